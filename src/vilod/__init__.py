@@ -1,0 +1,19 @@
+"""Turn a folder of images into a labelled detection data set and a trained detector."""
+
+from typing import TYPE_CHECKING
+
+from vilod.core.errors import VilodError
+
+if TYPE_CHECKING:
+    from vilod.project.project import Project
+
+__all__ = ["Project", "VilodError"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `vilod --help` does not wait for the database layer.
+    if name == "Project":
+        from vilod.project.project import Project
+
+        return Project
+    raise AttributeError(name)

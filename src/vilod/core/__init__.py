@@ -1,0 +1,1 @@
+"""Boxes and detections as arrays, and errors. No I/O."""

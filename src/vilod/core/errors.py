@@ -1,0 +1,17 @@
+"""Errors whose message is meant for the user."""
+
+
+class VilodError(Exception):
+    """Something the user can put right. The message names the cause."""
+
+
+class NotFoundError(VilodError):
+    """The image, class or model asked for is not in the project."""
+
+
+class ConflictError(VilodError):
+    """An edit was based on an older state than the stored one."""
+
+
+class ImageError(VilodError):
+    """One image can't be read. Work on the other images goes on."""

@@ -1,0 +1,1 @@
+"""The durable job queue and the loop that works it off."""

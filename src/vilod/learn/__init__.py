@@ -1,0 +1,1 @@
+"""Learners and their metrics. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The Python API: each use case, written once."""

@@ -1,0 +1,140 @@
+"""Naming, renaming and merging classes."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from vilod.core.errors import NotFoundError, VilodError
+from vilod.project.records import LabelClass
+from vilod.project.workspace import Workspace
+from vilod.store.schema import BoxRow, ChecklistRow, ClassRow, ModelRow, PredictionRow
+
+MAX_NAME = 200
+
+
+class ClassTable:
+    """The project's classes within one transaction."""
+
+    def __init__(self, workspace: Workspace, session: Session) -> None:
+        self._project_id = workspace.id
+        self._session = session
+        rows = select(ClassRow).filter_by(project_id=workspace.id).order_by(ClassRow.id)
+        self._rows = {row.id: row for row in session.scalars(rows)}
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The classes in use, by id, in their order."""
+        return {row.id: row.name for row in self._rows.values() if row.merged_into is None}
+
+    def row(self, class_id: int) -> ClassRow:
+        """The class that an id stands for today."""
+        if class_id not in self._rows:
+            raise NotFoundError(f"The project has no class {class_id}.")
+        row = self._rows[class_id]
+        return row if row.merged_into is None else self.row(row.merged_into)
+
+    def named(self, name: str) -> ClassRow | None:
+        return next((row for row in self._rows.values() if row.name == name), None)
+
+    def ensure(self, name: str) -> int:
+        """The id for a name, which becomes a class if it is new."""
+        name = clean_name(name)
+        row = self.named(name)
+        if row is None:
+            row = ClassRow(project_id=self._project_id, name=name)
+            self._session.add(row)
+            self._session.flush()
+            self._rows[row.id] = row
+        return self.row(row.id).id
+
+    def checklist(self, class_ids: Iterable[int]) -> int:
+        """The id of the checklist with exactly these classes."""
+        wanted = sorted(set(class_ids))
+        row = next((row for row in self._checklists() if row.class_ids == wanted), None)
+        if row is None:
+            row = ChecklistRow(project_id=self._project_id, class_ids=wanted)
+            self._session.add(row)
+            self._session.flush()
+        return row.id
+
+    def unchecked(self) -> dict[int, list[int]]:
+        """For each checklist, the classes in use that it lacks."""
+        in_use = self.names
+        checked = {row.id: set(row.class_ids) for row in self._checklists()}
+        return {key: [c for c in in_use if c not in ids] for key, ids in checked.items()}
+
+    def _checklists(self) -> Iterable[ChecklistRow]:
+        query = select(ChecklistRow).filter_by(project_id=self._project_id)
+        return self._session.scalars(query).all()
+
+
+class Classes:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def all(self) -> list[LabelClass]:
+        with self._workspace.db.read() as session:
+            table = ClassTable(self._workspace, session)
+            counted = select(BoxRow.class_id, func.count()).group_by(BoxRow.class_id)
+            counts = {key: n for key, n in session.execute(counted.where(BoxRow.origin != "model"))}
+            version = self._workspace.row(session).model_version
+            summary = session.scalar(
+                select(ModelRow.summary).filter_by(project_id=self._workspace.id, version=version)
+            )
+        learned = summary["thresholds"] if summary else {}
+        thresholds = {table.row(int(key)).id: value for key, value in learned.items()}
+        return [
+            LabelClass(id=key, name=name, boxes=counts.get(key, 0), threshold=thresholds.get(key))
+            for key, name in table.names.items()
+        ]
+
+    def add(self, name: str) -> int:
+        """Returns the class's id. A name that is in use returns the existing one."""
+        with self._workspace.db.write() as session:
+            table = ClassTable(self._workspace, session)
+            _free_merged_name(session, table, clean_name(name))
+            self._workspace.touch(session, "labels")
+            return table.ensure(name)
+
+    def rename(self, class_id: int, name: str) -> None:
+        name = clean_name(name)
+        with self._workspace.db.write() as session:
+            table = ClassTable(self._workspace, session)
+            _free_merged_name(session, table, name)
+            row = table.row(class_id)
+            if table.named(name) not in (None, row):
+                raise VilodError(f"There is already a class “{name}”. Merge the two instead.")
+            row.name = name
+            self._workspace.touch(session, "labels")
+
+    def merge(self, class_id: int, into: int) -> None:
+        """Gives every box of one class to another."""
+        with self._workspace.db.write() as session:
+            table = ClassTable(self._workspace, session)
+            source, target = table.row(class_id), table.row(into)
+            if source is target:
+                raise VilodError(f"Can't merge “{source.name}” into itself.")
+            source.merged_into = target.id
+            for rows in (BoxRow, PredictionRow):
+                session.execute(
+                    update(rows).filter_by(class_id=source.id).values(class_id=target.id)
+                )
+            self._workspace.touch(session, "labels")
+
+
+def clean_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name).strip()
+    if not 0 < len(name) <= MAX_NAME:
+        raise VilodError(f"A class name needs 1 to {MAX_NAME} characters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise VilodError(f"The class name {name!r} holds a control character.")
+    return name
+
+
+def _free_merged_name(session: Session, table: ClassTable, name: str) -> None:
+    row = table.named(name)
+    if row is not None and row.merged_into is not None:
+        row.name = f"{name} (merged class {row.id})"
+        session.flush()

@@ -1,0 +1,80 @@
+"""The one place that writes labels, so that every change is kept."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from vilod.core.vocabulary import State
+from vilod.project.workspace import Workspace
+from vilod.store.schema import BoxRow, ChangeRow, ImageRow
+
+BOX_COLUMNS = [c for c in BoxRow.__table__.columns if c.name not in ("id", "image_id")]
+CHUNK = 5_000
+"""Ids per query, well below the limit on SQL parameters."""
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """Everything that a change to one image can alter."""
+
+    state: State
+    checklist_id: int | None
+    done_round: int | None
+    boxes: list[dict[str, Any]]
+    """A value for each of `BOX_COLUMNS`."""
+
+    @classmethod
+    def of(cls, image: ImageRow, boxes: list[dict[str, Any]]) -> Self:
+        return cls(image.state, image.checklist_id, image.done_round, boxes)
+
+
+def read_boxes(session: Session, image_ids: Sequence[int]) -> dict[int, list[dict[str, Any]]]:
+    """Each image's boxes in their order; an empty list where there are none."""
+    found: dict[int, list[dict[str, Any]]] = defaultdict(list)
+    names = [column.name for column in BOX_COLUMNS]
+    for start in range(0, len(image_ids), CHUNK):
+        chosen = BoxRow.image_id.in_(image_ids[start : start + CHUNK])
+        query = select(BoxRow.image_id, *BOX_COLUMNS).where(chosen).order_by(BoxRow.id)
+        for image_id, *values in session.execute(query):
+            found[image_id].append(dict(zip(names, values, strict=True)))
+    return found
+
+
+def write_labels(
+    workspace: Workspace,
+    session: Session,
+    changes: Sequence[tuple[ImageRow, Labelling]],
+    kind: str,
+) -> None:
+    """Replaces the labels of these images, and records what they had before."""
+    for start in range(0, len(changes), CHUNK):
+        chunk = changes[start : start + CHUNK]
+        ids = [image.id for image, _ in chunk]
+        before = read_boxes(session, ids)
+        session.execute(
+            insert(ChangeRow),
+            [
+                {
+                    "image_id": image.id,
+                    "author_id": workspace.author_id,
+                    "kind": kind,
+                    "before": asdict(Labelling.of(image, before[image.id])),
+                }
+                for image, _ in chunk
+            ],
+        )
+        session.execute(delete(BoxRow).where(BoxRow.image_id.in_(ids)))
+        boxes = [box | {"image_id": image.id} for image, new in chunk for box in new.boxes]
+        if boxes:
+            session.execute(insert(BoxRow).execution_options(render_nulls=True), boxes)
+        for image, new in chunk:
+            image.state = new.state
+            image.checklist_id = new.checklist_id
+            image.done_round = new.done_round
+            image.revision += 1
+    if changes:
+        workspace.touch(session, "labels")

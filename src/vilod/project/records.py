@@ -1,0 +1,178 @@
+"""What the Python API takes and returns. HTTP and `--json` send the same records."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from vilod.core.vocabulary import MAX_BOXES, Origin, Split, State
+
+Id = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
+
+
+class Box(Record):
+    """A box in pixels of the upright image."""
+
+    class_id: Id
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    origin: Origin = "drawn"
+    score: float | None = None
+    """The model's confidence, for a prediction and for a box accepted from one."""
+    ignore: bool = False
+    """A region that is neither object nor background, such as COCO's `iscrowd`."""
+    difficult: bool = False
+
+
+class Edit(Record):
+    """An image's whole new labelling."""
+
+    state: State = "done"
+    boxes: list[Box] = Field(default=[], max_length=MAX_BOXES)
+    revision: int | None = None
+    """The revision that was edited. If another edit came between, the save is refused."""
+
+
+class ImageCard(Record):
+    """An image with its labels and the model's detections."""
+
+    id: int
+    name: str
+    path: str
+    width: int
+    height: int
+    split: Split
+    state: State
+    revision: int
+    problem: str | None
+    boxes: list[Box]
+    unchecked: list[int]
+    """For a done image, the classes that were added after it was finished."""
+    predictions: list[Box]
+    """Best first. Those at or above their class's threshold are the pre-labels."""
+    model_version: int | None
+    """The model that made the predictions; none if no model has seen the image yet."""
+
+
+class LabelClass(Record):
+    id: int
+    name: str
+    boxes: int
+    threshold: float | None
+    """The score from which a detection is a pre-label; none until a model knows the class."""
+
+
+class Suggestion(Record):
+    id: int
+    path: str
+    reason: str
+    strategy: str
+    random: bool
+    """Drawn at random, so that quality can be estimated without the strategy's bias."""
+    state: State
+
+
+class MapPoints(Record):
+    """The map, as columns of equal length."""
+
+    id: list[int]
+    x: list[float]
+    y: list[float]
+    state: list[State]
+    suggested: list[bool]
+    class_id: list[int | None]
+    """The majority class of a done image; else that of the pre-labels."""
+    confidence: list[float | None]
+
+
+class Metrics(Record):
+    """COCO metrics. Precision and recall are at IoU 0.5 and the classes' thresholds."""
+
+    map: float
+    map50: float
+    map75: float
+    precision: float
+    recall: float
+    ar1: float
+    ar10: float
+
+
+class Estimate(Record):
+    """Metrics on images that the predicting model had not learned from."""
+
+    metrics: Metrics
+    spread: Metrics
+    """The standard deviation of each metric over resampled images."""
+    boxes: int
+
+
+class ModelVersion(Record):
+    version: int
+    learner: str
+    created: float
+    images: int
+    boxes: int
+    seconds: float
+    warm_started: bool
+    method: str
+    """In words, what the labels led the learner to use."""
+    thresholds: dict[int, float]
+    quality: Estimate | None
+    """None while there are too few labels to hold some out."""
+    class_quality: dict[int, Estimate]
+
+
+class Job(Record):
+    kind: str
+    state: Literal["queued", "running", "failed"]
+    step: str
+    done: int
+    total: int
+    seconds_left: float | None
+    error: str | None
+
+
+class Serials(Record):
+    """Each grows when that part of the project changes."""
+
+    labels: int
+    map: int
+    predictions: int
+    suggestions: int
+
+
+class Status(Record):
+    name: str
+    images: int
+    labeled: int
+    boxes: int
+    classes: list[str]
+    splits: dict[Split, int]
+    states: dict[State, int]
+    embedded: int
+    indexed: int
+    unreadable: int
+    to_recheck: int
+    """Done images that were not checked for every class."""
+    round: int
+    model: ModelVersion | None
+    paused: bool
+    jobs: list[Job]
+    serials: Serials
+
+
+class Settings(Record):
+    embedder: str = "facebook/dinov2-small"
+    """A DINOv2 model: a hub id or a local folder."""
+    proposer: str = "facebook/detr-resnet-50"
+    """A DETR model: a hub id or a local folder."""
+    batch_size: int = Field(default=30, ge=1, le=10_000)
+    auto_train: bool = True
+    min_score: float = Field(default=0.25, ge=0, le=1)
+    """Detections from this score on count towards an image's mean confidence."""
+    seed: int = Field(default=0, ge=0, lt=2**31)

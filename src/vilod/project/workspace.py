@@ -1,0 +1,67 @@
+"""A project's folder and database, as every use case needs them."""
+
+import getpass
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from vilod.core.errors import NotFoundError, VilodError
+from vilod.project.records import Settings
+from vilod.store.cache import Cache
+from vilod.store.database import FILE_NAME, Database
+from vilod.store.schema import AuthorRow, ImageRow, ProjectRow
+
+Part = Literal["labels", "map", "predictions", "suggestions"]
+
+
+class Workspace:
+    def __init__(self, folder: Path, author: str | None = None) -> None:
+        self.folder = folder.expanduser().resolve()
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise VilodError(f"Can't create a project in {folder}: {error.strerror}.") from error
+        self.db = Database(self.folder / FILE_NAME)
+        self.cache = Cache()
+        author = author or getpass.getuser()
+        with self.db.write() as session:
+            project = session.scalar(select(ProjectRow)) or ProjectRow(name=self.folder.name)
+            person = session.scalar(select(AuthorRow).filter_by(name=author))
+            person = person or AuthorRow(name=author)
+            session.add_all([project, person])
+        self.id = project.id
+        self.author_id = person.id
+
+    def row(self, session: Session) -> ProjectRow:
+        return session.get_one(ProjectRow, self.id)
+
+    def settings(self) -> Settings:
+        with self.db.read() as session:
+            return Settings(**self.row(session).settings)
+
+    def touch(self, session: Session, part: Part) -> None:
+        """Tells open pages that a part of the project has changed."""
+        serial = getattr(ProjectRow, f"{part}_serial")
+        session.execute(update(ProjectRow).filter_by(id=self.id).values({serial: serial + 1}))
+
+    def image(self, session: Session, image_id: int) -> ImageRow:
+        image = session.get(ImageRow, image_id)
+        if image is None or image.project_id != self.id:
+            raise NotFoundError(f"The project has no image {image_id}.")
+        return image
+
+    def uri(self, path: Path) -> str:
+        """Where an absolute path points. Files in the project's folder move with it."""
+        if path.is_relative_to(self.folder):
+            return "project:" + path.as_uri().removeprefix(self.folder.as_uri() + "/")
+        return path.as_uri()
+
+    def path(self, uri: str) -> Path:
+        scheme, _, location, _, _ = urlsplit(uri)
+        if scheme == "project":
+            return self.folder / url2pathname(location)
+        return Path(url2pathname(uri.removeprefix("file:")))

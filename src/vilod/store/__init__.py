@@ -1,0 +1,1 @@
+"""The project database and the shared feature cache."""

@@ -1,0 +1,53 @@
+"""What is computed once per image, shared by all of a user's projects."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from vilod.core.arrays import Arrays
+
+
+class Cache:
+    """Files under `<kind>/<digest>`, where the kind names the model, settings, tile and view."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        default = os.environ.get("VILOD_CACHE") or platformdirs.user_cache_dir("vilod")
+        self.folder = (folder or Path(default)).expanduser().absolute()
+
+    def path(self, kind: str, digest: str) -> Path:
+        return self.folder / "features" / kind / digest[:2] / digest
+
+    def read(self, kind: str, digest: str) -> Arrays | None:
+        """The stored arrays. A damaged entry counts as missing, and so is computed again."""
+        try:
+            return safetensors.numpy.load(self.path(kind, digest).read_bytes())
+        except (FileNotFoundError, SafetensorError):
+            return None
+
+    def write(self, kind: str, digest: str, arrays: Arrays) -> None:
+        with replacing(self.path(kind, digest)) as partial:
+            partial.write_bytes(pack(arrays))
+
+
+def pack(arrays: Arrays, metadata: dict[str, str] | None = None) -> bytes:
+    # safetensors writes an array's memory as it lies, whatever its strides say.
+    ordered = {name: array.copy(order="C") for name, array in arrays.items()}
+    return safetensors.numpy.save(ordered, metadata)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a name to write to. Readers of `path` see the whole file or none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,81 @@
+"""Opening a project's database, and its transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy.exc import DatabaseError
+from sqlalchemy.orm import Session
+
+from vilod.core.errors import VilodError
+
+FILE_NAME = "vilod.db"
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+class Database:
+    """A SQLite file, brought up to the current schema when it is opened."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.engine = create_engine(
+            URL.create("sqlite", database=str(path)), connect_args={"timeout": 60}, max_overflow=-1
+        )
+        event.listen(self.engine, "connect", _configure)
+        event.listen(self.engine, "begin", _begin)
+        self._writer = self.engine.execution_options(writing=True)
+        try:
+            self._migrate()
+        except DatabaseError as error:
+            raise VilodError(f"Can't open the project database {path}: {error.orig}") from error
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """One consistent view of the project. It never waits for a writer."""
+        with Session(self.engine, expire_on_commit=False) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """A transaction that is on disk when the block ends, or leaves no trace."""
+        with Session(self._writer, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _migrate(self) -> None:
+        # A migration's file name starts with its revision, so an up-to-date project opens
+        # without the quarter of a second that importing Alembic takes.
+        known = sorted(file.name.split("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
+        with self.engine.connect() as connection:
+            current = None
+            if inspect(connection).has_table("alembic_version"):
+                current = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if current == known[-1]:
+            return
+        if current is not None and current not in known:
+            raise VilodError(f"{self.path.parent} was written by a newer vilod. Upgrade vilod.")
+
+        from alembic import command
+        from alembic.config import Config
+
+        with self._writer.begin() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            command.upgrade(config, "head")
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # `_begin` starts transactions, schema changes included.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin(connection: Connection) -> None:
+    # A writer takes the lock up front: SQLite refuses, without waiting, to turn a reader
+    # into a writer after another process has written.
+    writing = connection.get_execution_options().get("writing")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")

@@ -1,0 +1,193 @@
+"""The tables. A change here needs a migration in `migrations/versions`."""
+
+import time
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, MetaData, String, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from vilod.core.vocabulary import Origin, Split, State
+
+
+class Row(DeclarativeBase):
+    # SQLite can only alter constraints that have a name.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        float: Double,
+        dict[str, Any]: JSON,
+        list[int]: JSON,
+        Split: String,
+        State: String,
+        Origin: String,
+    }
+
+
+class ProjectRow(Row):
+    __tablename__ = "projects"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    settings: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    paused: Mapped[bool] = mapped_column(default=False)
+    round: Mapped[int] = mapped_column(default=0)
+    model_version: Mapped[int | None]
+    map_fitted: Mapped[int] = mapped_column(default=0)
+    """How many images the layout was fitted to; the others are placed by their neighbours."""
+    # Each serial grows when that part changes, so that a page knows what to fetch again.
+    labels_serial: Mapped[int] = mapped_column(default=0)
+    map_serial: Mapped[int] = mapped_column(default=0)
+    predictions_serial: Mapped[int] = mapped_column(default=0)
+    suggestions_serial: Mapped[int] = mapped_column(default=0)
+
+
+class AuthorRow(Row):
+    __tablename__ = "authors"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(unique=True)
+
+
+class ClassRow(Row):
+    """A class. Classes are listed and exported in the order of their ids."""
+
+    __tablename__ = "classes"
+    __table_args__ = (UniqueConstraint("project_id", "name"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    name: Mapped[str]
+    merged_into: Mapped[int | None] = mapped_column(ForeignKey("classes.id"))
+    """A merged class stays, because older models, history and label files still name it."""
+
+
+class ChecklistRow(Row):
+    """A set of classes that done images were checked for. Many images share one."""
+
+    __tablename__ = "checklists"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    class_ids: Mapped[list[int]]
+
+
+class ImageRow(Row):
+    __tablename__ = "images"
+    __table_args__ = (UniqueConstraint("project_id", "uri"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    uri: Mapped[str]
+    name: Mapped[str]
+    """The path below the folder that was added, with forward slashes."""
+    digest: Mapped[str] = mapped_column(index=True)
+    """SHA-256 of the file."""
+    file_size: Mapped[int] = mapped_column(BigInteger)
+    modified_ns: Mapped[int] = mapped_column(BigInteger)
+    width: Mapped[int]
+    height: Mapped[int]
+    split: Mapped[Split] = mapped_column(default="pool")
+    state: Mapped[State] = mapped_column(default="unlabeled", index=True)
+    revision: Mapped[int] = mapped_column(default=0)
+    checklist_id: Mapped[int | None] = mapped_column(ForeignKey("checklists.id"))
+    done_round: Mapped[int | None]
+    indexed_for: Mapped[str | None]
+    """Names the stage-two features that were last cached for this image."""
+    problem: Mapped[str | None]
+    """Why the file can't be read any more. Its labels stay."""
+
+
+class BoxRow(Row):
+    __tablename__ = "boxes"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    class_id: Mapped[int] = mapped_column(ForeignKey("classes.id"), index=True)
+    x1: Mapped[float]
+    y1: Mapped[float]
+    x2: Mapped[float]
+    y2: Mapped[float]
+    author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
+    origin: Mapped[Origin]
+    score: Mapped[float | None]
+    ignore: Mapped[bool] = mapped_column(default=False)
+    difficult: Mapped[bool] = mapped_column(default=False)
+
+
+class ChangeRow(Row):
+    """One change to an image's labels, with what stood there before it."""
+
+    __tablename__ = "changes"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
+    kind: Mapped[str]
+    """`edit`, `import`, `merge` or `undo`."""
+    at: Mapped[float] = mapped_column(default=time.time)
+    before: Mapped[dict[str, Any]]
+    undone: Mapped[bool] = mapped_column(default=False)
+
+
+class PointRow(Row):
+    """An image's embedding (float16) and its place on the map."""
+
+    __tablename__ = "points"
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), primary_key=True)
+    x: Mapped[float | None]
+    y: Mapped[float | None]
+    embedding: Mapped[bytes]
+
+
+class ModelRow(Row):
+    __tablename__ = "models"
+    __table_args__ = (UniqueConstraint("project_id", "version"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    version: Mapped[int]
+    learner: Mapped[str]
+    created: Mapped[float] = mapped_column(default=time.time)
+    labels_serial: Mapped[int]
+    class_ids: Mapped[list[int]]
+    """The class behind each of the model's outputs."""
+    summary: Mapped[dict[str, Any]]
+
+
+class PredictionRow(Row):
+    """The latest detections in an image, as safetensors, and a summary for the map."""
+
+    __tablename__ = "predictions"
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), primary_key=True)
+    model_version: Mapped[int]
+    confidence: Mapped[float]
+    class_id: Mapped[int | None] = mapped_column(ForeignKey("classes.id"))
+    detections: Mapped[bytes]
+
+
+class SuggestionRow(Row):
+    __tablename__ = "suggestions"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    round: Mapped[int] = mapped_column(index=True)
+    strategy: Mapped[str]
+    reason: Mapped[str]
+    random: Mapped[bool]
+
+
+class JobRow(Row):
+    __tablename__ = "jobs"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    kind: Mapped[str]
+    arguments: Mapped[dict[str, Any]]
+    priority: Mapped[int]
+    state: Mapped[str] = mapped_column(default="queued")
+    """`queued`, `running` or `failed`. A finished job's row is deleted."""
+    queued_at: Mapped[float] = mapped_column(default=time.time)
+    worker: Mapped[str | None]
+    lease_until: Mapped[float | None]
+    attempts: Mapped[int] = mapped_column(default=0)
+    step: Mapped[str] = mapped_column(default="")
+    done: Mapped[int] = mapped_column(BigInteger, default=0)
+    total: Mapped[int] = mapped_column(BigInteger, default=0)
+    seconds_left: Mapped[float | None]
+    error: Mapped[str | None]
