@@ -1,0 +1,83 @@
+"""Finding the images below a folder, and checking them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from vilod.core.errors import ImageError, VilodError
+from vilod.core.progress import Progress, silent
+from vilod.media.images import ImageFile, probe
+
+IMAGE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff"}
+    | {".avif", ".heic", ".heif", ".jp2", ".pbm", ".pgm", ".ppm", ".pnm"}
+)
+EXPORT_MANIFEST = ".vilod-export.json"
+OWN_FILES = frozenset({"vilod.db", EXPORT_MANIFEST})
+"""A folder with one of these is a project or an export, and holds copies of images."""
+JUNK = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+THREADS = min(8, os.cpu_count() or 1)
+
+
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() in IMAGE_SUFFIXES
+
+
+def find_files(folder: Path) -> list[Path]:
+    """The user's files below a folder, sorted. Links are followed, and keep their own paths."""
+    if not folder.is_dir():
+        raise VilodError(f"{folder} is not a folder.")
+    try:
+        return list(_walk(folder, frozenset()))
+    except OSError as error:
+        raise VilodError(f"Can't read {error.filename}: {error.strerror}.") from error
+
+
+def find_images(folder: Path) -> list[Path]:
+    """The files below a folder that are named like images, sorted."""
+    return [path for path in find_files(folder) if is_image(path)]
+
+
+def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    real = folder.resolve()
+    # A link to a folder on the way here, or to one around those, would never end.
+    if any(earlier.is_relative_to(real) for earlier in above):
+        return
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except PermissionError:
+        if not above:
+            raise
+        return  # Such as a disk's `lost+found`.
+    if above and any(entry.name in OWN_FILES for entry in entries):
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name in JUNK:
+            continue
+        path = folder / entry.name
+        # The entry knows its kind for free, but raises for a link that points at itself.
+        if (path if entry.is_symlink() else entry).is_dir():
+            yield from _walk(path, above | {real})
+        else:
+            yield path
+
+
+def probe_all(
+    paths: Sequence[Path], progress: Progress = silent
+) -> tuple[list[ImageFile], list[tuple[Path, str]]]:
+    """The readable images in the order given, and the other files with the reason."""
+    good: list[ImageFile] = []
+    bad: list[tuple[Path, str]] = []
+    pool = ThreadPoolExecutor(THREADS)
+    try:
+        for path, future in [(path, pool.submit(probe, path)) for path in paths]:
+            try:
+                good.append(future.result())
+            except ImageError as error:
+                bad.append((path, str(error)))
+            progress("Reading images", len(good) + len(bad), len(paths))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return good, bad
