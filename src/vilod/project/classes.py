@@ -28,6 +28,11 @@ class ClassTable:
         """The classes in use, by id, in their order."""
         return {row.id: row.name for row in self._rows.values() if row.merged_into is None}
 
+    @property
+    def aliases(self) -> dict[int, int]:
+        """For every id, merged or not, the id of the class that it stands for today."""
+        return {key: self.row(key).id for key in self._rows}
+
     def row(self, class_id: int) -> ClassRow:
         """The class that an id stands for today."""
         if class_id not in self._rows:

@@ -146,7 +146,8 @@ class ModelRow(Row):
     version: Mapped[int]
     learner: Mapped[str]
     created: Mapped[float] = mapped_column(default=time.time)
-    labels_serial: Mapped[int]
+    fingerprint: Mapped[str]
+    """Names the labels that the model learned from."""
     class_ids: Mapped[list[int]]
     """The class behind each of the model's outputs."""
     summary: Mapped[dict[str, Any]]

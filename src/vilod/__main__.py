@@ -1,0 +1,5 @@
+"""`python -m vilod`."""
+
+from vilod.cli.main import main
+
+main()

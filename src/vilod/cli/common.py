@@ -1,0 +1,77 @@
+"""The options that every command takes, and how results and progress are shown."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vilod.core.progress import Progress
+
+if TYPE_CHECKING:
+    from vilod.project.project import Project
+
+DEFAULT_PROJECT = Path("vilod-project")
+Folder = Annotated[
+    Path,
+    typer.Option("--project", metavar="DIR", envvar="VILOD_PROJECT", help="The project's folder."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Seed = Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="The random seed.")]
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator["Project"]:
+    from vilod.project.project import Project
+
+    with progress_display() as progress, Project(folder, progress=progress) as project:
+        yield project
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere, a line for each step."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    display = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    task = display.add_task("", visible=False)
+    steps: list[str] = []
+
+    def report(step: str, done: int, total: int) -> None:
+        if step not in steps and not console.is_terminal:
+            tell(f"{step}…")
+        if steps[-1:] != [step]:
+            steps.append(step)
+            display.reset(task, description=step, visible=True)
+        display.update(task, completed=done, total=total or None)
+
+    with display:
+        yield report
+
+
+def tell(message: str) -> None:
+    """A line for the person, apart from the result."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def show(result: object, as_json: bool, text: str) -> None:
+    from pydantic_core import to_json
+
+    print(to_json(result, ensure_ascii=True).decode() if as_json else text)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

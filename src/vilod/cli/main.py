@@ -1,0 +1,39 @@
+"""The `vilod` command."""
+
+import sys
+
+import typer
+
+from vilod.cli import data, learning
+from vilod.cli.common import tell
+from vilod.cli.up import up
+from vilod.core.errors import VilodError
+
+app = typer.Typer(
+    help="Turn a folder of images into a labelled detection data set and a trained detector.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    up,
+    data.add,
+    learning.index,
+    data.status,
+    learning.suggest,
+    learning.train,
+    learning.predict,
+    data.export,
+    learning.models,
+    data.config,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except (VilodError, OSError) as error:
+        tell(f"Error: {error}")
+        sys.exit(1)

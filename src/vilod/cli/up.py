@@ -1,0 +1,49 @@
+"""The command that serves the workbench."""
+
+import signal
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, opened, show, tell
+from vilod.cli.data import describe_added
+
+
+def up(
+    source: Annotated[Path | None, typer.Argument(help="Images or a data set to add.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8450.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
+    project: Folder = DEFAULT_PROJECT,
+    as_json: Json = False,
+) -> None:
+    """Add SOURCE and open the workbench in the browser."""
+    from vilod.project.project import Project
+    from vilod.server.serve import reserve, serve
+
+    def prepare() -> None:
+        if source is not None:
+            with opened(project) as adding:
+                report = adding.add(source)
+            tell(describe_added([source], [report]))
+
+    def announce(link: str) -> None:
+        tell(f"The project is in {current.folder}. Press Ctrl+C to stop.")
+        show({"url": link}, as_json, link)
+        sys.stdout.flush()
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        Project(project) as current,
+        reserve(current, port) as listener,
+        suppress(KeyboardInterrupt),
+    ):
+        serve(current, listener, prepare, announce)

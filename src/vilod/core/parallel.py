@@ -1,0 +1,27 @@
+"""Work on several images at once."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from vilod.core.progress import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+THREADS = 2
+"""Enough for one image to be decoded while another is in a network, which uses every core."""
+
+
+def each(
+    work: Callable[[Item], Result], items: Sequence[Item], step: str, progress: Progress
+) -> Iterator[Result]:
+    """The results in order. Only a few are held at a time."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        running: deque[Future[Result]] = deque(pool.submit(work, i) for i in items[: THREADS + 1])
+        for done in range(len(items)):
+            progress(step, done, len(items))
+            yield running.popleft().result()
+            if (following := done + THREADS + 1) < len(items):
+                running.append(pool.submit(work, items[following]))

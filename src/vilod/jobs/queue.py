@@ -1,0 +1,96 @@
+"""Jobs in a table, so that they outlive the processes that asked for them."""
+
+import time
+from typing import Any
+
+from sqlalchemy import Select, delete, select, update
+
+from vilod.store.database import Database
+from vilod.store.schema import JobRow, ProjectRow
+
+LEASE_SECONDS = 10.0
+MAX_ATTEMPTS = 3
+BACKGROUND = 20
+"""Jobs up to this priority wait while the project is paused."""
+
+
+class Queue:
+    def __init__(self, db: Database, project_id: int) -> None:
+        self._db = db
+        self._project_id = project_id
+
+    def submit(self, kind: str, priority: int, arguments: dict[str, Any]) -> None:
+        """Queues a job. One of the same kind that is still waiting takes its arguments instead."""
+        with self._db.write() as session:
+            same = {"project_id": self._project_id, "kind": kind}
+            session.execute(delete(JobRow).filter_by(**same, state="failed"))
+            if waiting := session.scalar(select(JobRow).filter_by(**same, state="queued")):
+                waiting.arguments = waiting.arguments | arguments
+            else:
+                session.add(JobRow(**same, priority=priority, arguments=arguments))
+
+    def claim(self, worker: str, min_priority: int = 0) -> JobRow | None:
+        """Leases the most urgent job that waits, or whose worker has died."""
+        with self._db.read() as session:  # An idle worker should not take the write lock.
+            if session.scalar(self._claimable(min_priority)) is None:
+                return None
+        with self._db.write() as session:
+            job = session.scalar(self._claimable(min_priority))
+            if job is None:
+                return None
+            job.attempts += 1
+            if job.attempts > MAX_ATTEMPTS:
+                job.state = "failed"
+                job.error = "The worker died each time it tried this. Is the memory or disk full?"
+                return None
+            job.state, job.worker, job.lease_until = "running", worker, time.time() + LEASE_SECONDS
+            return job
+
+    def heartbeat(self, worker: str) -> None:
+        self._update_running(worker, lease_until=time.time() + LEASE_SECONDS)
+
+    def release(self, worker: str) -> None:
+        """Hands back the jobs of a worker that was told to stop."""
+        self._update_running(worker, state="queued", attempts=0)
+
+    def report(self, job: JobRow, step: str, done: int, total: int, left: float | None) -> None:
+        self._update(job, step=step, done=done, total=total, seconds_left=left)
+
+    def fail(self, job: JobRow, error: str) -> None:
+        self._update(job, state="failed", error=error)
+
+    def finish(self, job: JobRow) -> None:
+        with self._db.write() as session:
+            session.execute(delete(JobRow).filter_by(id=job.id))
+
+    def requeue(self, job: JobRow) -> None:
+        """Sends a job with work left to the back of its priority's line."""
+        with self._db.write() as session:
+            same = {"project_id": self._project_id, "kind": job.kind, "state": "queued"}
+            session.execute(delete(JobRow).filter_by(**same))
+            again = {"state": "queued", "attempts": 0, "queued_at": time.time()}
+            session.execute(update(JobRow).filter_by(id=job.id).values(again))
+
+    def forget_failures(self) -> None:
+        with self._db.write() as session:
+            session.execute(delete(JobRow).filter_by(project_id=self._project_id, state="failed"))
+
+    def _claimable(self, min_priority: int) -> Select[JobRow]:
+        abandoned = (JobRow.state == "running") & (JobRow.lease_until < time.time())
+        return (
+            select(JobRow)
+            .filter_by(project_id=self._project_id)
+            .join(ProjectRow)
+            .where((JobRow.state == "queued") | abandoned, JobRow.priority >= min_priority)
+            .where(~ProjectRow.paused | (JobRow.priority > BACKGROUND))
+            .order_by(JobRow.priority.desc(), JobRow.queued_at)
+            .limit(1)
+        )
+
+    def _update(self, job: JobRow, **values: object) -> None:
+        with self._db.write() as session:
+            session.execute(update(JobRow).filter_by(id=job.id).values(values))
+
+    def _update_running(self, worker: str, **values: object) -> None:
+        with self._db.write() as session:
+            session.execute(update(JobRow).filter_by(worker=worker, state="running").values(values))

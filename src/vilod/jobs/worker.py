@@ -1,0 +1,90 @@
+"""The loop that works off the queue, one job at a time."""
+
+import logging
+import threading
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Mapping
+
+from sqlalchemy.exc import OperationalError
+
+from vilod.core.errors import VilodError
+from vilod.jobs.queue import LEASE_SECONDS, Queue
+from vilod.store.schema import JobRow
+
+Handler = Callable[..., bool | None]
+"""Takes the job's arguments. Long work is done a slice a call, returning true while more is left."""
+
+URGENT = 100
+"""A person is waiting for a job of this priority, so it runs in the middle of any other."""
+POLL_SECONDS = 0.05
+REPORT_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, queue: Queue) -> None:
+        self.name = uuid.uuid4().hex
+        self.handlers: Mapping[str, Handler] = {}
+        self._queue = queue
+        self._thread = threading.current_thread()
+        self._running: list[JobRow] = []
+        self._reported = (0.0, "")
+        self._history: dict[str, deque[tuple[float, int]]] = {}
+
+    def serve(self) -> None:
+        """Runs jobs until the process ends."""
+        threading.Thread(target=self._keep_leases, daemon=True).start()
+        while True:
+            if not self.run_next():
+                time.sleep(POLL_SECONDS)
+
+    def run_next(self, min_priority: int = 0) -> bool:
+        """Runs one job, if one waits."""
+        job = self._queue.claim(self.name, min_priority)
+        if job is None:
+            return False
+        self._running.append(job)
+        try:
+            more = self.handlers[job.kind](**job.arguments)
+        except VilodError as error:
+            self._queue.fail(job, str(error))
+        except Exception as error:
+            log.exception("The job %s failed", job.kind)
+            self._queue.fail(job, f"{type(error).__name__}: {error}")
+        else:
+            (self._queue.requeue if more else self._queue.finish)(job)
+        finally:
+            self._running.pop()
+        return True
+
+    def progress(self, step: str, done: int, total: int) -> None:
+        """Publishes the running job's progress, and lets urgent jobs cut in."""
+        now = time.monotonic()
+        when, last_step = self._reported
+        if not self._running or (step == last_step and now - when < REPORT_SECONDS):
+            return
+        self._reported = now, step
+        job = self._running[-1]
+        self._queue.report(job, step, done, total, self._seconds_left(step, done, total, now))
+        if job.priority < URGENT and threading.current_thread() is self._thread:
+            self.run_next(URGENT)
+
+    def _seconds_left(self, step: str, done: int, total: int, now: float) -> float | None:
+        history = self._history.setdefault(step, deque(maxlen=30))
+        if history and (done < history[-1][1] or now - history[-1][0] > 5):
+            history.clear()  # The step has started anew, or was paused.
+        history.append((now, done))
+        then, done_then = history[0]
+        return (total - done) * (now - then) / (done - done_then) if done > done_then else None
+
+    def _keep_leases(self) -> None:
+        while True:
+            time.sleep(LEASE_SECONDS / 4)
+            try:
+                if self._running:
+                    self._queue.heartbeat(self.name)
+            except OperationalError:
+                log.exception("Could not renew the lease")

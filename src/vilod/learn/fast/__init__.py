@@ -1,0 +1,1 @@
+"""The fast learner: small heads trained on cached features."""

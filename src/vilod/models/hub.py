@@ -1,0 +1,61 @@
+"""Finding a model's files: in a local folder, in the hub's cache, or by download."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vilod.core.errors import VilodError
+from vilod.core.progress import Progress
+
+FILES = ("config.json", "model.safetensors")
+
+
+@dataclass(frozen=True)
+class Weights:
+    folder: Path
+    key: str
+    """Names the weights by their content, for the cache."""
+
+
+def fetch(model: str, progress: Progress) -> Weights:
+    """The files of a hub id or a folder. The hub is asked only for files that are not here."""
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        folder = [_from_hub(model, name, progress) for name in FILES][-1].parent
+    digest = hashlib.sha256()
+    for name in FILES:
+        if not (folder / name).is_file():
+            raise VilodError(f"The model folder {folder} has no {name}.")
+        with (folder / name).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return Weights(folder, digest.hexdigest()[:16])
+
+
+def _from_hub(model: str, name: str, progress: Progress) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import huggingface_hub
+    from huggingface_hub.utils.tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            progress(f"Downloading {model} (MB)", int(self.n) >> 20, int(self.total or 0) >> 20)
+
+    try:
+        cached = huggingface_hub.try_to_load_from_cache(model, name)
+        if isinstance(cached, str):
+            return Path(cached)
+        progress(f"Downloading {model} (MB)", 0, 0)
+        return Path(huggingface_hub.hf_hub_download(model, name, tqdm_class=Bar))
+    except Exception as error:  # The hub's errors and its HTTP client's share no base class.
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise VilodError(
+            f"Could not download the model {model}. Check the connection and the name, then try "
+            f"again. To work offline, put its {' and '.join(FILES)} in a folder and name that "
+            f"folder with `vilod config`. Cause: {cause}."
+        ) from error

@@ -1,0 +1,88 @@
+"""The pretrained networks as PyTorch modules that take one 8-bit RGB image."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from vilod.core.errors import VilodError
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+# DETR's checkpoint names its ResNet in timm's terms. Loading it into the ResNet of
+# `transformers` spares users timm and torchvision.
+_RENAMES = [
+    (r"backbone\.conv_encoder", "backbone"),
+    (r"backbone\.model\.conv1", "backbone.model.embedder.embedder.convolution"),
+    (r"backbone\.model\.bn1", "backbone.model.embedder.embedder.normalization"),
+    (r"\.layer(\d)\.", lambda m: f".encoder.stages.{int(m[1]) - 1}.layers."),
+    (r"\.conv(\d)\.", lambda m: f".layer.{int(m[1]) - 1}.convolution."),
+    (r"\.bn(\d)\.", lambda m: f".layer.{int(m[1]) - 1}.normalization."),
+    (r"downsample\.0", "shortcut.convolution"),
+    (r"downsample\.1", "shortcut.normalization"),
+    (r"out_proj", "o_proj"),
+    (r"(\d)\.fc(\d)", r"\1.mlp.fc\2"),
+]
+_DEPTHS = {"resnet50": [3, 4, 6, 3], "resnet101": [3, 4, 23, 3]}
+
+
+def normalised(pixels: Tensor) -> Tensor:
+    mean = torch.tensor([123.675, 116.28, 103.53], device=pixels.device)
+    deviation = torch.tensor([58.395, 57.12, 57.375], device=pixels.device)
+    return ((pixels.float() - mean) / deviation).permute(2, 0, 1)[None]
+
+
+class Tokens(nn.Module):
+    """DINOv2's class token, followed by one token for each patch."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        _config(folder, "dinov2")
+        self.model = transformers.Dinov2Model.from_pretrained(folder, attn_implementation="eager")
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        return (self.model(normalised(pixels)).last_hidden_state[0],)
+
+
+class Queries(nn.Module):
+    """DETR's queries: class logits, boxes (centre and size, 0 to 1) and decoder states."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.model = load_detr(folder)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        output = self.model(normalised(pixels))
+        return output.logits[0], output.pred_boxes[0], output.last_hidden_state[0]
+
+
+def load_detr(folder: Path) -> Any:
+    config = _config(folder, "detr")
+    if not config.get("backbone_config"):
+        if config.get("backbone") not in _DEPTHS or config.get("dilation"):
+            raise VilodError(f"The DETR in {folder} needs a plain ResNet-50 or ResNet-101.")
+        config["backbone_config"] = transformers.ResNetConfig(
+            depths=_DEPTHS[config.pop("backbone")], out_features=["stage4"]
+        )
+    weights = {}
+    for name, tensor in load_file(folder / "model.safetensors").items():
+        for pattern, replacement in _RENAMES:
+            name = re.sub(pattern, replacement, name)  # type: ignore[call-overload]
+        weights[name] = tensor
+    with torch.device("meta"):
+        model = transformers.DetrForObjectDetection(transformers.DetrConfig(**config))
+    model.load_state_dict(weights, assign=True)
+    return model.eval()
+
+
+def _config(folder: Path, model_type: str) -> dict[str, Any]:
+    config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
+    if config.get("model_type") != model_type:
+        raise VilodError(f"{folder} holds a {config.get('model_type')} model, not {model_type}.")
+    return config

@@ -1,0 +1,44 @@
+"""Asking the worker for work, so that nobody has to wait for it."""
+
+from collections.abc import Sequence
+
+from vilod.jobs.queue import BACKGROUND, Queue
+from vilod.jobs.worker import URGENT
+from vilod.project.workspace import Workspace
+
+PRIORITIES = {
+    "prelabel": URGENT,
+    "train": 60,
+    "suggest": 40,
+    "embed": BACKGROUND,
+    "rescore": 10,
+    "index": 10,
+}
+
+
+class Background:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.queue = Queue(workspace.db, workspace.id)
+
+    def submit(self, kind: str, **arguments: object) -> None:
+        self.queue.submit(kind, PRIORITIES[kind], arguments)
+
+    def catch_up(self) -> None:
+        """Queues whatever may be left to do, failed work included."""
+        self.queue.forget_failures()
+        for kind in ("embed", "train", "suggest", "rescore", "index"):
+            self.submit(kind)
+
+    def labels_changed(self) -> None:
+        self.submit("train")
+        self.submit("suggest")
+
+    def prelabel(self, image_ids: Sequence[int]) -> None:
+        """Puts these images, the open one first, ahead of all other work."""
+        self.submit("prelabel", image_ids=list(image_ids))
+
+    def pause(self, paused: bool) -> None:
+        """Stops or resumes indexing. Pre-labels, training and suggestions go on."""
+        with self._workspace.db.write() as session:
+            self._workspace.row(session).paused = paused

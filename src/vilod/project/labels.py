@@ -1,0 +1,151 @@
+"""Reading and editing an image's labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import safetensors.numpy
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from vilod.core.errors import ConflictError, VilodError
+from vilod.project.classes import ClassTable
+from vilod.project.history import CHUNK, Labelling, read_boxes, write_labels
+from vilod.project.records import Box, Edit, ImageCard
+from vilod.project.workspace import Workspace
+from vilod.store.schema import ChangeRow, ImageRow, PredictionRow
+
+SHOWN_SCORE = 0.02
+"""Detections below this score are left out of a card."""
+
+
+class Labels:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def card(self, image_id: int) -> ImageCard:
+        return self.cards([image_id])[0]
+
+    def cards(self, image_ids: Sequence[int] | None = None) -> list[ImageCard]:
+        """These images in this order, or all of them."""
+        with self._workspace.db.read() as session:
+            if image_ids is None:
+                every = select(ImageRow.id).filter_by(project_id=self._workspace.id)
+                image_ids = session.scalars(every.order_by(ImageRow.id)).all()
+            return [
+                card
+                for start in range(0, len(image_ids), CHUNK)
+                for card in self._cards(session, image_ids[start : start + CHUNK])
+            ]
+
+    def save(self, image_id: int, edit: Edit) -> ImageCard:
+        """Replaces an image's labels. They are on disk when this returns."""
+        with self._workspace.db.write() as session:
+            image = self._workspace.image(session, image_id)
+            table = ClassTable(self._workspace, session)
+            old = Labelling.of(image, read_boxes(session, [image_id])[image_id])
+            done = edit.state == "done"
+            earlier_round = old.done_round if old.state == "done" else None
+            new = Labelling(
+                state="draft" if edit.state == "unlabeled" and edit.boxes else edit.state,
+                checklist_id=table.checklist(table.names) if done else None,
+                done_round=(earlier_round or self._workspace.row(session).round) if done else None,
+                boxes=self._stored_boxes(image, edit, old, table),
+            )
+            # An edit that is sent twice, after a lost answer, is no conflict.
+            if new != old:
+                if edit.revision not in (None, image.revision):
+                    raise ConflictError(f"{image.name} was changed elsewhere since it was opened.")
+                write_labels(self._workspace, session, [(image, new)], "edit")
+            return self._cards(session, [image_id])[0]
+
+    def undo(self, image_id: int) -> ImageCard:
+        """Takes back the image's latest change that still stands."""
+        with self._workspace.db.write() as session:
+            image = self._workspace.image(session, image_id)
+            standing = select(ChangeRow).filter_by(image_id=image_id, undone=False)
+            standing = standing.where(ChangeRow.kind != "undo").order_by(ChangeRow.id.desc())
+            change = session.scalar(standing.limit(1))
+            if change is None:
+                raise VilodError(f"{image.name} has no change to undo.")
+            change.undone = True
+            table = ClassTable(self._workspace, session)
+            boxes = [b | {"class_id": table.row(b["class_id"]).id} for b in change.before["boxes"]]
+            before = Labelling(**change.before | {"boxes": boxes})
+            write_labels(self._workspace, session, [(image, before)], "undo")
+            return self._cards(session, [image_id])[0]
+
+    def to_recheck(self) -> list[int]:
+        """Done images that were not checked for every class, those likeliest to hold one first."""
+        with self._workspace.db.read() as session:
+            lacking = [
+                k for k, ids in ClassTable(self._workspace, session).unchecked().items() if ids
+            ]
+            query = select(ImageRow.id).where(ImageRow.checklist_id.in_(lacking))
+            cards = self.cards(session.scalars(query.filter_by(state="done")).all())
+
+        def likelihood(card: ImageCard) -> float:
+            found = (box.score or 0 for box in card.predictions if box.class_id in card.unchecked)
+            return max(found, default=0)
+
+        return [card.id for card in sorted(cards, key=likelihood, reverse=True)]
+
+    def _stored_boxes(
+        self, image: ImageRow, edit: Edit, old: Labelling, table: ClassTable
+    ) -> list[dict[str, Any]]:
+        def place(box: dict[str, Any]) -> tuple[Any, ...]:
+            return tuple(box[key] for key in ("class_id", "x1", "y1", "x2", "y2"))
+
+        authors = {place(box): box["author_id"] for box in old.boxes}
+        stored = []
+        for box in edit.boxes:
+            x1, x2 = sorted(min(max(x, 0.0), image.width) for x in (box.x1, box.x2))
+            y1, y2 = sorted(min(max(y, 0.0), image.height) for y in (box.y1, box.y2))
+            if x1 == x2 or y1 == y2:
+                raise VilodError(f"A box in {image.name} has no area inside the image.")
+            row = box.model_dump() | {"x1": x1, "y1": y1, "x2": x2, "y2": y2}
+            row["class_id"] = table.row(box.class_id).id
+            row["author_id"] = authors.get(place(row), self._workspace.author_id)
+            if edit.state == "done" and box.origin == "model":
+                row |= {"origin": "accepted", "author_id": self._workspace.author_id}
+            stored.append(row)
+        return stored
+
+    def _cards(self, session: Session, image_ids: Sequence[int]) -> list[ImageCard]:
+        table = ClassTable(self._workspace, session)
+        unchecked = table.unchecked()
+        boxes = read_boxes(session, image_ids)
+        query = select(ImageRow, PredictionRow).outerjoin(PredictionRow)
+        rows = {row[0].id: row for row in session.execute(query.where(ImageRow.id.in_(image_ids)))}
+        cards = []
+        for image_id in image_ids:
+            image = self._workspace.image(session, image_id)
+            prediction = rows[image_id][1]
+            cards.append(
+                ImageCard(
+                    id=image.id,
+                    name=image.name,
+                    path=str(self._workspace.path(image.uri)),
+                    width=image.width,
+                    height=image.height,
+                    split=image.split,
+                    state=image.state,
+                    revision=image.revision,
+                    problem=image.problem,
+                    boxes=[Box(**{k: box[k] for k in Box.model_fields}) for box in boxes[image_id]],
+                    unchecked=unchecked.get(image.checklist_id or 0, []),
+                    predictions=_predicted(prediction, table) if prediction else [],
+                    model_version=prediction.model_version if prediction else None,
+                )
+            )
+        return cards
+
+
+def _predicted(prediction: PredictionRow, table: ClassTable) -> list[Box]:
+    arrays = safetensors.numpy.load(prediction.detections)
+    class_ids = arrays["class_ids"][arrays["classes"]].tolist()
+    rows = zip(arrays["boxes"].tolist(), class_ids, arrays["scores"].tolist(), strict=True)
+    return [
+        Box(class_id=table.row(key).id, x1=x1, y1=y1, x2=x2, y2=y2, origin="model", score=score)
+        for (x1, y1, x2, y2), key, score in rows
+        if score >= SHOWN_SCORE
+    ]

@@ -1,0 +1,83 @@
+"""The way from a project's image rows to their files and features."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from sqlalchemy import ColumnElement, select, update
+from sqlalchemy.orm import aliased
+
+from vilod.core.errors import ImageError
+from vilod.core.parallel import each
+from vilod.core.progress import Progress, silent
+from vilod.media.images import ImageFile
+from vilod.models.frozen import FrozenModels
+from vilod.project.seen import SeenImage
+from vilod.project.workspace import Workspace
+from vilod.store.schema import ImageRow
+
+Result = TypeVar("Result")
+
+
+class Library:
+    def __init__(self, workspace: Workspace, progress: Progress) -> None:
+        self.workspace = workspace
+        self.progress = progress
+
+    @cached_property
+    def models(self) -> FrozenModels:
+        settings = self.workspace.settings()
+        folder = self.workspace.cache.folder / "models"
+        return FrozenModels(settings.embedder, settings.proposer, folder, self.progress)
+
+    def readable(self) -> ColumnElement[bool]:
+        return (ImageRow.project_id == self.workspace.id) & ImageRow.problem.is_(None)
+
+    def learnable(self) -> ColumnElement[bool]:
+        """Pool images, less the copies of validation and test images among them."""
+        other = aliased(ImageRow)
+        held = select(other.digest).where(other.project_id == self.workspace.id)
+        leaked = ImageRow.digest.in_(held.where(other.split != "pool"))
+        return self.readable() & (ImageRow.split == "pool") & ~leaked
+
+    def see(self, image: ImageRow | ImageFile) -> SeenImage:
+        if isinstance(image, ImageRow):
+            path = self.workspace.path(image.uri)
+            image = ImageFile(path, image.digest, image.width, image.height)
+        return SeenImage(image, self.workspace.cache, self.models)
+
+    def visit(
+        self,
+        work: Callable[[SeenImage], Result],
+        images: Sequence[ImageRow],
+        step: str = "",
+    ) -> list[tuple[ImageRow, Result]]:
+        """Works on each image. One that can't be read any more is flagged and left out."""
+
+        def attempt(image: SeenImage) -> Result | ImageError:
+            try:
+                return work(image)
+            except ImageError as error:
+                return error
+
+        seen = [self.see(image) for image in images]
+        outcomes = list(each(attempt, seen, step, self.progress if step else silent))
+        results = []
+        for image, outcome in zip(images, outcomes, strict=True):
+            if isinstance(outcome, ImageError):
+                with self.workspace.db.write() as session:
+                    flag = update(ImageRow).filter_by(id=image.id).values(problem=str(outcome))
+                    session.execute(flag)
+                    self.workspace.touch(session, "labels")
+            else:
+                results.append((image, outcome))
+        return results
+
+    def forgive(self) -> None:
+        """Gives flagged images another try, as a drive may have come back."""
+        with self.workspace.db.write() as session:
+            flagged = select(ImageRow).filter_by(project_id=self.workspace.id)
+            for image in session.scalars(flagged.where(ImageRow.problem.is_not(None))):
+                path = self.workspace.path(image.uri)
+                if path.is_file() and path.stat().st_size == image.file_size:
+                    image.problem = None

@@ -1,0 +1,146 @@
+"""The entry to the Python API."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from vilod.core.errors import VilodError
+from vilod.core.progress import Progress, silent
+from vilod.core.vocabulary import Split
+from vilod.project import training
+from vilod.project.atlas import Atlas
+from vilod.project.background import Background
+from vilod.project.classes import Classes
+from vilod.project.exporting import ExportReport, export_dataset
+from vilod.project.importing import AddReport, add_source
+from vilod.project.labels import Labels
+from vilod.project.library import Library
+from vilod.project.predicting import PredictReport, predict_folder
+from vilod.project.prelabels import Prelabels
+from vilod.project.records import ModelVersion, Settings, Status, Suggestion
+from vilod.project.seen import SeenImage
+from vilod.project.settings import change_settings
+from vilod.project.status import read_status
+from vilod.project.suggestions import Suggestions
+from vilod.project.versions import Versions
+from vilod.project.workspace import Workspace
+
+Location = str | PathLike[str]
+
+
+class Project:
+    """Images, their labels and the models trained on them, kept in one folder.
+
+    The folder is created if need be. Methods index what they need, and return when they are done.
+    """
+
+    def __init__(self, folder: Location, *, progress: Progress = silent) -> None:
+        self.workspace = Workspace(Path(folder))
+        self.library = Library(self.workspace, progress)
+        self.classes = Classes(self.workspace)
+        self.labels = Labels(self.workspace)
+        self.versions = Versions(self.workspace)
+        self.atlas = Atlas(self.library)
+        self.prelabels = Prelabels(self.library, self.versions)
+        self.suggestions = Suggestions(self.library)
+        self.background = Background(self.workspace)
+        self._progress = progress
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.workspace.db.close()
+
+    @property
+    def folder(self) -> Path:
+        return self.workspace.folder
+
+    def status(self) -> Status:
+        return read_status(self.workspace)
+
+    def settings(self) -> Settings:
+        return self.workspace.settings()
+
+    def configure(self, **changes: object) -> Settings:
+        settings = change_settings(self.workspace, changes)
+        vars(self.library).pop("models", None)
+        return settings
+
+    def add(
+        self,
+        source: Location,
+        *,
+        split: Split | None = None,
+        labels: bool = True,
+        empty_is_done: bool = False,
+    ) -> AddReport:
+        """Adds a folder of images, one image, or a data set with its labels."""
+        return add_source(
+            self.workspace,
+            _path(source),
+            split=split,
+            labels=labels,
+            empty_is_done=empty_is_done,
+            progress=self._progress,
+        )
+
+    def index(self) -> None:
+        """Finishes all indexing: the map, the features and the pre-labels."""
+        self._embed()
+        self.atlas.arrange()
+        self._prelabel()
+
+    def suggest(
+        self, count: int | None = None, *, strategy: str | None = None, seed: int | None = None
+    ) -> list[Suggestion]:
+        """Starts a round with the images to label next. Empty when none is left."""
+        if (count is not None and count < 1) or (seed is not None and seed < 0):
+            raise VilodError("The number of suggestions must be 1 or more, and the seed 0 or more.")
+        if not self.status().splits["pool"]:
+            raise VilodError("The project's pool has no images yet. Add some with `vilod add`.")
+        strategy = self.suggestions.resolve(strategy)
+        if strategy == "kmeans":
+            self._embed()
+        elif strategy != "random":
+            self._prelabel(pool_only=True)
+        return self.suggestions.renew(count, strategy, seed)
+
+    def train(
+        self, *, learner: str = "fast", from_scratch: bool = False, seed: int | None = None
+    ) -> ModelVersion:
+        """Trains the next model version on the pool's done images, and puts it to use."""
+        return training.train(self.library, self.versions, learner, from_scratch, seed)
+
+    def predict(
+        self, folder: Location, out: Location, *, min_score: float | None = None
+    ) -> PredictReport:
+        """Writes the detections in a folder's images as a COCO file."""
+        return predict_folder(self.library, self.versions, _path(folder), _path(out), min_score)
+
+    def export(self, format: str, out: Location) -> ExportReport:
+        """Writes the done images and their labels as a data set."""
+        return export_dataset(self.workspace, format, _path(out), progress=self._progress)
+
+    def image(self, image_id: int) -> SeenImage:
+        """An image's file, thumbnail and features."""
+        with self.workspace.db.read() as session:
+            return self.library.see(self.workspace.image(session, image_id))
+
+    def _embed(self) -> None:
+        self.library.forgive()
+        while self.atlas.embed_some():
+            pass
+
+    def _prelabel(self, pool_only: bool = False) -> None:
+        while self.prelabels.rescore_some():
+            pass
+        while self.prelabels.index_some(pool_only):
+            pass
+
+
+def _path(location: Location) -> Path:
+    return Path(location).expanduser().absolute()

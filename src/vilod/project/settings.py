@@ -1,0 +1,45 @@
+"""Changing a project's settings."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import ValidationError
+from sqlalchemy import delete, select, update
+
+from vilod.core.errors import VilodError
+from vilod.project.records import Settings
+from vilod.project.workspace import Workspace
+from vilod.store.schema import ImageRow, ModelRow, PointRow
+
+MODELS = ("embedder", "proposer")
+
+
+def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Settings:
+    changes = dict(changes)
+    for name in MODELS:
+        if name in changes and (folder := Path(str(changes[name])).expanduser()).is_dir():
+            changes[name] = str(folder.resolve())
+    with workspace.db.write() as session:
+        project = workspace.row(session)
+        old = Settings(**project.settings)
+        try:
+            new = Settings.model_validate(project.settings | changes)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            names = ", ".join(Settings.model_fields)
+            cause = problem["msg"] if problem["loc"][0] in Settings.model_fields else f"Use {names}"
+            raise VilodError(f"Can't set {problem['loc'][0]}. {cause}.") from error
+        if any(getattr(old, name) != getattr(new, name) for name in MODELS):
+            if session.scalar(select(ModelRow.id).filter_by(project_id=workspace.id)):
+                raise VilodError(
+                    "This project's models were trained on the present frozen models. To use "
+                    "others, export the labels and add them to a new project."
+                )
+            mine = ImageRow.project_id == workspace.id
+            session.execute(update(ImageRow).where(mine).values(indexed_for=None))
+            session.execute(
+                delete(PointRow).where(PointRow.image_id.in_(select(ImageRow.id).where(mine)))
+            )
+            workspace.touch(session, "map")
+        project.settings = new.model_dump(exclude_unset=True)
+    return new

@@ -1,0 +1,118 @@
+"""Choosing the batch of images for the next round."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Row, select
+
+from vilod.core.errors import VilodError
+from vilod.project.atlas import decode_embeddings
+from vilod.project.library import Library
+from vilod.project.records import Suggestion
+from vilod.select import STRATEGIES
+from vilod.select.base import Pool
+from vilod.store.schema import ImageRow, PointRow, PredictionRow, SuggestionRow
+
+OPEN = ("unlabeled", "draft")
+RANDOM_SHARE = 10
+"""One suggestion in this many is drawn at random."""
+
+
+class Suggestions:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._workspace = library.workspace
+
+    def current(self) -> list[Suggestion]:
+        """This round's batch, finished images included."""
+        with self._workspace.db.read() as session:
+            batch = select(SuggestionRow, ImageRow).join(ImageRow).where(self._library.readable())
+            batch = batch.where(SuggestionRow.round == self._workspace.row(session).round)
+            return [
+                Suggestion(
+                    id=image.id,
+                    path=str(self._workspace.path(image.uri)),
+                    reason=row.reason,
+                    strategy=row.strategy,
+                    random=row.random,
+                    state=image.state,
+                )
+                for row, image in session.execute(batch.order_by(SuggestionRow.id))
+            ]
+
+    def waiting(self) -> list[int]:
+        return [suggestion.id for suggestion in self.current() if suggestion.state in OPEN]
+
+    def resolve(self, strategy: str | None) -> str:
+        """Checks a strategy's name. The default depends on whether there is a model."""
+        with self._workspace.db.read() as session:
+            trained = self._workspace.row(session).model_version is not None
+        if strategy is None:
+            return "least-confidence" if trained else "kmeans"
+        if strategy not in STRATEGIES:
+            names = ", ".join(STRATEGIES)
+            raise VilodError(f"There is no strategy “{strategy}”. Choose from: {names}.")
+        if strategy == "least-confidence" and not trained:
+            raise VilodError("The strategy least-confidence needs a model. Train one first.")
+        return strategy
+
+    def renew(self, count: int | None, strategy: str | None, seed: int | None) -> list[Suggestion]:
+        """Starts a round with a new batch, chosen from what is indexed so far."""
+        settings = self._workspace.settings()
+        count = settings.batch_size if count is None else count
+        strategy = self.resolve(strategy)
+        candidates, labelled = self._candidates()
+        if not candidates:
+            return []
+        rng = np.random.default_rng([settings.seed if seed is None else seed, len(labelled)])
+        pool = _pool(candidates, labelled)
+
+        # The random share is drawn first, so that it is a sample of the whole pool. Where a
+        # strategy runs out of indexed images, one that needs less fills the batch.
+        picks: dict[int, tuple[str, str]] = {}
+        plan = [("random", count // RANDOM_SHARE), (strategy, count), ("kmeans", count)]
+        for name, target in [*plan, ("random", count)]:
+            left = np.setdiff1d(np.arange(len(candidates)), list(picks))
+            if len(picks) < target and len(left):
+                rest = Pool(pool.embeddings[left], pool.confidence[left], pool.labelled)
+                for pick in STRATEGIES[name](rest, target - len(picks), rng):
+                    picks[int(left[pick.index])] = name, pick.reason
+
+        with self._workspace.db.write() as session:
+            project = self._workspace.row(session)
+            project.round += 1
+            for index, (name, reason) in sorted(picks.items(), key=lambda p: p[1][0] == "random"):
+                session.add(
+                    SuggestionRow(
+                        image_id=candidates[index].id,
+                        round=project.round,
+                        strategy=name,
+                        reason=reason,
+                        random=name == "random",
+                    )
+                )
+            self._workspace.touch(session, "suggestions")
+        return self.current()
+
+    def _candidates(self) -> tuple[list[Row[Any]], list[Row[Any]]]:
+        """The open images, one of each set of copies, and the done ones."""
+        query = select(ImageRow.id, ImageRow.digest, ImageRow.state, PointRow.embedding)
+        query = query.add_columns(PredictionRow.confidence).select_from(ImageRow)
+        query = query.outerjoin(PointRow).outerjoin(PredictionRow).where(self._library.learnable())
+        with self._workspace.db.read() as session:
+            rows = session.execute(query.order_by(ImageRow.digest, ImageRow.id.desc())).all()
+        settled = {row.digest for row in rows if row.state not in OPEN}
+        distinct = {row.digest: row for row in rows if row.digest not in settled}
+        return list(distinct.values()), [row for row in rows if row.state == "done"]
+
+
+def _pool(candidates: Sequence[Row[Any]], labelled: Sequence[Row[Any]]) -> Pool:
+    blobs = [row.embedding for row in (*candidates, *labelled)]
+    known = np.array([blob is not None for blob in blobs])
+    decoded = decode_embeddings([b for b in blobs if b]) if known.any() else np.empty((0, 1))
+    embeddings = np.full((len(blobs), decoded.shape[1]), np.nan, np.float32)
+    embeddings[known] = decoded
+    split = len(candidates)
+    confidence = np.array([row.confidence for row in candidates], float)
+    return Pool(embeddings[:split], confidence, embeddings[split:][known[split:]])

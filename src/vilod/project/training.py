@@ -1,0 +1,89 @@
+"""Training the next model version."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from vilod.core.arrays import unit_rows
+from vilod.core.errors import VilodError
+from vilod.learn import learner_named
+from vilod.learn.base import Example, Start, Trained
+from vilod.project.examples import embedding_if_present, read_lesson
+from vilod.project.library import Library
+from vilod.project.records import Estimate, ModelVersion
+from vilod.project.versions import Versions
+from vilod.store.schema import ModelRow
+
+
+def has_news(library: Library, versions: Versions) -> bool:
+    """Whether there are boxes to learn from, and the newest model has not seen these labels."""
+    lesson, newest = read_lesson(library), versions.newest()
+    return lesson.boxes > 0 and (newest is None or newest.fingerprint != lesson.fingerprint)
+
+
+def require_boxes(library: Library) -> None:
+    if not read_lesson(library).boxes:
+        raise VilodError(
+            "There is nothing to learn from yet: no readable pool image is done and has a box. "
+            "Label an image, or add a labelled data set."
+        )
+
+
+def train(
+    library: Library, versions: Versions, learner_name: str, from_scratch: bool, seed: int | None
+) -> ModelVersion:
+    from vilod.learn.groups import near_duplicate_groups
+
+    began = time.perf_counter()
+    learner = learner_named(learner_name)
+    library.forgive()
+    lesson = read_lesson(library)
+    found = library.visit(embedding_if_present, lesson.images, "Reading labelled images")
+    if not any(len(lesson.labels[image.id].boxes) for image, _ in found):
+        require_boxes(library)
+    groups = near_duplicate_groups(unit_rows(np.array([embedding for _, embedding in found])))
+    examples = [
+        Example(library.see(image), lesson.labels[image.id], image.digest, int(group))
+        for (image, _), group in zip(found, groups, strict=True)
+    ]
+
+    start = None
+    if not from_scratch and (earlier := versions.load()) and earlier.row.learner == learner_name:
+        start = Start(earlier.model, np.array([lesson.aliases[c] for c in earlier.row.class_ids]))
+    seed = library.workspace.settings().seed if seed is None else seed
+    trained = learner.fit(examples, start, seed, library.progress)
+
+    quality, class_quality = _estimates(trained, examples, lesson.class_ids)
+    summary = {
+        "images": len(examples),
+        "boxes": sum(len(example.labels.boxes) for example in examples),
+        "seconds": time.perf_counter() - began,
+        "warm_started": trained.warm_started,
+        "method": trained.method,
+        "thresholds": dict(zip(lesson.class_ids, trained.model.thresholds.tolist(), strict=True)),
+        "quality": quality.model_dump() if quality else None,
+        "class_quality": {key: value.model_dump() for key, value in class_quality.items()},
+    }
+    row = ModelRow(
+        learner=learner_name,
+        fingerprint=lesson.fingerprint,
+        class_ids=lesson.class_ids,
+        summary=summary,
+    )
+    return versions.add(row, trained.model)
+
+
+def _estimates(
+    trained: Trained, examples: Sequence[Example], class_ids: list[int]
+) -> tuple[Estimate | None, dict[int, Estimate]]:
+    from vilod.learn.metrics import estimate
+
+    if trained.held_out is None:
+        return None, {}
+    labels = [example.labels for example in examples]
+    groups = np.array([example.group for example in examples])
+    overall, by_class = estimate(trained.held_out, labels, trained.model.thresholds, groups)
+    return Estimate(**vars(overall)), {
+        class_ids[index]: Estimate(**vars(value)) for index, value in by_class.items()
+    }

@@ -1,0 +1,88 @@
+"""The project's model versions, and which of them is in use."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import safetensors.numpy
+from safetensors import SafetensorError
+from sqlalchemy import func, select
+
+from vilod.core.errors import NotFoundError, VilodError
+from vilod.learn import learner_named
+from vilod.learn.base import Model
+from vilod.project.records import ModelVersion
+from vilod.project.workspace import Workspace
+from vilod.store.cache import pack, replacing
+from vilod.store.schema import ModelRow
+
+
+@dataclass(frozen=True)
+class Loaded:
+    row: ModelRow
+    model: Model
+
+
+def describe(row: ModelRow) -> ModelVersion:
+    return ModelVersion(
+        version=row.version, learner=row.learner, created=row.created, **row.summary
+    )
+
+
+class Versions:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._query = select(ModelRow).filter_by(project_id=workspace.id)
+        self._loaded: Loaded | None = None
+
+    def all(self) -> list[ModelVersion]:
+        with self._workspace.db.read() as session:
+            return [
+                describe(row) for row in session.scalars(self._query.order_by(ModelRow.version))
+            ]
+
+    def use(self, version: int) -> None:
+        """Goes back, or forward, to a version. The next training starts from it."""
+        with self._workspace.db.write() as session:
+            if session.scalar(self._query.filter_by(version=version)) is None:
+                raise NotFoundError(f"There is no model version {version}.")
+            self._workspace.row(session).model_version = version
+            self._workspace.touch(session, "predictions")
+
+    def current(self) -> ModelRow | None:
+        with self._workspace.db.read() as session:
+            version = self._workspace.row(session).model_version
+            return session.scalar(self._query.filter_by(version=version))
+
+    def newest(self) -> ModelRow | None:
+        with self._workspace.db.read() as session:
+            return session.scalar(self._query.order_by(ModelRow.version.desc()).limit(1))
+
+    def load(self) -> Loaded | None:
+        """The model in use, if one is trained."""
+        row = self.current()
+        if row is None:
+            return None
+        if self._loaded is None or self._loaded.row.version != row.version:
+            try:
+                arrays = safetensors.numpy.load(self._file(row.version).read_bytes())
+            except (OSError, SafetensorError) as error:
+                raise VilodError(
+                    f"Can't read {self._file(row.version)}. Run `vilod train --from-scratch`."
+                ) from error
+            self._loaded = Loaded(row, learner_named(row.learner).load(arrays))
+        return self._loaded
+
+    def add(self, row: ModelRow, model: Model) -> ModelVersion:
+        """Stores a model as the next version, and puts it to use."""
+        with self._workspace.db.write() as session:
+            last = select(func.max(ModelRow.version)).filter_by(project_id=self._workspace.id)
+            row.project_id, row.version = self._workspace.id, (session.scalar(last) or 0) + 1
+            with replacing(self._file(row.version)) as partial:
+                partial.write_bytes(pack(model.arrays()))
+            session.add(row)
+            self._workspace.row(session).model_version = row.version
+            self._workspace.touch(session, "predictions")
+        return describe(row)
+
+    def _file(self, version: int) -> Path:
+        return self._workspace.folder / "models" / f"{version}.safetensors"

@@ -1,0 +1,1 @@
+"""The HTTP API, a file for each topic. Routes parse, call the Python API and present."""

@@ -1,0 +1,40 @@
+"""The project's classes. Each change answers with all of them."""
+
+from fastapi import APIRouter
+
+from vilod.project.records import Id, LabelClass, Record
+from vilod.server.context import Current, PathId
+
+router = APIRouter(prefix="/classes")
+
+
+class Name(Record):
+    name: str
+
+
+class Merge(Record):
+    into: Id
+
+
+@router.get("")
+def get_classes(project: Current) -> list[LabelClass]:
+    return project.classes.all()
+
+
+@router.post("")
+def add_class(project: Current, new: Name) -> list[LabelClass]:
+    project.classes.add(new.name)
+    return project.classes.all()
+
+
+@router.patch("/{class_id}")
+def rename_class(project: Current, class_id: PathId, new: Name) -> list[LabelClass]:
+    project.classes.rename(class_id, new.name)
+    return project.classes.all()
+
+
+@router.post("/{class_id}/merge")
+def merge_class(project: Current, class_id: PathId, merge: Merge) -> list[LabelClass]:
+    project.classes.merge(class_id, merge.into)
+    project.background.labels_changed()
+    return project.classes.all()

@@ -1,0 +1,80 @@
+"""Images and their labels."""
+
+from collections.abc import Callable
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
+
+from vilod.media.images import for_browser
+from vilod.project.records import Edit, Id, ImageCard, MapPoints, Record
+from vilod.server.context import Current, PathId
+
+router = APIRouter()
+
+
+class Ids(Record):
+    ids: list[Id] = Field(max_length=500)
+
+
+@router.get("/map")
+def get_map(project: Current) -> MapPoints:
+    return project.atlas.points()
+
+
+@router.post("/cards")
+def get_cards(project: Current, wanted: Ids) -> list[ImageCard]:
+    return project.labels.cards(wanted.ids)
+
+
+@router.post("/prelabel", status_code=202)
+def ask_for_prelabels(project: Current, wanted: Ids) -> None:
+    """Puts these images ahead of all other work, in place of those asked for before."""
+    project.background.prelabel(wanted.ids)
+
+
+@router.get("/recheck")
+def get_recheck(project: Current) -> list[int]:
+    """Done images that were not checked for every class, likeliest to hold one first."""
+    return project.labels.to_recheck()
+
+
+@router.get("/images/{image_id}")
+def get_image(project: Current, image_id: PathId) -> ImageCard:
+    return project.labels.card(image_id)
+
+
+@router.put("/images/{image_id}/labels")
+def save_labels(project: Current, image_id: PathId, edit: Edit) -> ImageCard:
+    """Answers once the edit is on disk; with 409 if `revision` is out of date."""
+    card = project.labels.save(image_id, edit)
+    project.background.labels_changed()
+    return card
+
+
+@router.post("/images/{image_id}/undo")
+def undo_change(project: Current, image_id: PathId) -> ImageCard:
+    card = project.labels.undo(image_id)
+    project.background.labels_changed()
+    return card
+
+
+@router.get("/images/{image_id}/file", response_class=Response)
+def get_file(project: Current, image_id: PathId, request: Request) -> Response:
+    """The upright image. A very large one is scaled down."""
+    file = project.image(image_id).file
+    return _picture(request, file.digest, lambda: for_browser(file))
+
+
+@router.get("/images/{image_id}/thumbnail", response_class=Response)
+def get_thumbnail(project: Current, image_id: PathId, request: Request) -> Response:
+    image = project.image(image_id)
+    return _picture(request, image.file.digest, lambda: (image.thumbnail(), "image/jpeg"))
+
+
+def _picture(request: Request, digest: str, read: Callable[[], tuple[bytes, str]]) -> Response:
+    # Another project may be served at this address tomorrow, so the browser must ask each time.
+    headers = {"etag": f'"{digest}"', "cache-control": "private, no-cache"}
+    if request.headers.get("if-none-match") == headers["etag"]:
+        return Response(status_code=304, headers=headers)
+    content, media_type = read()
+    return Response(content, headers=headers, media_type=media_type)

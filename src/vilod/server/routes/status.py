@@ -1,0 +1,67 @@
+"""The project's state, its settings and its background work."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+from fastapi import APIRouter
+from sse_starlette import EventSourceResponse
+
+from vilod.project.records import Record, Settings, Status
+from vilod.server.context import Current
+
+router = APIRouter()
+PUSH_SECONDS = 0.2
+
+
+class Pause(Record):
+    paused: bool
+
+
+class SettingsChange(Record):
+    batch_size: int | None = None
+    auto_train: bool | None = None
+
+
+@router.get("/status")
+def get_status(project: Current) -> Status:
+    return project.status()
+
+
+@router.get("/events", response_class=EventSourceResponse)
+async def follow_status(project: Current) -> Any:
+    """Server-sent events: the status now, and again whenever it changes."""
+
+    async def changes() -> AsyncIterator[dict[str, Any]]:
+        sent = None
+        while True:
+            status = await asyncio.to_thread(project.status)
+            if status != sent:
+                sent = status
+                yield {"data": status.model_dump_json(), "retry": 1000}
+            await asyncio.sleep(PUSH_SECONDS)
+
+    return EventSourceResponse(changes())
+
+
+@router.put("/pause", status_code=204)
+def set_pause(project: Current, pause: Pause) -> None:
+    project.background.pause(pause.paused)
+
+
+@router.post("/retry", status_code=204)
+def retry_jobs(project: Current) -> None:
+    """Clears failed jobs, and queues whatever is left to do."""
+    project.background.catch_up()
+
+
+@router.get("/settings")
+def get_settings(project: Current) -> Settings:
+    return project.settings()
+
+
+@router.patch("/settings")
+def change_settings(project: Current, change: SettingsChange) -> Settings:
+    settings = project.configure(**change.model_dump(exclude_none=True))
+    project.background.labels_changed()
+    return settings
