@@ -15,7 +15,8 @@ def fit(embeddings: Floats, seed: int) -> Floats:
     rng = np.random.default_rng(seed)
     if count < FEWEST_FOR_TSNE:
         angles = np.arange(count) * 2 * np.pi / max(count, 1)
-        return np.column_stack([np.cos(angles), np.sin(angles)]) * 0.5 * (count > 1)
+        radius = 0.5 if count > 1 else 0.0
+        return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
 
     from openTSNE import TSNE
     from sklearn.decomposition import PCA

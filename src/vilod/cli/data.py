@@ -1,13 +1,13 @@
 """Commands that bring data in, take it out and describe it."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show, tell
+from vilod.core.vocabulary import Split
 
 if TYPE_CHECKING:
     from vilod.project.importing import AddReport
@@ -15,18 +15,12 @@ if TYPE_CHECKING:
 MAX_NOTES = 20
 
 
-class SplitName(StrEnum):
-    pool = "pool"
-    val = "val"
-    test = "test"
-
-
 def add(
     sources: Annotated[
         list[Path], typer.Argument(help="Images, folders, or a data set's YAML or JSON file.")
     ],
     split: Annotated[
-        SplitName | None, typer.Option(help="Put every image here, whatever the data set says.")
+        Split | None, typer.Option(help="Put every image here, whatever the data set says.")
     ] = None,
     no_labels: Annotated[bool, typer.Option("--no-labels", help="Add the images alone.")] = False,
     empty_is_done: Annotated[
@@ -43,7 +37,7 @@ def add(
         reports = [
             current.add(
                 source,
-                split=split and split.value,
+                split=split,
                 labels=not no_labels,
                 empty_is_done=empty_is_done,
             )
@@ -109,6 +103,8 @@ def config(
     as_json: Json = False,
 ) -> None:
     """Show or change the project's settings."""
+    if incomplete := [change for change in changes or [] if "=" not in change]:
+        raise typer.BadParameter(f"Write {incomplete[0]}=VALUE.")
     with opened(project) as current:
         settings = current.configure(**dict(change.partition("=")[::2] for change in changes or []))
     show(settings, as_json, "\n".join(f"{name}={value}" for name, value in settings))

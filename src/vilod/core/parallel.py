@@ -18,10 +18,13 @@ def each(
     work: Callable[[Item], Result], items: Sequence[Item], step: str, progress: Progress
 ) -> Iterator[Result]:
     """The results in order. Only a few are held at a time."""
-    with ThreadPoolExecutor(THREADS) as pool:
+    pool = ThreadPoolExecutor(THREADS)
+    try:
         running: deque[Future[Result]] = deque(pool.submit(work, i) for i in items[: THREADS + 1])
         for done in range(len(items)):
             progress(step, done, len(items))
             yield running.popleft().result()
             if (following := done + THREADS + 1) < len(items):
                 running.append(pool.submit(work, items[following]))
+    finally:
+        pool.shutdown(cancel_futures=True)

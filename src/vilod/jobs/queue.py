@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import ColumnElement, Select, delete, select, update
 
 from vilod.store.database import Database
 from vilod.store.schema import JobRow, ProjectRow
@@ -61,15 +61,17 @@ class Queue:
 
     def finish(self, job: JobRow) -> None:
         with self._db.write() as session:
-            session.execute(delete(JobRow).filter_by(id=job.id))
+            session.execute(delete(JobRow).where(_held(job)))
 
     def requeue(self, job: JobRow) -> None:
         """Sends a job with work left to the back of its priority's line."""
         with self._db.write() as session:
             same = {"project_id": self._project_id, "kind": job.kind, "state": "queued"}
-            session.execute(delete(JobRow).filter_by(**same))
-            again = {"state": "queued", "attempts": 0, "queued_at": time.time()}
-            session.execute(update(JobRow).filter_by(id=job.id).values(again))
+            if session.scalar(select(JobRow.id).filter_by(**same)):
+                session.execute(delete(JobRow).where(_held(job)))
+            else:
+                again = {"state": "queued", "attempts": 0, "queued_at": time.time()}
+                session.execute(update(JobRow).where(_held(job)).values(again))
 
     def forget_failures(self) -> None:
         with self._db.write() as session:
@@ -89,8 +91,13 @@ class Queue:
 
     def _update(self, job: JobRow, **values: object) -> None:
         with self._db.write() as session:
-            session.execute(update(JobRow).filter_by(id=job.id).values(values))
+            session.execute(update(JobRow).where(_held(job)).values(values))
 
     def _update_running(self, worker: str, **values: object) -> None:
         with self._db.write() as session:
             session.execute(update(JobRow).filter_by(worker=worker, state="running").values(values))
+
+
+def _held(job: JobRow) -> ColumnElement[bool]:
+    """The job's row, unless its worker has lost the lease or handed it back since."""
+    return (JobRow.id == job.id) & (JobRow.worker == job.worker) & (JobRow.state == "running")

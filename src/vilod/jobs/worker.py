@@ -7,14 +7,13 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Mapping
 
-from sqlalchemy.exc import OperationalError
-
 from vilod.core.errors import VilodError
 from vilod.jobs.queue import LEASE_SECONDS, Queue
+from vilod.store.database import StorageError
 from vilod.store.schema import JobRow
 
 Handler = Callable[..., bool | None]
-"""Takes the job's arguments. Long work is done a slice a call, returning true while more is left."""
+"""Takes the job's arguments. Long work does a slice a call, and returns true if more is left."""
 
 URGENT = 100
 """A person is waiting for a job of this priority, so it runs in the middle of any other."""
@@ -38,8 +37,12 @@ class Worker:
         """Runs jobs until the process ends."""
         threading.Thread(target=self._keep_leases, daemon=True).start()
         while True:
-            if not self.run_next():
-                time.sleep(POLL_SECONDS)
+            try:
+                if not self.run_next():
+                    time.sleep(POLL_SECONDS)
+            except StorageError as error:
+                log.error("%s", error)
+                time.sleep(LEASE_SECONDS)  # The job's lease runs out, so it is tried again.
 
     def run_next(self, min_priority: int = 0) -> bool:
         """Runs one job, if one waits."""
@@ -49,7 +52,7 @@ class Worker:
         self._running.append(job)
         try:
             more = self.handlers[job.kind](**job.arguments)
-        except VilodError as error:
+        except (VilodError, OSError) as error:
             self._queue.fail(job, str(error))
         except Exception as error:
             log.exception("The job %s failed", job.kind)
@@ -86,5 +89,5 @@ class Worker:
             try:
                 if self._running:
                     self._queue.heartbeat(self.name)
-            except OperationalError:
-                log.exception("Could not renew the lease")
+            except StorageError as error:
+                log.error("%s", error)

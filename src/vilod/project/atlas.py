@@ -69,8 +69,8 @@ class Atlas:
     def arrange(self) -> None:
         """Gives every embedded image a place.
 
-        The layout is fitted once to a first sample and once to the whole pool. After that, new
-        images join without moving the old ones, until they outnumber them.
+        The layout is fitted to a first sample. Further images join without moving the old ones,
+        and it is fitted anew once all are embedded, if their number has doubled.
         """
         embedded, total = self.counts()
         if embedded == 0 or embedded < min(total, FIRST_LAYOUT):
@@ -95,7 +95,7 @@ class Atlas:
         points[new] = layout.place(embeddings[new], embeddings[~new], points[~new], seed)
         places = [
             {"image_id": rows[i].image_id, "x": points[i, 0], "y": points[i, 1]}
-            for i in np.flatnonzero(moved)
+            for i in np.flatnonzero(moved).tolist()
         ]
         with self._workspace.db.write() as session:
             session.execute(update(PointRow), places)
@@ -105,9 +105,8 @@ class Atlas:
     def points(self) -> MapPoints:
         """The pool's images that have a place."""
         with self._workspace.db.read() as session:
-            batch = select(SuggestionRow.image_id).filter_by(
-                round=self._workspace.row(session).round
-            )
+            batch = select(SuggestionRow.image_id).join(ImageRow).where(self._library.learnable())
+            batch = batch.where(SuggestionRow.round == self._workspace.row(session).round)
             suggested = set(session.scalars(batch))
             drawn: dict[int, list[int]] = defaultdict(list)
             for image_id, class_id in session.execute(select(BoxRow.image_id, BoxRow.class_id)):

@@ -7,9 +7,18 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
+from vilod.project.history import Labelling, corners, read_boxes, record, write_labels
 from vilod.project.records import LabelClass
 from vilod.project.workspace import Workspace
-from vilod.store.schema import BoxRow, ChecklistRow, ClassRow, ModelRow, PredictionRow
+from vilod.store.schema import (
+    BoxRow,
+    ChangeRow,
+    ChecklistRow,
+    ClassRow,
+    ImageRow,
+    ModelRow,
+    PredictionRow,
+)
 
 MAX_NAME = 200
 
@@ -66,9 +75,14 @@ class ClassTable:
 
     def unchecked(self) -> dict[int, list[int]]:
         """For each checklist, the classes in use that it lacks."""
-        in_use = self.names
-        checked = {row.id: set(row.class_ids) for row in self._checklists()}
+        in_use, aliases = self.names, self.aliases
+        # A merge says that two names meant one thing, so a check for either counts.
+        checked = {row.id: {aliases[c] for c in row.class_ids} for row in self._checklists()}
         return {key: [c for c in in_use if c not in ids] for key, ids in checked.items()}
+
+    def incomplete(self) -> list[int]:
+        """The checklists that lack a class in use."""
+        return [key for key, lacking in self.unchecked().items() if lacking]
 
     def _checklists(self) -> Iterable[ChecklistRow]:
         query = select(ChecklistRow).filter_by(project_id=self._project_id)
@@ -83,7 +97,7 @@ class Classes:
         with self._workspace.db.read() as session:
             table = ClassTable(self._workspace, session)
             counted = select(BoxRow.class_id, func.count()).group_by(BoxRow.class_id)
-            counts = {key: n for key, n in session.execute(counted.where(BoxRow.origin != "model"))}
+            counts = dict(session.execute(counted.where(BoxRow.origin != "model")).all())
             version = self._workspace.row(session).model_version
             summary = session.scalar(
                 select(ModelRow.summary).filter_by(project_id=self._workspace.id, version=version)
@@ -121,11 +135,34 @@ class Classes:
             source, target = table.row(class_id), table.row(into)
             if source is target:
                 raise VilodError(f"Can't merge “{source.name}” into itself.")
+            holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=source.id))
+            images = session.scalars(select(ImageRow).where(holding)).all()
+            # Revisions stay: an edit that names the old class is still understood.
+            record(self._workspace, session, images, "merge")
             source.merged_into = target.id
             for rows in (BoxRow, PredictionRow):
                 session.execute(
                     update(rows).filter_by(class_id=source.id).values(class_id=target.id)
                 )
+            self._workspace.touch(session, "labels")
+
+    def unmerge(self, class_id: int) -> None:
+        """Brings a merged class back, with those of its boxes that nobody has changed since."""
+        with self._workspace.db.write() as session:
+            target = ClassTable(self._workspace, session).row(class_id).id
+            if target == class_id:
+                raise VilodError(f"Class {class_id} is not merged into another.")
+            session.get_one(ClassRow, class_id).merged_into = None
+            merges = select(ChangeRow, ImageRow).join(ImageRow).where(ChangeRow.kind == "merge")
+            for change, image in session.execute(merges).all():
+                was = {corners(b) for b in change.before["boxes"] if b["class_id"] == class_id}
+                boxes = read_boxes(session, [image.id])[image.id] if was else []
+                back = [box for box in boxes if box["class_id"] == target and corners(box) in was]
+                for box in back:
+                    box["class_id"] = class_id
+                if back:
+                    restored = [(image, Labelling.of(image, boxes))]
+                    write_labels(self._workspace, session, restored, "undo")
             self._workspace.touch(session, "labels")
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 from sqlalchemy import delete, insert, select
@@ -32,6 +32,11 @@ class Labelling:
         return cls(image.state, image.checklist_id, image.done_round, boxes)
 
 
+def corners(box: dict[str, Any]) -> tuple[float, float, float, float]:
+    """What tells a box from the others in its image, from one change to the next."""
+    return box["x1"], box["y1"], box["x2"], box["y2"]
+
+
 def read_boxes(session: Session, image_ids: Sequence[int]) -> dict[int, list[dict[str, Any]]]:
     """Each image's boxes in their order; an empty list where there are none."""
     found: dict[int, list[dict[str, Any]]] = defaultdict(list)
@@ -44,6 +49,18 @@ def read_boxes(session: Session, image_ids: Sequence[int]) -> dict[int, list[dic
     return found
 
 
+def record(workspace: Workspace, session: Session, images: Sequence[ImageRow], kind: str) -> None:
+    """Keeps these images' labels as they stand, ahead of a change to them."""
+    before = read_boxes(session, [image.id for image in images])
+    change = {"author_id": workspace.author_id, "kind": kind}
+    rows = [
+        change | {"image_id": image.id, "before": vars(Labelling.of(image, before[image.id]))}
+        for image in images
+    ]
+    if rows:
+        session.execute(insert(ChangeRow), rows)
+
+
 def write_labels(
     workspace: Workspace,
     session: Session,
@@ -54,19 +71,7 @@ def write_labels(
     for start in range(0, len(changes), CHUNK):
         chunk = changes[start : start + CHUNK]
         ids = [image.id for image, _ in chunk]
-        before = read_boxes(session, ids)
-        session.execute(
-            insert(ChangeRow),
-            [
-                {
-                    "image_id": image.id,
-                    "author_id": workspace.author_id,
-                    "kind": kind,
-                    "before": asdict(Labelling.of(image, before[image.id])),
-                }
-                for image, _ in chunk
-            ],
-        )
+        record(workspace, session, [image for image, _ in chunk], kind)
         session.execute(delete(BoxRow).where(BoxRow.image_id.in_(ids)))
         boxes = [box | {"image_id": image.id} for image, new in chunk for box in new.boxes]
         if boxes:

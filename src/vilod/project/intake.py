@@ -1,6 +1,7 @@
 """Ways into a project for a person who starts from the page."""
 
 import os
+import shutil
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import BinaryIO
 
@@ -11,7 +12,6 @@ from vilod.store.cache import replacing
 
 MAX_LISTED = 2_000
 MAX_UPLOAD_BYTES = 1 << 30
-BLOCK = 1 << 20
 
 
 class Folder(Record):
@@ -50,8 +50,7 @@ def receive(workspace: Workspace, upload: str, name: str, content: BinaryIO) -> 
         if target.exists():
             raise VilodError(f"This upload already has a file {name}.")
         with replacing(target) as partial, partial.open("wb") as file:
-            while block := content.read(BLOCK):
-                file.write(block)
+            shutil.copyfileobj(content, file)
     except OSError as error:
         raise VilodError(f"Can't store {name}: {error.strerror}.") from error
 
@@ -67,6 +66,7 @@ def sample_folder(workspace: Workspace) -> Path:
 
 def _below(folder: Path, name: str) -> Path:
     parts = PurePosixPath(name.replace("\\", "/")).parts
-    if not parts or ".." in parts or "\0" in name or PureWindowsPath(name).anchor:
+    anchored = any(PureWindowsPath(part).anchor for part in parts)  # A root or a drive.
+    if not parts or anchored or ".." in parts or "\0" in name:
         raise VilodError(f"{name!r} is not a path inside the uploaded folder.")
     return folder.joinpath(*parts)

@@ -1,6 +1,7 @@
 """Reading and editing an image's labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import safetensors.numpy
@@ -9,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from vilod.core.errors import ConflictError, VilodError
 from vilod.project.classes import ClassTable
-from vilod.project.history import CHUNK, Labelling, read_boxes, write_labels
+from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_labels
 from vilod.project.records import Box, Edit, ImageCard
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow, PredictionRow
@@ -44,11 +45,12 @@ class Labels:
             table = ClassTable(self._workspace, session)
             old = Labelling.of(image, read_boxes(session, [image_id])[image_id])
             done = edit.state == "done"
-            earlier_round = old.done_round if old.state == "done" else None
+            this_round = self._workspace.row(session).round
+            done_round = old.done_round if old.state == "done" else this_round
             new = Labelling(
                 state="draft" if edit.state == "unlabeled" and edit.boxes else edit.state,
                 checklist_id=table.checklist(table.names) if done else None,
-                done_round=(earlier_round or self._workspace.row(session).round) if done else None,
+                done_round=done_round if done else None,
                 boxes=self._stored_boxes(image, edit, old, table),
             )
             # An edit that is sent twice, after a lost answer, is no conflict.
@@ -59,43 +61,39 @@ class Labels:
             return self._cards(session, [image_id])[0]
 
     def undo(self, image_id: int) -> ImageCard:
-        """Takes back the image's latest change that still stands."""
+        """Takes back the image's latest edit or import that still stands."""
         with self._workspace.db.write() as session:
             image = self._workspace.image(session, image_id)
             standing = select(ChangeRow).filter_by(image_id=image_id, undone=False)
-            standing = standing.where(ChangeRow.kind != "undo").order_by(ChangeRow.id.desc())
-            change = session.scalar(standing.limit(1))
+            standing = standing.where(ChangeRow.kind.not_in(["undo", "merge"]))
+            change = session.scalar(standing.order_by(ChangeRow.id.desc()).limit(1))
             if change is None:
                 raise VilodError(f"{image.name} has no change to undo.")
             change.undone = True
             table = ClassTable(self._workspace, session)
             boxes = [b | {"class_id": table.row(b["class_id"]).id} for b in change.before["boxes"]]
-            before = Labelling(**change.before | {"boxes": boxes})
+            before = replace(Labelling(**change.before), boxes=boxes)
             write_labels(self._workspace, session, [(image, before)], "undo")
             return self._cards(session, [image_id])[0]
 
     def to_recheck(self) -> list[int]:
         """Done images that were not checked for every class, those likeliest to hold one first."""
         with self._workspace.db.read() as session:
-            lacking = [
-                k for k, ids in ClassTable(self._workspace, session).unchecked().items() if ids
-            ]
+            lacking = ClassTable(self._workspace, session).incomplete()
             query = select(ImageRow.id).where(ImageRow.checklist_id.in_(lacking))
-            cards = self.cards(session.scalars(query.filter_by(state="done")).all())
+            image_ids = session.scalars(query.filter_by(state="done")).all()
 
         def likelihood(card: ImageCard) -> float:
             found = (box.score or 0 for box in card.predictions if box.class_id in card.unchecked)
             return max(found, default=0)
 
-        return [card.id for card in sorted(cards, key=likelihood, reverse=True)]
+        return [card.id for card in sorted(self.cards(image_ids), key=likelihood, reverse=True)]
 
     def _stored_boxes(
         self, image: ImageRow, edit: Edit, old: Labelling, table: ClassTable
     ) -> list[dict[str, Any]]:
-        def place(box: dict[str, Any]) -> tuple[Any, ...]:
-            return tuple(box[key] for key in ("class_id", "x1", "y1", "x2", "y2"))
-
-        authors = {place(box): box["author_id"] for box in old.boxes}
+        # A box that is left as it was keeps its author.
+        authors = {(box["class_id"], corners(box)): box["author_id"] for box in old.boxes}
         stored = []
         for box in edit.boxes:
             x1, x2 = sorted(min(max(x, 0.0), image.width) for x in (box.x1, box.x2))
@@ -104,7 +102,9 @@ class Labels:
                 raise VilodError(f"A box in {image.name} has no area inside the image.")
             row = box.model_dump() | {"x1": x1, "y1": y1, "x2": x2, "y2": y2}
             row["class_id"] = table.row(box.class_id).id
-            row["author_id"] = authors.get(place(row), self._workspace.author_id)
+            row["author_id"] = authors.get(
+                (row["class_id"], corners(row)), self._workspace.author_id
+            )
             if edit.state == "done" and box.origin == "model":
                 row |= {"origin": "accepted", "author_id": self._workspace.author_id}
             stored.append(row)

@@ -1,7 +1,6 @@
 """The way from a project's image rows to their files and features."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import TypeVar
 
 from sqlalchemy import ColumnElement, select, update
@@ -23,12 +22,17 @@ class Library:
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self.workspace = workspace
         self.progress = progress
+        self._models: dict[tuple[str, str], FrozenModels] = {}
 
-    @cached_property
+    @property
     def models(self) -> FrozenModels:
+        """Those that the settings name now: another process may have changed them."""
         settings = self.workspace.settings()
-        folder = self.workspace.cache.folder / "models"
-        return FrozenModels(settings.embedder, settings.proposer, folder, self.progress)
+        names = settings.embedder, settings.proposer
+        if names not in self._models:
+            folder = self.workspace.cache.folder / "models"
+            self._models = {names: FrozenModels(*names, folder, self.progress)}
+        return self._models[names]
 
     def readable(self) -> ColumnElement[bool]:
         return (ImageRow.project_id == self.workspace.id) & ImageRow.problem.is_(None)
@@ -81,3 +85,4 @@ class Library:
                 path = self.workspace.path(image.uri)
                 if path.is_file() and path.stat().st_size == image.file_size:
                     image.problem = None
+                    self.workspace.touch(session, "labels")

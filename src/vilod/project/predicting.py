@@ -41,6 +41,7 @@ def predict_folder(
     files, unreadable = probe_all(find_images(folder), library.progress)
     if not files:
         raise VilodError(f"There is no readable image in {folder}.")
+    out.parent.mkdir(parents=True, exist_ok=True)  # Fails now, and not after the indexing.
     with library.workspace.db.read() as session:
         table = ClassTable(library.workspace, session)
     positions = np.array([list(table.names).index(table.aliases[c]) for c in loaded.row.class_ids])

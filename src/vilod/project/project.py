@@ -1,6 +1,6 @@
 """The entry to the Python API."""
 
-from os import PathLike
+import os
 from pathlib import Path
 from typing import Self
 
@@ -25,17 +25,20 @@ from vilod.project.suggestions import Suggestions
 from vilod.project.versions import Versions
 from vilod.project.workspace import Workspace
 
-Location = str | PathLike[str]
+Location = str | os.PathLike[str]
 
 
 class Project:
     """Images, their labels and the models trained on them, kept in one folder.
 
     The folder is created if need be. Methods index what they need, and return when they are done.
+    Edits are recorded under `author`, by default the login name.
     """
 
-    def __init__(self, folder: Location, *, progress: Progress = silent) -> None:
-        self.workspace = Workspace(Path(folder))
+    def __init__(
+        self, folder: Location, *, author: str | None = None, progress: Progress = silent
+    ) -> None:
+        self.workspace = Workspace(absolute(folder), author)
         self.library = Library(self.workspace, progress)
         self.classes = Classes(self.workspace)
         self.labels = Labels(self.workspace)
@@ -66,9 +69,8 @@ class Project:
         return self.workspace.settings()
 
     def configure(self, **changes: object) -> Settings:
-        settings = change_settings(self.workspace, changes)
-        vars(self.library).pop("models", None)
-        return settings
+        """Changes the named settings, and returns all of them."""
+        return change_settings(self.workspace, changes)
 
     def add(
         self,
@@ -81,7 +83,7 @@ class Project:
         """Adds a folder of images, one image, or a data set with its labels."""
         return add_source(
             self.workspace,
-            _path(source),
+            absolute(source),
             split=split,
             labels=labels,
             empty_is_done=empty_is_done,
@@ -119,11 +121,13 @@ class Project:
         self, folder: Location, out: Location, *, min_score: float | None = None
     ) -> PredictReport:
         """Writes the detections in a folder's images as a COCO file."""
-        return predict_folder(self.library, self.versions, _path(folder), _path(out), min_score)
+        return predict_folder(
+            self.library, self.versions, absolute(folder), absolute(out), min_score
+        )
 
     def export(self, format: str, out: Location) -> ExportReport:
         """Writes the done images and their labels as a data set."""
-        return export_dataset(self.workspace, format, _path(out), progress=self._progress)
+        return export_dataset(self.workspace, format, absolute(out), progress=self._progress)
 
     def image(self, image_id: int) -> SeenImage:
         """An image's file, thumbnail and features."""
@@ -142,5 +146,9 @@ class Project:
             pass
 
 
-def _path(location: Location) -> Path:
-    return Path(location).expanduser().absolute()
+def absolute(location: Location) -> Path:
+    """Any path that a user gives, as an absolute one."""
+    if "\0" in str(location):
+        raise VilodError("A path can't hold a null character.")
+    # Unlike `Path.expanduser`, this leaves a name such as `~draft` as it is.
+    return Path(os.path.expanduser(location)).absolute()  # noqa: PTH111

@@ -9,16 +9,20 @@ from sqlalchemy import delete, select, update
 from vilod.core.errors import VilodError
 from vilod.project.records import Settings
 from vilod.project.workspace import Workspace
-from vilod.store.schema import ImageRow, ModelRow, PointRow
+from vilod.store.schema import ImageRow, ModelRow, PointRow, PredictionRow
 
 MODELS = ("embedder", "proposer")
 
 
 def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Settings:
     changes = dict(changes)
-    for name in MODELS:
-        if name in changes and (folder := Path(str(changes[name])).expanduser()).is_dir():
+    for name in changes.keys() & MODELS:
+        if not changes[name]:
+            raise VilodError(f"Can't set {name}. It needs a hub id or a folder.")
+        if (folder := Path(str(changes[name])).expanduser()).is_dir():
             changes[name] = str(folder.resolve())
+    mine = ImageRow.project_id == workspace.id
+    image_ids = select(ImageRow.id).where(mine)
     with workspace.db.write() as session:
         project = workspace.row(session)
         old = Settings(**project.settings)
@@ -35,11 +39,12 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
                     "This project's models were trained on the present frozen models. To use "
                     "others, export the labels and add them to a new project."
                 )
-            mine = ImageRow.project_id == workspace.id
             session.execute(update(ImageRow).where(mine).values(indexed_for=None))
-            session.execute(
-                delete(PointRow).where(PointRow.image_id.in_(select(ImageRow.id).where(mine)))
-            )
+            session.execute(delete(PointRow).where(PointRow.image_id.in_(image_ids)))
             workspace.touch(session, "map")
+        if old.min_score != new.min_score:
+            # The stored mean confidences rest on it.
+            session.execute(delete(PredictionRow).where(PredictionRow.image_id.in_(image_ids)))
+            workspace.touch(session, "predictions")
         project.settings = new.model_dump(exclude_unset=True)
     return new

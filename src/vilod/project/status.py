@@ -17,7 +17,7 @@ def read_status(workspace: Workspace) -> Status:
     with workspace.db.read() as session:
         project = workspace.row(session)
         table = ClassTable(workspace, session)
-        lacking = [key for key, classes in table.unchecked().items() if classes]
+        lacking = table.incomplete()
         images = select(ImageRow.split, ImageRow.state).filter_by(**mine)
         groups = session.execute(
             images.add_columns(

@@ -15,6 +15,7 @@ from vilod.select.base import Pool
 from vilod.store.schema import ImageRow, PointRow, PredictionRow, SuggestionRow
 
 OPEN = ("unlabeled", "draft")
+Candidate = Row[*tuple[Any, ...]]
 RANDOM_SHARE = 10
 """One suggestion in this many is drawn at random."""
 
@@ -27,7 +28,7 @@ class Suggestions:
     def current(self) -> list[Suggestion]:
         """This round's batch, finished images included."""
         with self._workspace.db.read() as session:
-            batch = select(SuggestionRow, ImageRow).join(ImageRow).where(self._library.readable())
+            batch = select(SuggestionRow, ImageRow).join(ImageRow).where(self._library.learnable())
             batch = batch.where(SuggestionRow.round == self._workspace.row(session).round)
             return [
                 Suggestion(
@@ -95,7 +96,7 @@ class Suggestions:
             self._workspace.touch(session, "suggestions")
         return self.current()
 
-    def _candidates(self) -> tuple[list[Row[Any]], list[Row[Any]]]:
+    def _candidates(self) -> tuple[list[Candidate], list[Candidate]]:
         """The open images, one of each set of copies, and the done ones."""
         query = select(ImageRow.id, ImageRow.digest, ImageRow.state, PointRow.embedding)
         query = query.add_columns(PredictionRow.confidence).select_from(ImageRow)
@@ -107,7 +108,7 @@ class Suggestions:
         return list(distinct.values()), [row for row in rows if row.state == "done"]
 
 
-def _pool(candidates: Sequence[Row[Any]], labelled: Sequence[Row[Any]]) -> Pool:
+def _pool(candidates: Sequence[Candidate], labelled: Sequence[Candidate]) -> Pool:
     blobs = [row.embedding for row in (*candidates, *labelled)]
     known = np.array([blob is not None for blob in blobs])
     decoded = decode_embeddings([b for b in blobs if b]) if known.any() else np.empty((0, 1))

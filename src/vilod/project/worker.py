@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from vilod.core.errors import VilodError
+
 RESTART_SECONDS = 1.0
 STOP_SECONDS = 5.0
 
@@ -41,11 +43,12 @@ def running_worker(folder: Path) -> Iterator[None]:
 
 
 def main(folder: Path) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops us.
+
     from vilod.jobs.worker import Worker
     from vilod.project.handlers import handlers
     from vilod.project.project import Project
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops us.
     if hasattr(os, "nice"):
         os.nice(5)  # The server and the browser come first.
     project = Project(folder, progress=lambda *report: worker.progress(*report))
@@ -66,4 +69,7 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    try:
+        main(Path(sys.argv[1]))
+    except VilodError as error:
+        sys.exit(f"The worker can't start: {error}")

@@ -2,11 +2,11 @@
 
 import getpass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from sqlalchemy import select, update
+from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
@@ -16,25 +16,25 @@ from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import AuthorRow, ImageRow, ProjectRow
 
 Part = Literal["labels", "map", "predictions", "suggestions"]
+Named = TypeVar("Named", ProjectRow, AuthorRow)
 
 
 class Workspace:
     def __init__(self, folder: Path, author: str | None = None) -> None:
-        self.folder = folder.expanduser().resolve()
+        self.folder = folder.resolve()
+        if self.folder.is_file():
+            raise VilodError(f"{folder} is a file. A project needs a folder.")
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise VilodError(f"Can't create a project in {folder}: {error.strerror}.") from error
         self.db = Database(self.folder / FILE_NAME)
         self.cache = Cache()
-        author = author or getpass.getuser()
-        with self.db.write() as session:
-            project = session.scalar(select(ProjectRow)) or ProjectRow(name=self.folder.name)
-            person = session.scalar(select(AuthorRow).filter_by(name=author))
-            person = person or AuthorRow(name=author)
-            session.add_all([project, person])
-        self.id = project.id
-        self.author_id = person.id
+        self.id = self._ensure(select(ProjectRow), ProjectRow(name=self.folder.name))
+        author = author or _login()
+        self.author_id = self._ensure(
+            select(AuthorRow).filter_by(name=author), AuthorRow(name=author)
+        )
 
     def row(self, session: Session) -> ProjectRow:
         return session.get_one(ProjectRow, self.id)
@@ -65,3 +65,20 @@ class Workspace:
         if scheme == "project":
             return self.folder / url2pathname(location)
         return Path(url2pathname(uri.removeprefix("file:")))
+
+    def _ensure(self, query: Select[Named], new: Named) -> int:
+        # Reading comes first, so that opening a project does not wait for a long import.
+        with self.db.read() as session:
+            row = session.scalar(query)
+        if row is None:
+            with self.db.write() as session:
+                row = session.scalar(query) or new
+                session.add(row)
+        return row.id
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container may run under an id that has no name.
+        return "user"

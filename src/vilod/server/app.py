@@ -12,9 +12,14 @@ from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.project.project import Project
 from vilod.server.guard import Guard
 from vilod.server.routes import classes, images, rounds, status, transfer
+from vilod.store.database import StorageError
 
 PAGE = Path(__file__).parent / "static"
-STATUS_CODES: dict[type[Exception], int] = {NotFoundError: 404, ConflictError: 409}
+STATUS_CODES: dict[type[Exception], int] = {
+    NotFoundError: 404,
+    ConflictError: 409,
+    StorageError: 503,
+}
 
 
 def create_api() -> FastAPI:
@@ -24,6 +29,8 @@ def create_api() -> FastAPI:
         docs_url=None,  # Both of FastAPI's documentation pages load scripts from a CDN.
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
+        # With the right variables set, FastAPI would export requests and errors by OpenTelemetry.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     for topic in (status, images, classes, rounds, transfer):
         app.include_router(topic.router, prefix="/api")
@@ -31,6 +38,10 @@ def create_api() -> FastAPI:
     @app.exception_handler(VilodError)
     def explain(_: Request, error: VilodError) -> JSONResponse:
         return JSONResponse({"detail": str(error)}, STATUS_CODES.get(type(error), 400))
+
+    @app.exception_handler(OSError)
+    def explain_disk(_: Request, error: OSError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 503)
 
     @app.exception_handler(RequestValidationError)
     def explain_invalid(_: Request, error: RequestValidationError) -> JSONResponse:

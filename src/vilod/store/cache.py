@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 import platformdirs
@@ -31,7 +32,7 @@ class Cache:
             return None
 
     def write(self, kind: str, digest: str, arrays: Arrays) -> None:
-        with replacing(self.path(kind, digest)) as partial:
+        with replacing(self.path(kind, digest), durable=False) as partial:
             partial.write_bytes(pack(arrays))
 
 
@@ -42,12 +43,29 @@ def pack(arrays: Arrays, metadata: dict[str, str] | None = None) -> bytes:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a name to write to. Readers of `path` see the whole file or none."""
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yields a name to write to. Readers of `path` see the whole file or none.
+
+    A durable file is on disk when the block ends, so a database row may then name it.
+    """
+    new_folders = list(takewhile(lambda folder: not folder.exists(), path.parents))
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         yield partial
+        if durable:
+            _sync(partial, os.O_RDWR)
         partial.replace(path)
+        if durable and os.name == "posix":  # Windows can't open a folder.
+            for entry in (path, *new_folders):
+                _sync(entry.parent, os.O_RDONLY)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

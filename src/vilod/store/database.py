@@ -6,13 +6,28 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
 
 FILE_NAME = "vilod.db"
 MIGRATIONS = Path(__file__).parent / "migrations"
+NOT_WRITABLE = "Check that you may write to its folder."
+ADVICE = {
+    sqlite3.SQLITE_BUSY: "Another process is writing to it. Try again when that is done.",
+    sqlite3.SQLITE_CANTOPEN: NOT_WRITABLE,
+    sqlite3.SQLITE_READONLY: NOT_WRITABLE,
+    sqlite3.SQLITE_FULL: "Free some space, then try again.",
+    sqlite3.SQLITE_IOERR: "Check that its disk is connected and has free space.",
+    sqlite3.SQLITE_CORRUPT: "Restore it from a backup.",
+    sqlite3.SQLITE_NOTADB: "Restore it from a backup, or choose another project folder.",
+}
+"""For SQLite's errors that come from the machine, and not from a bug."""
+
+
+class StorageError(VilodError):
+    """The database can't be read or written at present. What was saved before is safe."""
 
 
 class Database:
@@ -25,11 +40,13 @@ class Database:
         )
         event.listen(self.engine, "connect", _configure)
         event.listen(self.engine, "begin", _begin)
+        event.listen(self.engine, "handle_error", self._explain)
         self._writer = self.engine.execution_options(writing=True)
         try:
             self._migrate()
-        except DatabaseError as error:
-            raise VilodError(f"Can't open the project database {path}: {error.orig}") from error
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -45,6 +62,12 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+    def _explain(self, context: ExceptionContext) -> None:
+        error = context.original_exception
+        # The low byte of an extended result code is its family.
+        if advice := ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+            raise StorageError(f"Can't use the database {self.path}: {error}. {advice}")
 
     def _migrate(self) -> None:
         # A migration's file name starts with its revision, so an up-to-date project opens

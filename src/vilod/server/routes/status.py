@@ -52,6 +52,7 @@ def set_pause(project: Current, pause: Pause) -> None:
 @router.post("/retry", status_code=204)
 def retry_jobs(project: Current) -> None:
     """Clears failed jobs, and queues whatever is left to do."""
+    project.library.forgive()
     project.background.catch_up()
 
 

@@ -8,8 +8,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import FileResponse
+from pydantic import Field
 from starlette.background import BackgroundTask
 
+from vilod.core.errors import VilodError
 from vilod.formats import FORMAT_NAMES
 from vilod.project import intake
 from vilod.project.exporting import ExportReport
@@ -22,7 +24,7 @@ router = APIRouter()
 
 
 class Source(Record):
-    path: str
+    path: str = Field(min_length=1)
 
 
 class ExportRequest(Record):
@@ -51,7 +53,9 @@ def upload_files(
     project: Current, upload: str, files: list[UploadFile], paths: Annotated[list[str], Form()]
 ) -> None:
     """Keeps files in the project under a fresh name `upload`, each at its entry of `paths`."""
-    for file, path in zip(files, paths, strict=False):
+    if len(files) != len(paths):
+        raise VilodError("Each uploaded file needs one entry in `paths`.")
+    for file, path in zip(files, paths, strict=True):
         intake.receive(project.workspace, upload, path, file.file)
 
 
@@ -68,7 +72,8 @@ def get_formats() -> list[str]:
 @router.post("/exports")
 def export_to_folder(project: Current, wanted: ExportRequest) -> ExportReport:
     """Exports to this machine's disk. A relative folder lies in the project's `exports`."""
-    out = project.folder / "exports" / Path(wanted.folder).expanduser()
+    elsewhere = wanted.folder.startswith("~/")
+    out = wanted.folder if elsewhere else project.folder / "exports" / wanted.folder
     return project.export(wanted.format, out)
 
 
