@@ -1,8 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.support import draw_pictures
+from vilod import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -11,7 +15,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):
     """One feature cache for the whole run, apart from the user's."""
-    folder = tmp_path_factory.mktemp("cache")
+    folder = Path(os.environ.get("VILOD_TEST_CACHE") or tmp_path_factory.mktemp("cache")).resolve()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VILOD_CACHE", str(folder))
         patch.delenv("VILOD_PROJECT", raising=False)
@@ -24,3 +28,35 @@ def data():
     if not os.environ.get("VILOD_TEST_DATA"):
         pytest.skip("needs real data sets: set VILOD_TEST_DATA (see docs/development.md)")
     return Path(os.environ["VILOD_TEST_DATA"]).resolve()
+
+
+@pytest.fixture
+def empty_project(tmp_path):
+    with Project(tmp_path / "project", author="ann") as project:
+        yield project
+
+
+@pytest.fixture
+def small_project(empty_project, tmp_path):
+    """A project with the classes 1 and 2, and the unlabeled images 1 to 3 of 100 × 80 pixels."""
+    empty_project.add(draw_pictures(tmp_path / "pictures", 3))
+    for name in ("cat", "dog"):
+        empty_project.classes.add(name)
+    return empty_project
+
+
+@pytest.fixture
+def animals(data, tmp_path):
+    """A YOLO set of six elephant and six zebra photos. Four of each have their labels."""
+    source, folder = data / "wildlife" / "train", tmp_path / "animals"
+    folder.mkdir()
+    (folder / "classes.txt").write_text("buffalo\nelephant\nrhino\nzebra\n")
+    labels = sorted((source / "labels").iterdir())
+    for wanted in ("1", "3"):
+        alone = (f for f in labels if f.read_text().split()[::5] == [wanted])
+        for number, file in zip(range(6), alone, strict=False):
+            photo = next((source / "images").glob(f"{file.stem}.*"))
+            shutil.copyfile(photo, folder / photo.name)
+            if number < 4:
+                shutil.copyfile(file, folder / file.name)
+    return folder

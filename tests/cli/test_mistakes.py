@@ -1,0 +1,56 @@
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from tests.support import draw_pictures
+
+
+def refusal(result):
+    """The one line in which a command turned the user down."""
+    assert result.returncode == 1
+    assert result.stdout == ""
+    assert "Traceback" not in result.stderr
+    (line,) = (line for line in result.stderr.splitlines() if line.startswith("Error: "))
+    return line
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("add empty", "no images"),
+        ("up missing --no-browser --port 0", "missing"),
+        ("suggest", "no images yet"),
+        ("train", "nothing to learn from"),
+        ("predict empty --out found.json", "no model yet"),
+        ("predict empty --out notes.txt", "not a file of predictions"),
+        ("status --project notes.txt", "is a file"),
+    ],
+)
+def test_a_mistake_gets_one_clear_line(vilod, tmp_path, command, message):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "notes.txt").write_text("Mine.")
+    assert message in refusal(vilod(*command.split(), "--json"))
+    assert (tmp_path / "notes.txt").read_text() == "Mine."
+
+
+def test_a_busy_port(vilod):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in refusal(vilod("up", "--no-browser", "--port", port))
+
+
+def test_a_failed_download_says_what_to_do(vilod, tmp_path):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_error(403)
+
+    vilod("add", draw_pictures(tmp_path / "pictures", 1))
+    with HTTPServer(("127.0.0.1", 0), Refusing) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{hub.server_port}"
+        result = vilod("index", HF_ENDPOINT=address, HF_HUB_CACHE=str(tmp_path / "no-weights"))
+        hub.shutdown()
+    assert "Could not download the model facebook/dinov2-small" in refusal(result)
+    assert "To work offline" in refusal(result)
