@@ -1,3 +1,5 @@
-"""Label formats, one a file."""
+"""Label formats, one a file. A new one is listed in `registry.FORMATS`."""
 
-FORMAT_NAMES: tuple[str, ...] = ("coco", "voc", "yolo")
+from vilod.formats.registry import FORMATS
+
+FORMAT_NAMES: tuple[str, ...] = tuple(sorted(FORMATS))

@@ -1,11 +1,37 @@
-"""COCO's JSON files."""
+"""COCO: one JSON file a split, with each box as x, y, width and height in pixels."""
 
 import json
-from collections.abc import Iterable, Sequence
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from vilod.core.arrays import Floats, Ints
+from vilod.core.errors import VilodError
+from vilod.core.vocabulary import Split
+from vilod.formats.coco_reading import DONE, Json, read_coco
+from vilod.formats.records import Dataset, Exported, Label
+from vilod.formats.source import Source
+from vilod.formats.splits import EXPORT_NAMES
+
+
+class Coco:
+    name = "coco"
+    descriptions: tuple[str, ...] = (".json",)
+    keeps_ignore = True
+    keeps_difficult = True
+
+    def read(self, source: Source) -> Iterator[Dataset]:
+        return read_coco(source)
+
+    def image_folder(self, split: Split) -> str:
+        return EXPORT_NAMES[split]
+
+    def write(self, folder: Path, classes: Sequence[str], images: Sequence[Exported]) -> list[str]:
+        for split, name in EXPORT_NAMES.items():
+            if chosen := [image for image in images if image.split == split]:
+                _write(folder / name / "_annotations.coco.json", classes, chosen, {DONE: True})
+        return []
 
 
 def write_predictions(
@@ -13,17 +39,56 @@ def write_predictions(
     class_names: Sequence[str],
     images: Iterable[tuple[str, int, int, Floats, Ints, Floats]],
 ) -> None:
-    """Writes detections as one COCO file."""
-    listed: list[dict[str, Any]] = []
-    found: list[dict[str, Any]] = []
-    for key, (name, width, height, boxes, classes, scores) in enumerate(images, 1):
-        listed.append({"id": key, "file_name": name, "width": width, "height": height})
-        for (x, y, x2, y2), c, s in zip(boxes.tolist(), classes, scores, strict=True):
-            found.append(
-                {"id": len(found) + 1, "image_id": key, "category_id": int(c) + 1, "iscrowd": 0}
-                | {"bbox": [x, y, x2 - x, y2 - y], "area": (x2 - x) * (y2 - y), "score": float(s)}
-            )
-    categories = [{"id": key, "name": name} for key, name in enumerate(class_names, 1)]
-    path.write_text(
-        json.dumps({"info": {}, "images": listed, "annotations": found, "categories": categories})
-    )
+    """Each image is its file name, width, height, boxes (xyxy), class indices and scores."""
+    predicted = []
+    for name, width, height, boxes, classes, scores in images:
+        rows = zip(boxes.tolist(), classes.tolist(), scores.tolist(), strict=True)
+        labels = [Label(class_names[c], x1, y1, x2, y2, s) for (x1, y1, x2, y2), c, s in rows]
+        predicted.append(Exported(name, width, height, "pool", labels))
+    partial = path.parent / f".{uuid.uuid4().hex}.partial"
+    try:
+        _write(partial, class_names, predicted, {})
+        partial.replace(path)
+    except OSError as error:
+        raise VilodError(f"Can't write {path}: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def _write(path: Path, classes: Sequence[str], images: Sequence[Exported], mark: Json) -> None:
+    # Ids start at 1, because pycocotools takes an id of 0 for "no match".
+    ids = {name: key for key, name in enumerate(classes, 1)}
+    boxes = ((key, box) for key, image in enumerate(images, 1) for box in image.boxes)
+    content = {
+        "info": {"description": "Written by vilod"},
+        "licenses": [],
+        "categories": [{"id": key, "name": name, "supercategory": ""} for name, key in ids.items()],
+        "images": [
+            {"id": key, "file_name": image.name, "width": image.width, "height": image.height}
+            | mark
+            for key, image in enumerate(images, 1)
+        ],
+        "annotations": [
+            {"id": key, "image_id": image_id, "category_id": ids[box.name]} | _shape(box)
+            for key, (image_id, box) in enumerate(boxes, 1)
+        ],
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # ASCII with escapes, because pycocotools opens files in the system's encoding.
+    path.write_text(json.dumps(content, allow_nan=False), encoding="ascii")
+
+
+def _shape(box: Label) -> Json:
+    x, y, x2, y2 = (round(value, 3) for value in (box.x1, box.y1, box.x2, box.y2))
+    width, height = round(x2 - x, 3), round(y2 - y, 3)
+    shape: Json = {
+        "bbox": [x, y, width, height],
+        "area": round(width * height, 3),
+        "iscrowd": int(box.ignore),
+    }
+    if box.score is not None:
+        shape["score"] = box.score
+    if box.difficult:
+        shape["attributes"] = {"difficult": True}
+    return shape

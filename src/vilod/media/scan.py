@@ -7,13 +7,10 @@ from pathlib import Path
 
 from vilod.core.errors import ImageError, VilodError
 from vilod.core.progress import Progress, silent
-from vilod.media.images import ImageFile, probe
+from vilod.media.images import TRAINER_SUFFIXES, ImageFile, probe
 
-IMAGE_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff"}
-    | {".avif", ".heic", ".heif", ".jp2", ".pbm", ".pgm", ".ppm", ".pnm"}
-)
-EXPORT_MANIFEST = ".vilod-export.json"
+IMAGE_SUFFIXES = TRAINER_SUFFIXES | {".jpe", ".jfif", ".mpo", ".gif", ".pbm", ".pgm", ".ppm"}
+EXPORT_MANIFEST = ".vilod-export"
 OWN_FILES = frozenset({"vilod.db", EXPORT_MANIFEST})
 """A folder with one of these is a project or an export, and holds copies of images."""
 JUNK = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
@@ -76,7 +73,7 @@ def probe_all(
             try:
                 good.append(future.result())
             except ImageError as error:
-                bad.append((path, str(error)))
+                bad.append((path, str(error).removeprefix(f"{path}: ")))
             progress("Reading images", len(good) + len(bad), len(paths))
     finally:
         pool.shutdown(cancel_futures=True)

@@ -1,0 +1,89 @@
+"""Pairing images with label files of the same name, for formats with one file an image."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+from vilod.formats.records import Labels, Remark
+from vilod.formats.source import IMAGE_FOLDERS, Source, folded
+from vilod.formats.text import LabelError, read_bytes
+
+
+class Sidecars:
+    """`folders` names where label files usually lie. Elsewhere, `resembles` judges their bytes."""
+
+    def __init__(
+        self,
+        source: Source,
+        suffix: str,
+        folders: Sequence[str],
+        resembles: Callable[[Path, bytes], bool],
+    ) -> None:
+        self._source = source
+        self._folders = folders
+        self._resembles = resembles
+        self.files: dict[Path, Path] = {}
+        """Each image's label file."""
+        places = cache(self._places)
+        for image in source.images:
+            for place in places(image.parent):
+                file = source.find(place, image.stem + suffix)
+                if file and (place != image.parent or self._is_labels(file)):
+                    self.files[image] = file
+                    break
+
+        paired = set(self.files.values())
+        others = [f for f in source.files if f.suffix.lower() == suffix and f not in paired]
+        self.remarks = self._pair_by_name([file for file in others if self._is_labels(file)])
+        self.remarks += [
+            Remark(file, None, f"{count} images have this file's name, and all get its labels.")
+            for file, count in Counter(self.files.values()).items()
+            if count > 1
+        ]
+
+    def read(self, parse: Callable[[Path, Path], Labels]) -> dict[Path, Labels | Remark]:
+        """Each image's labels, from `parse(image, file)`."""
+        found: dict[Path, Labels | Remark] = {}
+        for image, file in self.files.items():
+            try:
+                found[image] = parse(image, file)
+            except LabelError as error:
+                found[image] = error.remark(file)
+            self._source.progress("Reading labels", len(found), len(self.files))
+        return found
+
+    def _places(self, folder: Path) -> list[Path]:
+        find = self._source.find
+        images = next(
+            (f for f in (folder, *folder.parents) if folded(f.name) in IMAGE_FOLDERS), None
+        )
+        places = [
+            find(images.parent, name, *folder.relative_to(images).parts)
+            for name in self._folders
+            if images
+        ]
+        places += [folder, *(find(folder, name) for name in self._folders)]
+        return [place for place in places if place]
+
+    def _pair_by_name(self, files: list[Path]) -> list[Remark]:
+        """In any other layout, a name that only one image and one file have is enough."""
+        images = {folded(image.stem): image for image in self._source.images}
+        uses = Counter(folded(path.stem) for path in (*self._source.images, *files))
+        remarks = []
+        for file in files:
+            image = images.get(folded(file.stem))
+            if image is None:
+                remarks.append(Remark(file, None, "No image has this label file's name."))
+            elif uses[folded(file.stem)] == 2 and image not in self.files:
+                self.files[image] = file
+            else:
+                message = "Left out: its name fits several images, or one that has a label file."
+                remarks.append(Remark(file, None, message))
+        return remarks
+
+    def _is_labels(self, file: Path) -> bool:
+        try:
+            return file.is_file() and self._resembles(file, read_bytes(file))
+        except LabelError:
+            return True  # So that the failure is reported.

@@ -1,0 +1,101 @@
+"""Putting an export in place: whole or not at all, and never at the cost of other files."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from vilod.core.errors import VilodError
+from vilod.media.scan import EXPORT_MANIFEST
+from vilod.project.import_files import stamp
+
+STAGING = ".vilod-unfinished-"
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+@contextmanager
+def export_folder(out: Path, sources: Collection[Path]) -> Iterator[Path]:
+    """Yields an empty folder. If the block succeeds, what it holds replaces the export in `out`.
+
+    The work is done inside `out`, because `out` may be a mounted disk or the working folder.
+    `sources` are the real paths of the project's images.
+    """
+    try:
+        _earlier_export(out, sources)
+        with ExitStack() as cleanup:
+            if not out.exists():
+                out.mkdir(parents=True)
+                cleanup.callback(_remove_if_empty, out)
+            staging = Path(tempfile.mkdtemp(prefix=STAGING, dir=out))
+            cleanup.callback(shutil.rmtree, staging, ignore_errors=True)
+            yield staging
+            manifest = {name: stamp(staging / name) for name in _files(staging)}
+            (staging / EXPORT_MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
+            # Asked again, because writing may have taken minutes.
+            _swap(out, staging, _earlier_export(out, sources))
+            for abandoned in out.glob(f"{STAGING}*"):
+                shutil.rmtree(abandoned, ignore_errors=True)
+    except OSError as error:
+        raise VilodError(f"Can't export to {out}: {error.strerror or error}.") from error
+
+
+def _earlier_export(out: Path, sources: Collection[Path]) -> set[str]:
+    """The files that may be replaced."""
+    if not out.exists():
+        return set()
+    if not out.is_dir():
+        raise VilodError(f"{out} is a file. Choose a new or empty folder.")
+    if all(path.name in LITTER or path.name.startswith(STAGING) for path in out.iterdir()):
+        return set()
+    try:
+        manifest = dict(json.loads((out / EXPORT_MANIFEST).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError) as error:
+        message = f"{out} holds files that vilod didn't write. Choose a new or empty folder."
+        raise VilodError(message) from error
+    if any(source.is_relative_to(out) for source in sources):
+        raise VilodError(f"{out} holds images of this project. Choose another folder.")
+    ours = manifest.keys() & set(_files(out))
+    for name in sorted(ours):
+        if list(stamp(out / name)) != manifest[name]:
+            raise VilodError(f"{out / name} was changed after the export. Choose another folder.")
+    # Ultralytics checks its cache by file sizes alone, so it would miss boxes that have moved.
+    return ours | {EXPORT_MANIFEST} | {f"labels/{name}.cache" for name in ("train", "val", "test")}
+
+
+def _swap(out: Path, staging: Path, ours: set[str]) -> None:
+    new = sorted(path.name for path in staging.iterdir())
+    old = {*new, *(name.split("/")[0] for name in ours)} & {path.name for path in out.iterdir()}
+    # What others have put among the old export's files is carried over to the new one.
+    for name in _files(out):
+        if name.split("/")[0] in old and name not in ours:
+            if (staging / name).exists():
+                raise VilodError(f"{out / name} is in the way. Move it, or choose another folder.")
+            (staging / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(out / name, staging / name, follow_symlinks=False)
+
+    replaced = Path(tempfile.mkdtemp(prefix=".vilod-replaced-", dir=out))
+    moves = [(out / name, replaced / name) for name in sorted(old)]
+    moves += [(path, out / path.name) for path in sorted(staging.iterdir())]
+    with ExitStack() as undo:
+        undo.callback(_remove_if_empty, replaced)
+        for origin, target in moves:
+            origin.rename(target)
+            undo.callback(target.rename, origin)
+        undo.pop_all()
+    shutil.rmtree(replaced, ignore_errors=True)
+
+
+def _files(folder: Path, prefix: str = "") -> Iterator[str]:
+    """Paths below a folder, with forward slashes. A link counts as a file."""
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            yield from _files(path, f"{prefix}{path.name}/")
+        else:
+            yield prefix + path.name
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

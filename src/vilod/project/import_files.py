@@ -1,0 +1,148 @@
+"""An import's images: which are new, which are known, and which have changed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from vilod.core.progress import Progress
+from vilod.core.vocabulary import Split
+from vilod.formats.records import Labels, Remark
+from vilod.formats.registry import Found
+from vilod.media.images import ImageFile
+from vilod.media.scan import probe_all
+from vilod.project.workspace import Workspace
+from vilod.store.schema import ImageRow, PointRow, PredictionRow
+
+Stamp = tuple[int, int]
+"""A file's size and modification time."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A readable image of the source."""
+
+    found: Found
+    uri: str
+    file: ImageFile
+    stamp: Stamp
+
+
+def image_rows(workspace: Workspace, session: Session) -> dict[str, ImageRow]:
+    query = select(ImageRow).filter_by(project_id=workspace.id).order_by(ImageRow.id)
+    return {row.uri: row for row in session.scalars(query)}
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return -1, -1  # Reading the file tells why.
+    return status.st_size, status.st_mtime_ns
+
+
+def real_paths() -> Callable[[Path], Path]:
+    """`Path.resolve` for many files, which resolves each folder once."""
+    folder = cache(Path.resolve)
+    return lambda p: p.resolve() if p.is_symlink() and p.exists() else folder(p.parent) / p.name
+
+
+def inspect(
+    workspace: Workspace, images: Sequence[Found], remarks: list[Remark], progress: Progress
+) -> tuple[list[Arrival], dict[str, Remark]]:
+    """The readable images, and the others by URI. Unchanged files are not read again."""
+    with workspace.db.read() as session:
+        known = image_rows(workspace, session)
+    by_uri = _identify(workspace, images, known, remarks)
+    # Stamped before they are read, so that a file which changes meanwhile is read again next time.
+    stamps = {uri: stamp(found.entry.image) for uri, found in by_uri.items()}
+    files = {
+        found.entry.image: ImageFile(found.entry.image, row.digest, row.width, row.height)
+        for uri, found in by_uri.items()
+        if (row := known.get(uri))
+        and (row.file_size, row.modified_ns) == stamps[uri]
+        and row.problem is None
+    }
+    uris = {found.entry.image: uri for uri, found in by_uri.items()}
+    good, bad = probe_all([path for path in uris if path not in files], progress)
+    files |= {file.path: file for file in good}
+    arrivals = [
+        Arrival(by_uri[uri], uri, files[path], stamps[uri])
+        for path, uri in uris.items()
+        if path in files
+    ]
+    return arrivals, {uris[path]: Remark(path, None, reason) for path, reason in bad}
+
+
+def _identify(
+    workspace: Workspace, images: Sequence[Found], known: dict[str, ImageRow], remarks: list[Remark]
+) -> dict[str, Found]:
+    """A link and its target are one image, which keeps the path that it first came by."""
+    uris = [workspace.uri(found.entry.image) for found in images]
+    if all(uri in known for uri in uris):
+        return dict(zip(uris, images, strict=True))
+    real = real_paths()
+    first = {real(workspace.path(uri)): uri for uri in known}
+    by_uri: dict[str, Found] = {}
+    for uri, found in zip(uris, images, strict=True):
+        uri = uri if uri in known else first.setdefault(real(found.entry.image), uri)
+        other = by_uri.setdefault(uri, found)
+        if other is not found:
+            message = f"The same file as {other.entry.image}, through a link. It is added once."
+            remarks.append(Remark(found.entry.image, None, message))
+            if isinstance(found.entry.labels, Labels) and not isinstance(
+                other.entry.labels, Labels
+            ):
+                by_uri[uri] = found
+    return by_uri
+
+
+def new_row(workspace: Workspace, arrival: Arrival, folder: Path, split: Split) -> ImageRow:
+    name = arrival.file.path.relative_to(folder).as_posix()
+    row = ImageRow(project_id=workspace.id, uri=arrival.uri, name=name, split=split)
+    _describe(row, arrival)
+    return row
+
+
+def refresh(session: Session, row: ImageRow, arrival: Arrival, remarks: list[Remark]) -> bool:
+    """Brings a known image up to date. Returns whether its content has changed."""
+    changed = row.digest != arrival.file.digest
+    if changed:
+        for derived in (PointRow, PredictionRow):
+            session.execute(delete(derived).filter_by(image_id=row.id))
+        row.indexed_for = None
+        kept = "" if row.state == "unlabeled" else " Its labels are kept: check them."
+        remarks.append(Remark(arrival.file.path, None, f"The file has changed.{kept}"))
+    _describe(row, arrival)
+    return changed
+
+
+def _describe(row: ImageRow, arrival: Arrival) -> None:
+    row.digest, row.width, row.height = arrival.file.digest, arrival.file.width, arrival.file.height
+    row.file_size, row.modified_ns = arrival.stamp
+    row.problem = None
+
+
+def duplicates(workspace: Workspace, rows: Sequence[ImageRow], fresh: set[str]) -> list[Remark]:
+    """Copies of the same bytes that involve a `fresh` URI; leaks across splits first."""
+    groups: dict[str, list[ImageRow]] = defaultdict(list)
+    for row in rows:
+        groups[row.digest].append(row)
+    leaks: list[Remark] = []
+    copies: list[Remark] = []
+    for first, *others in groups.values():
+        for row in others:
+            if row.uri in fresh or first.uri in fresh:
+                path, original = workspace.path(row.uri), workspace.path(first.uri)
+                if row.split == first.split:
+                    copies.append(Remark(path, None, f"A duplicate of {original}."))
+                else:
+                    message = (
+                        f"A leak: it is in {row.split}, its duplicate {original} in {first.split}."
+                    )
+                    leaks.append(Remark(path, None, message))
+    return leaks + copies
