@@ -68,7 +68,7 @@ def export_dataset(
                 if copy.orientation != 1:
                     counts["Images whose EXIF orientation a reader must apply"] += 1
                 if unchecked.get(row.checklist_id or 0):
-                    counts["Images that were finished before a class was added"] += 1
+                    counts["Images that were not checked for every class"] += 1
             progress("Exporting", len(images) + len(failures), len(done))
         if not images:
             raise VilodError(f"None of the done images can be read. {failures[0]}")
