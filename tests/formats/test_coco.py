@@ -153,6 +153,15 @@ def test_a_file_that_is_not_coco_is_refused_with_the_cause(tmp_path, text, cause
         Read(write(tmp_path / "x.json", text))
 
 
+def test_an_empty_annotation_file_is_reported_but_other_broken_json_is_not(tmp_path):
+    picture(tmp_path / "test/a.jpg")
+    write(tmp_path / "test/_annotations.coco.json", "")
+    write(tmp_path / "settings.json", "// not ours")
+    read = Read(tmp_path)
+    assert [remark.path.name for remark in read.remarks] == ["_annotations.coco.json"]
+    assert read.splits == {"test/a.jpg": "test"}
+
+
 def test_predictions_load_in_pycocotools(tmp_path):
     found = np.array([[1, 2, 11, 22]], np.float32), np.array([1]), np.array([0.5], np.float32)
     nothing = tuple(array[:0] for array in found)

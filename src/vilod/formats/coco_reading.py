@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -52,7 +53,8 @@ def _load(file: Path, certain: bool) -> Json | None:
     try:
         content = json.loads(data)
     except (ValueError, RecursionError) as error:
-        if not certain and b'"file_name"' not in data and b'"categories"' not in data:
+        named = re.search("annotation|coco|instances", file.name.lower()) or file_split(file.stem)
+        if not (certain or named or b'"file_name"' in data or b'"categories"' in data):
             return None
         line = getattr(error, "lineno", None)
         raise LabelError(f"This is not valid JSON in UTF-8: {error}.", line) from error
@@ -115,11 +117,11 @@ def _class_names(categories: list[Json], annotations: list[Json]) -> dict[str, s
         categories = sorted(categories, key=lambda category: number(category["id"]))
     children: dict[str, set[str]] = defaultdict(set)
     for category in categories:
-        # Many tools fill `supercategory` with the class's own name. That makes no parent.
-        children[str(category.get("supercategory"))].add(_key(category["id"]))
+        children[str(category.get("supercategory") or "")].add(_key(category["id"]))
     names: dict[str, str] = {}
     for category in categories:
         key, name = _key(category["id"]), str(category["name"])
+        # Many tools fill `supercategory` with the class's own name. That makes no parent.
         is_parent = children[name] - {key} and category.get("supercategory") != name
         if (key in used or not is_parent) and names.setdefault(key, name) != name:
             raise LabelError(f"Both “{names[key]}” and “{name}” have the category id {key}.")

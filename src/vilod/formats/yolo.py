@@ -132,7 +132,7 @@ def _parse(file: Path, config: Config | None) -> Labels:
             raise LabelError(f"A box needs 5 numbers, and the line has {len(values) + 1}.", line)
         count = MAX_CLASSES if names is None else len(names)
         if not (key.is_integer() and 0 <= key < count):
-            raise LabelError(f"Class id {key:g} is not among the ids 0 to {count - 1}.", line)
+            raise LabelError(f"Class id {key:g} has no name among the {count:,} classes.", line)
         score = values.pop() if len(values) % 2 else None
         if abs(far := max(values, key=abs)) > 1.5:
             message = f"{far:g} looks like pixels. YOLO needs fractions of the image, from 0 to 1."
