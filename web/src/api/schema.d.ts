@@ -807,7 +807,10 @@ export interface components {
             /** Name */
             name: string;
         };
-        /** Note */
+        /**
+         * Note
+         * @description Something that was converted, left out, or needs a look.
+         */
         Note: {
             /** Path */
             path: string;

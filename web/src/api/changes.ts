@@ -1,0 +1,18 @@
+import type { Status } from "./types";
+
+const AFFECTED: Record<keyof Status["serials"], string[]> = {
+  labels: ["card", "classes", "map", "recheck", "suggestions"],
+  map: ["map"],
+  predictions: ["card", "map", "recheck"],
+  suggestions: ["map", "suggestions"],
+};
+
+/** The queries that are out of date after a change of status. */
+export function staleQueries(before: Status, after: Status): string[] {
+  const parts = Object.keys(AFFECTED) as (keyof typeof AFFECTED)[];
+  const stale = parts
+    .filter((part) => before.serials[part] !== after.serials[part])
+    .flatMap((part) => AFFECTED[part]);
+  if (before.model?.version !== after.model?.version) stale.push("classes");
+  return stale;
+}

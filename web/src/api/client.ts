@@ -1,0 +1,30 @@
+import createClient from "openapi-fetch";
+import { ApiError } from "./errors";
+import type { paths } from "./schema";
+
+export const api = createClient<paths>();
+
+interface Answer<T> {
+  data?: T;
+  error?: unknown;
+  response: Response;
+}
+
+/** A request's data. Throws an `ApiError` whose message can be shown as it is. */
+export async function answer<T>(request: Promise<Answer<T>>): Promise<T> {
+  const { data, error, response } = await request.catch(() => {
+    throw new ApiError(0, "Can't reach the server. Is “vilod up” still running?");
+  });
+  if (response.ok) return data as T;
+  const detail = (error as { detail?: unknown } | undefined)?.detail;
+  throw new ApiError(
+    response.status,
+    typeof detail === "string"
+      ? detail
+      : `The server failed (${response.status}). Its terminal says why.`,
+  );
+}
+
+export const ofImage = (id: number) => ({ path: { image_id: id } });
+export const fileUrl = (id: number) => `/api/images/${id}/file`;
+export const thumbnailUrl = (id: number) => `/api/images/${id}/thumbnail`;

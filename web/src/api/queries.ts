@@ -1,0 +1,33 @@
+import { QueryClient, useQuery } from "@tanstack/react-query";
+import { answer, api } from "./client";
+import type { LabelClass } from "./types";
+
+// Nothing goes stale by age: the status stream says what changed. The server is on this machine,
+// so it answers even while the browser believes that it is offline.
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: Infinity, retry: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+});
+
+const NO_CLASSES: LabelClass[] = [];
+
+export const classesQuery = {
+  queryKey: ["classes"],
+  queryFn: () => answer(api.GET("/api/classes")),
+};
+
+export const useClasses = () => useQuery(classesQuery).data ?? NO_CLASSES;
+
+export const useMapPoints = () =>
+  useQuery({ queryKey: ["map"], queryFn: () => answer(api.GET("/api/map")) });
+
+export const useSuggestions = () =>
+  useQuery({ queryKey: ["suggestions"], queryFn: () => answer(api.GET("/api/suggestions")) });
+
+export const useRecheck = (enabled: boolean) =>
+  useQuery({ queryKey: ["recheck"], queryFn: () => answer(api.GET("/api/recheck")), enabled });
+
+export const useFormats = () =>
+  useQuery({ queryKey: ["formats"], queryFn: () => answer(api.GET("/api/formats")) });

@@ -1,0 +1,18 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type AddReport = Schemas["AddReport"];
+export type Box = Schemas["Box"];
+export type ImageCard = Schemas["ImageCard"];
+export type Job = Schemas["Job"];
+export type LabelClass = Schemas["LabelClass"];
+export type MapPoints = Schemas["MapPoints"];
+export type State = ImageCard["state"];
+/** The server counts every state, though its schema allows gaps. */
+export type Status = Omit<Schemas["Status"], "states"> & { states: Record<State, number> };
+
+export interface Labelling {
+  state: State;
+  boxes: Box[];
+}

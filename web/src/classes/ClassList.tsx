@@ -1,0 +1,37 @@
+import { Pencil } from "lucide-react";
+import { useState } from "react";
+import { useClasses } from "../api/queries";
+import type { LabelClass } from "../api/types";
+import { count, number } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { ClassDialog } from "./ClassDialog";
+import { ClassName } from "./ClassName";
+import { NameForm } from "./NameForm";
+
+export function ClassList() {
+  const classes = useClasses();
+  const [edited, setEdited] = useState<LabelClass>();
+  return (
+    <section className="section" aria-label="Classes">
+      <h2>Classes</h2>
+      {classes.length === 0 && <p className="muted">Name what you look for, now or as you draw.</p>}
+      <ul>
+        {classes.map((item) => (
+          <li key={item.id} className="row">
+            <ClassName id={item.id} />
+            <span className="muted" title={count(item.boxes, "box", "boxes")}>
+              {number(item.boxes)}
+            </span>
+            <IconButton
+              icon={Pencil}
+              label={`Rename or merge ${item.name}`}
+              onClick={() => setEdited(item)}
+            />
+          </li>
+        ))}
+      </ul>
+      <NameForm label="New class" />
+      {edited && <ClassDialog edited={edited} onClose={() => setEdited(undefined)} />}
+    </section>
+  );
+}

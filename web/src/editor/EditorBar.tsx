@@ -1,0 +1,104 @@
+import { useMutation } from "@tanstack/react-query";
+import {
+  ArrowLeft,
+  ChevronLeft,
+  ChevronRight,
+  History,
+  Keyboard,
+  Redo2,
+  Undo2,
+} from "lucide-react";
+import { useState } from "react";
+import { rememberCard } from "../api/cards";
+import { answer, api, ofImage } from "../api/client";
+import type { ImageCard } from "../api/types";
+import { LISTS } from "../navigation/place";
+import { useUnsaved } from "../saving/saves";
+import { number } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { Problem } from "../ui/Problem";
+import { StateMark } from "../ui/StateMark";
+import { useKeys } from "../ui/useKeys";
+import { KeysDialog } from "./KeysDialog";
+import { type Action, type Editing, isUntouched } from "./reducer";
+import type { Queue } from "./useQueue";
+
+interface Props {
+  card: ImageCard;
+  queue: Queue;
+  editing: Editing;
+  dispatch: (action: Action) => void;
+}
+
+export function EditorBar({ card, queue, editing, dispatch }: Props) {
+  const [showKeys, setShowKeys] = useState(false);
+  const unsaved = useUnsaved()[card.id];
+  const revert = useMutation({
+    mutationFn: () => answer(api.POST("/api/images/{image_id}/undo", { params: ofImage(card.id) })),
+    onSuccess: rememberCard,
+  });
+  const undo = () => dispatch({ type: "undo" });
+  const redo = () => dispatch({ type: "redo" });
+  const previous = () => queue.previous?.();
+  const next = () => queue.next?.();
+  useKeys({
+    "mod+z": undo,
+    "mod+shift+z": redo,
+    "mod+y": redo,
+    arrowleft: previous,
+    d: previous,
+    arrowright: next,
+    f: next,
+    "?": () => setShowKeys(true),
+  });
+  return (
+    <div className="editor-bar row">
+      <button className="quiet" onClick={queue.leave}>
+        <ArrowLeft /> Map
+      </button>
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous image (D)"
+        disabled={!queue.previous}
+        onClick={previous}
+      />
+      <span className="muted position">
+        {LISTS[queue.list]}: {number(queue.position)} of {number(queue.total)}
+      </span>
+      <IconButton
+        icon={ChevronRight}
+        label="Next image (F)"
+        disabled={!queue.next}
+        onClick={next}
+      />
+      <h2 className="clip" title={card.path}>
+        {card.name}
+      </h2>
+      <StateMark state={card.state} />
+      <span className="grow" />
+      <Problem error={revert.error} />
+      {card.revision > 0 && isUntouched(editing) && !unsaved && (
+        <IconButton
+          icon={History}
+          label="Take back the last saved change"
+          disabled={revert.isPending}
+          onClick={() => revert.mutate()}
+        />
+      )}
+      <IconButton
+        icon={Undo2}
+        label="Undo (Ctrl+Z)"
+        disabled={!editing.past.length}
+        onClick={undo}
+      />
+      <IconButton
+        icon={Redo2}
+        label="Redo (Ctrl+Shift+Z)"
+        disabled={!editing.future.length}
+        onClick={redo}
+      />
+      <IconButton icon={Keyboard} label="Keys (?)" onClick={() => setShowKeys(true)} />
+      {showKeys && <KeysDialog onClose={() => setShowKeys(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { useQuery } from "@tanstack/react-query";
+import { ImageOff } from "lucide-react";
+import { Link } from "wouter";
+import { useCard } from "../api/cards";
+import { fileUrl } from "../api/client";
+import { classesQuery } from "../api/queries";
+import { useDiscards } from "../saving/saves";
+import { Empty } from "../ui/Empty";
+import { Editor } from "./Editor";
+import { useQueue } from "./useQueue";
+import "./editor.css";
+
+export function EditorPage({ id }: { id: number }) {
+  const card = useCard(id);
+  const classes = useQuery(classesQuery);
+  const queue = useQueue(id);
+  const discards = useDiscards((counts) => counts[id]);
+  const error = card.error ?? classes.error;
+  return (
+    <main className="editor" onMouseDownCapture={keepKeysWorking}>
+      {card.data && classes.data ? (
+        <Editor
+          key={`${id} ${card.data.path} ${discards}`}
+          card={card.data}
+          classes={classes.data}
+          queue={queue}
+        />
+      ) : error ? (
+        <Empty icon={ImageOff} title="Can’t open this image">
+          {error.message}
+          <Link href="/">Back to the map</Link>
+        </Empty>
+      ) : (
+        <Empty title="Opening the image" />
+      )}
+      {queue.ahead.map((next) => (
+        <img key={next} src={fileUrl(next)} alt="" hidden />
+      ))}
+    </main>
+  );
+}
+
+/** A clicked button would keep the focus, and take the next Enter for itself. */
+function keepKeysWorking(event: React.MouseEvent) {
+  const target = event.target as Element;
+  if (!target.closest("button") || target.closest("form, dialog")) return;
+  event.preventDefault();
+  (document.activeElement as HTMLElement | null)?.blur();
+}

@@ -1,0 +1,52 @@
+import { useQueries } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { cardQuery } from "../api/cards";
+import { api } from "../api/client";
+import { useStatus } from "../api/status";
+import { useIsWaiting, useListIds } from "../navigation/lists";
+import { usePlace } from "../navigation/place";
+
+const AHEAD = 3;
+
+export type Queue = ReturnType<typeof useQueue>;
+
+/** The open image's place among those that the person is working through. */
+export function useQueue(id: number) {
+  const { list, queue, stepTo, showList } = usePlace();
+  const listed = useListIds();
+  const isWaiting = useIsWaiting();
+  const ids = queue ?? (listed?.includes(id) ? listed : [id]);
+  const index = ids.indexOf(id);
+
+  // Labeling passes over what is settled and comes round to what was left out. A review doesn't.
+  const labeling =
+    list === "suggested" || ((list === "selection" || list === "all") && isWaiting(id));
+  const later = ids.slice(index + 1);
+  const upcoming = (labeling ? [...later, ...ids.slice(0, index)].filter(isWaiting) : later).slice(
+    0,
+    AHEAD,
+  );
+
+  const cards = useQueries({ queries: upcoming.map(cardQuery) });
+  const version = useStatus().model?.version;
+  const wanted = [id, ...upcoming].join();
+  useEffect(() => {
+    if (version === undefined) return;
+    // Without this request the pre-labels only come later, and a lost server is shown elsewhere.
+    api.POST("/api/prelabel", { body: { ids: wanted.split(",").map(Number) } }).catch(() => {});
+  }, [wanted, version]);
+
+  const stepper = (to?: number) => (to === undefined ? undefined : () => stepTo(to, ids));
+  const leave = () => showList(list === "recheck" ? "suggested" : list);
+  return {
+    list,
+    position: index + 1,
+    total: ids.length,
+    /** The next images that can be shown. */
+    ahead: cards.flatMap(({ data }) => (data && !data.problem ? data.id : [])),
+    previous: stepper(ids[index - 1]),
+    next: stepper(ids[index + 1]),
+    advance: stepper(upcoming[0]) ?? leave,
+    leave,
+  };
+}

@@ -1,0 +1,72 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { CornerLeftUp, Folder } from "lucide-react";
+import { useState } from "react";
+import { answer, api } from "../api/client";
+import { count } from "../ui/format";
+import { Problem } from "../ui/Problem";
+
+export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }) {
+  const [path, setPath] = useState<string>();
+  const [typed, setTyped] = useState<string>();
+  const { data: folder, error } = useQuery({
+    queryKey: ["folder", path],
+    queryFn: () => answer(api.GET("/api/folders", { params: { query: { path } } })),
+    placeholderData: keepPreviousData,
+    staleTime: 0,
+  });
+  const shown = typed ?? folder?.path ?? path ?? "";
+  const browse = (to: string) => {
+    setPath(to || undefined);
+    setTyped(undefined);
+  };
+  return (
+    <section className="card folder-browser">
+      <h3>Use a folder on this computer</h3>
+      <p className="muted">The images stay where they are, and are never changed.</p>
+      <form
+        className="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          browse(shown.trim());
+        }}
+      >
+        <input
+          className="grow"
+          aria-label="Path"
+          spellCheck={false}
+          value={shown}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <button>Open</button>
+      </form>
+      <Problem error={error} />
+      <ul aria-label="Folders">
+        {folder?.parent && (
+          <li>
+            <button className="item" onClick={() => browse(folder.parent!)}>
+              <CornerLeftUp /> Parent folder
+            </button>
+          </li>
+        )}
+        {folder?.folders.map((name) => (
+          <li key={name}>
+            <button
+              className="item"
+              onClick={() => browse(`${folder.path.replace(/[/\\]$/, "")}/${name}`)}
+            >
+              <Folder /> <span className="clip">{name}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      <div className="row">
+        <span className="grow muted">
+          {folder && `${count(folder.files, "file")}, ${count(folder.folders.length, "folder")}`}
+        </span>
+        <button className="primary" disabled={!shown.trim()} onClick={() => onChoose(shown.trim())}>
+          Add this folder
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,18 @@
+/** Values that belong to this tab and survive a reload. */
+
+export function recall<T>(key: string, fallback: T): T {
+  try {
+    return (JSON.parse(sessionStorage.getItem(key) ?? "null") as T | null) ?? fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+export function remember(key: string, value: unknown) {
+  try {
+    sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // Storage is full or forbidden. An older value must not come back in this one's place.
+    sessionStorage.removeItem(key);
+  }
+}

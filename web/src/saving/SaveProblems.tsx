@@ -1,0 +1,32 @@
+import { Banner } from "../ui/Banner";
+import { count } from "../ui/format";
+import { discardEdits, outbox, useUnsaved } from "./saves";
+
+export function SaveProblems() {
+  const unsaved = Object.values(useUnsaved());
+  const waiting = unsaved.filter(({ failure }) => failure?.kind === "unreachable");
+  return (
+    <>
+      {waiting.length > 0 && (
+        <Banner
+          text={`Edits to ${count(waiting.length, "image")} are not saved yet. Keep this tab open: they are sent as soon as the server takes them.`}
+        >
+          <button onClick={() => outbox.flush()}>Retry now</button>
+        </Banner>
+      )}
+      {unsaved.map(({ id, name, failure }) => {
+        if (!failure || failure.kind === "unreachable") return null;
+        const [keep, drop] =
+          failure.kind === "conflict"
+            ? ["Keep my version", "Use the other version"]
+            : ["Retry", "Discard my edit"];
+        return (
+          <Banner key={id} text={`Your edit of ${name} is not saved. ${failure.message}`}>
+            <button onClick={() => outbox.insist(id)}>{keep}</button>
+            <button onClick={() => void discardEdits(id)}>{drop}</button>
+          </Banner>
+        );
+      })}
+    </>
+  );
+}

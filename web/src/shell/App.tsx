@@ -1,0 +1,43 @@
+import { Unplug } from "lucide-react";
+import { Redirect, Route, Switch } from "wouter";
+import { useConnection } from "../api/status";
+import { EditorPage } from "../editor/EditorPage";
+import { ExportDialog } from "../export/ExportDialog";
+import { AddPage } from "../intake/AddPage";
+import { SaveProblems } from "../saving/SaveProblems";
+import { Banner } from "../ui/Banner";
+import { Empty } from "../ui/Empty";
+import { Workbench } from "../workbench/Workbench";
+import { FailedJobs } from "./FailedJobs";
+import { TopBar } from "./TopBar";
+import "./shell.css";
+
+export function App() {
+  const problem = useConnection((connection) => connection.problem);
+  const hasImages = useConnection(({ status }) => status && status.images > 0);
+  if (hasImages === undefined) {
+    return problem ? (
+      <Empty icon={Unplug} title="Not connected">
+        {problem}
+      </Empty>
+    ) : (
+      <Empty title="Opening the project" />
+    );
+  }
+  return (
+    <div className="app">
+      <TopBar />
+      {problem && <Banner text={`${problem} The page reconnects by itself.`} />}
+      <SaveProblems />
+      <FailedJobs />
+      <Switch>
+        <Route path="/add" component={AddPage} />
+        {!hasImages && <Redirect to="/add" replace />}
+        <Route path="/" component={Workbench} />
+        <Route path="/label/:id">{({ id }) => <EditorPage id={Number(id)} />}</Route>
+        <Redirect to="/" replace />
+      </Switch>
+      <ExportDialog />
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import { useMutation } from "@tanstack/react-query";
+import { answer, api } from "../api/client";
+import { useStatus } from "../api/status";
+import { Banner } from "../ui/Banner";
+
+const WORK: Record<string, string> = {
+  embed: "Mapping",
+  index: "Indexing",
+  prelabel: "Pre-labeling",
+  rescore: "Pre-labeling",
+  suggest: "Suggesting",
+  train: "Training",
+};
+
+export function FailedJobs() {
+  const failed = useStatus().jobs.filter(({ state }) => state === "failed");
+  const retry = useMutation({ mutationFn: () => answer(api.POST("/api/retry")) });
+  // One cause, such as a failed download, stops several jobs. It is told once.
+  const causes = new Map(failed.map(({ error, kind }) => [error, kind]));
+  return [...causes].map(([error, kind]) => (
+    <Banner key={error} text={`${WORK[kind] ?? "Background work"} failed. ${error ?? ""}`}>
+      <button disabled={retry.isPending} onClick={() => retry.mutate()}>
+        Retry
+      </button>
+    </Banner>
+  ));
+}

@@ -1,0 +1,12 @@
+export const number = (value: number) => value.toLocaleString("en");
+
+export const count = (value: number, one: string, many = `${one}s`) =>
+  `${number(value)} ${value === 1 ? one : many}`;
+
+export const percent = (share: number) => `${Math.round(share * 100)}%`;
+
+export function duration(seconds: number) {
+  if (seconds < 55) return `${Math.max(5, Math.ceil(seconds / 5) * 5)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

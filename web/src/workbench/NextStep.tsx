@@ -1,0 +1,83 @@
+import { useRecheck, useSuggestions } from "../api/queries";
+import { useStatus } from "../api/status";
+import { useExportDialog } from "../export/ExportDialog";
+import { useIsWaiting } from "../navigation/lists";
+import { type ListName, usePlace } from "../navigation/place";
+import { count } from "../ui/format";
+import { useKeys } from "../ui/useKeys";
+
+interface Step {
+  title: string;
+  text: string;
+  action?: { label: string; run: () => void };
+}
+
+function useNextStep(): Step {
+  const { states, labeled, model } = useStatus();
+  const { list, selection = [], openImage } = usePlace();
+  const isWaiting = useIsWaiting();
+  const batch = useSuggestions().data?.map(({ id }) => id) ?? [];
+  const label = (text: string, ids: number[], name: ListName) => ({
+    label: text,
+    run: () => openImage(ids.find(isWaiting) ?? ids[0]!, ids, name),
+  });
+
+  if (list === "selection" && selection.some(isWaiting)) {
+    return {
+      title: "Label your selection",
+      text: `${count(selection.filter(isWaiting).length, "selected image")} to go.`,
+      action: label("Label selection", selection, "selection"),
+    };
+  }
+  if (batch.some(isWaiting)) {
+    return {
+      title: model ? "Review the suggestions" : "Label your first images",
+      text: model
+        ? "They come with the model’s boxes on them. Accept or fix each, and it learns."
+        : "Draw a box around each object. The model starts to learn from the first image.",
+      action: label(labeled ? "Continue labeling" : "Start labeling", batch, "suggested"),
+    };
+  }
+  if (states.unlabeled + states.draft === 0) {
+    return {
+      title: "Every image is settled",
+      text: "Take the data set with you, or add more images.",
+      action: { label: "Export the data set", run: () => useExportDialog.setState({ open: true }) },
+    };
+  }
+  return { title: "Choosing images for you", text: "Meanwhile, you can name your classes." };
+}
+
+export function NextStep() {
+  const { title, text, action } = useNextStep();
+  const { to_recheck } = useStatus();
+  const recheck = useRecheck(to_recheck > 0).data ?? [];
+  const { openImage } = usePlace();
+  useKeys({ enter: (event) => event.repeat || action?.run() });
+  return (
+    <section className="section" aria-label="Next step">
+      <div className="next-step stack tight">
+        <strong>{title}</strong>
+        <p>{text}</p>
+        {action && (
+          <button className="primary" onClick={action.run}>
+            {action.label} <kbd aria-hidden>Enter</kbd>
+          </button>
+        )}
+      </div>
+      {to_recheck > 0 && (
+        <>
+          <p className="muted">
+            {count(to_recheck, "done image")} may hold a class that was added later.
+          </p>
+          <button
+            disabled={!recheck.length}
+            onClick={() => openImage(recheck[0]!, recheck, "recheck")}
+          >
+            Start a quick pass
+          </button>
+        </>
+      )}
+    </section>
+  );
+}
