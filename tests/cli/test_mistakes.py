@@ -26,6 +26,7 @@ def refusal(result):
         ("predict empty --out found.json", "no model yet"),
         ("predict empty --out notes.txt", "not a file of predictions"),
         ("status --project notes.txt", "is a file"),
+        pytest.param("status --project caf\udce9", "not valid UTF-8", id="latin-1 name"),
     ],
 )
 def test_a_mistake_gets_one_clear_line(vilod, tmp_path, command, message):

@@ -24,6 +24,8 @@ class Workspace:
         self.folder = folder.resolve()
         if self.folder.is_file():
             raise VilodError(f"{folder} is a file. A project needs a folder.")
+        if any("\ud800" <= letter <= "\udfff" for letter in str(self.folder)):
+            raise VilodError(f"The path {str(self.folder)!r} is not valid UTF-8. Choose another.")
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
