@@ -24,7 +24,9 @@ export function useEditing(card: ImageCard, classes: LabelClass[]) {
     const { opened, editing } = store.getState();
     if (!isUntouched(editing) || outbox.store.getState()[card.id]) return;
     const arrived = !editing.boxes.some(isPrelabel) && prelabelsOf(card, classes).length > 0;
-    if (card.revision > opened.revision || arrived) store.setState(open(card, classes));
+    const newer =
+      card.revision > opened.revision || card.unchecked.join() !== opened.unchecked.join();
+    if (newer || arrived) store.setState(open(card, classes));
   }, [store, card, classes]);
 
   const dispatch = useCallback(

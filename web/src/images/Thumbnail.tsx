@@ -28,7 +28,7 @@ export function Thumbnail({ id }: { id: number }) {
             width={box.x2 - box.x1}
             height={box.y2 - box.y1}
             stroke={classColour(box.class_id)}
-            strokeDasharray={isPrelabel(box) ? "4 3" : undefined}
+            strokeDasharray={isPrelabel(box) ? "6 3" : undefined}
           />
         ))}
       </svg>

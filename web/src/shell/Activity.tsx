@@ -19,7 +19,8 @@ export function Activity() {
   const pause = useMutation({
     mutationFn: () => answer(api.PUT("/api/pause", { body: { paused: !paused } })),
   });
-  const live = jobs.filter(({ state }) => state !== "failed");
+  // Pre-labeling is over before it could be read, and the editor tells of it.
+  const live = jobs.filter(({ state, step }) => state !== "failed" && step !== "Pre-labeling");
   const indexing = live.some(({ kind }) => PAUSABLE.includes(kind));
   // Long work goes back into the queue after each slice, and keeps its step while it waits.
   const started = live.filter(({ step, kind }) => step && !(paused && PAUSABLE.includes(kind)));
@@ -27,19 +28,19 @@ export function Activity() {
   if (!job && !indexing && !paused) return null;
   return (
     <section className="activity row" aria-label="Background work">
-      <span className="clip">{job?.step ?? (paused ? "Indexing is paused" : "Getting ready")}</span>
-      {job && job.total > 0 && (
-        <>
-          <progress aria-label={job.step} value={job.done} max={job.total} />
-          <span className="muted">{describe(job)}</span>
-        </>
-      )}
       {(indexing || paused) && (
         <IconButton
           icon={paused ? Play : Pause}
           label={paused ? "Resume indexing" : "Pause indexing"}
           onClick={() => pause.mutate()}
         />
+      )}
+      <span className="clip">{job?.step ?? (paused ? "Indexing is paused" : "Getting ready")}</span>
+      {job && job.total > 0 && (
+        <>
+          <progress aria-label={job.step} value={job.done} max={job.total} />
+          <span className="muted">{describe(job)}</span>
+        </>
       )}
     </section>
   );

@@ -1,4 +1,4 @@
-import { SunMoon } from "lucide-react";
+import { Contrast } from "lucide-react";
 import { IconButton } from "../ui/IconButton";
 
 const root = document.documentElement;
@@ -13,5 +13,5 @@ function switchTheme() {
 }
 
 export const ThemeButton = () => (
-  <IconButton icon={SunMoon} label="Switch between light and dark" onClick={switchTheme} />
+  <IconButton icon={Contrast} label="Switch between light and dark" onClick={switchTheme} />
 );
