@@ -18,3 +18,13 @@ def unit_rows(vectors: Floats) -> Floats:
     rows = vectors.astype(np.float32)
     unit: Floats = rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)
     return unit
+
+
+def nested(**sections: Arrays) -> Arrays:
+    """Several sets of arrays as one, for a file."""
+    return {f"{name}.{k}": v for name, arrays in sections.items() for k, v in arrays.items()}
+
+
+def section(arrays: Arrays, name: str) -> Arrays:
+    """One of the sets that `nested` joined; empty if there is none of that name."""
+    return {k.removeprefix(f"{name}."): v for k, v in arrays.items() if k.startswith(f"{name}.")}

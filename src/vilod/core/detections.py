@@ -1,5 +1,6 @@
 """What is in one image: a model's detections, and a person's labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -24,6 +25,11 @@ class Detections:
         shapes = self.boxes.shape, self.classes.shape, self.probabilities.shape[:-1]
         if shapes != ((count, 4), (count,), (count,)):
             raise ValueError(f"Arrays of shapes {shapes} don't describe {count} detections.")
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(np.concatenate(column) for column in columns))
 
     def __len__(self) -> int:
         return len(self.scores)

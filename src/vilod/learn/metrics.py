@@ -22,14 +22,16 @@ class Measured:
     boxes: int
 
 
-def judge(found: Detections, truth: Labels) -> tuple[Bools, Bools]:
-    """Which detections are right at IoU 0.5, and which can be judged at all."""
+def judge(found: Detections, truth: Labels) -> tuple[Floats, Bools]:
+    """Each detection's IoU with its object (0 if it is wrong), and whether it can be judged."""
     overlaps = geometry.iou(found.boxes, truth.boxes) * (found.classes[:, None] == truth.classes)
-    right = geometry.match(overlaps, found.scores, 0.5) >= 0
+    matches = geometry.match(overlaps, found.scores, 0.5)
+    right, fit = matches >= 0, np.zeros(len(found))
+    fit[right] = overlaps[right, matches[right]]
     excused = ~truth.checked[found.classes] | (
         geometry.share_inside(found.boxes, truth.ignored) >= 0.5
     )
-    return right, right | ~excused
+    return fit, right | ~excused
 
 
 def evaluate(found: Sequence[Detections], truth: Sequence[Labels], thresholds: Floats) -> Floats:
@@ -70,9 +72,13 @@ class _Evaluation:
         true_rows: list[dict[str, Any]] = []
         found_rows: list[dict[str, Any]] = []
         for image, (detections, labels) in enumerate(zip(found, truth, strict=True)):
-            right, judged = judge(detections, labels)
+            fit, judged = judge(detections, labels)
             given = judged & (detections.scores >= thresholds[detections.classes])
-            counted = detections.classes[right & given], detections.classes[given], labels.classes
+            counted = (
+                detections.classes[(fit > 0) & given],
+                detections.classes[given],
+                labels.classes,
+            )
             self._counts[image] = [np.bincount(classes, minlength=count) for classes in counted]
             kept = detections[judged]
             true_rows += _rows(image, labels.boxes, labels.classes, np.ones(len(labels.boxes)))

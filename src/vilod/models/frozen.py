@@ -1,27 +1,29 @@
 """The pretrained models, each loaded when it is first needed."""
 
+import math
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, Pixels, unit_rows
 from vilod.core.progress import Progress
-from vilod.models.features import Proposals
+from vilod.models.features import EDGE_STRIDE, PATCH, Maps, Packed, Proposals, looks_of
 from vilod.models.hub import Weights, fetch
 from vilod.models.runtime import Network, load_network
+from vilod.models.tiles import stitched
 
 Render = Callable[[tuple[int, int]], Pixels]
 """Gives an image's pixels at a width and height."""
 
-VERSION = 1
+VERSION = 2
 """Part of every cache key. Raise it when a feature's meaning changes."""
-PATCH = 14
 EMBEDDING_SIDE = 196
-PATCH_SIDE = 388
-PROPOSAL_SIDE = 470
+LOOKS_SIDE = 300
+PROPOSAL_SIDE = 800
 MIN_OBJECTNESS = 0.02
 MAX_ASPECT = 8
 
@@ -54,12 +56,24 @@ class FrozenModels:
         return unit_rows(tokens[0])
 
     def propose(self, render: Render, size: tuple[int, int]) -> Proposals:
-        logits, boxes, _ = self._network("Queries")(render(scaled(size, PROPOSAL_SIDE, 32)))
-        objectness = 1 - np.exp(logits[:, -1] - np.logaddexp.reduce(logits, axis=1))
+        logits, boxes = self._network("Queries")(render(scaled(size, PROPOSAL_SIDE, 32)))
+        something = np.logaddexp.reduce(logits[:, :-1], axis=1)
+        objectness = np.exp(something - np.logaddexp(something, logits[:, -1]))
+        familiarity = np.exp(logits[:, :-1].max(axis=1) - something)
         kept = np.argsort(-objectness)[: max(1, (objectness > MIN_OBJECTNESS).sum())]
         boxes = geometry.clip(geometry.from_centres(boxes[kept, :2], boxes[kept, 2:]), 1, 1)
-        patches = self._patches(render(scaled(size, PATCH_SIDE, PATCH)))
-        return Proposals(boxes, objectness[kept], _middles(patches, boxes).astype(np.float16))
+        looks = looks_of(self._patches(render(scaled(size, LOOKS_SIDE, PATCH))), boxes)
+        return Proposals(boxes, objectness[kept], familiarity[kept], looks.astype(np.float16))
+
+    def map(self, render: Render, size: tuple[int, int], side: int, mirrored: bool) -> Maps:
+        pixels = render(scaled(size, side, math.lcm(PATCH, EDGE_STRIDE)))
+        if mirrored:
+            pixels = pixels[:, ::-1]
+        edges = self._network("Edges")
+        return Maps(
+            Packed.of(stitched(self._patches, pixels, PATCH, margin=2), bits=4),
+            Packed.of(stitched(lambda tile: edges(tile)[0], pixels, EDGE_STRIDE, margin=4), bits=2),
+        )
 
     def _patches(self, pixels: Pixels) -> Floats:
         (tokens,) = self._network("Tokens")(pixels)
@@ -75,28 +89,13 @@ class FrozenModels:
         """The module of that name in `modules`, which is imported only if it must be built."""
         with self._lock:
             if name not in self._networks:
-                # Eight-bit weights suit the vision transformer, but not DETR's decoder.
-                embedder = name == "Tokens"
-                weights = self._fetch(self._embedder if embedder else self._proposer)
+                weights = self._fetch(self._embedder if name == "Tokens" else self._proposer)
 
-                def build():  # type: ignore[no-untyped-def]
+                def build() -> Any:
                     from vilod.models import modules
 
                     return getattr(modules, name)(weights.folder)
 
                 file = self._folder / f"{name.lower()}-v{VERSION}-{weights.key}.onnx"
-                self._networks[name] = load_network(build, file, int8=embedder)
+                self._networks[name] = load_network(build, file)
             return self._networks[name]
-
-
-def _middles(patches: Floats, boxes: Floats) -> Floats:
-    """The mean feature in the middle 60% of each box, by the area of each patch within it."""
-    middle = geometry.from_centres(geometry.centres(boxes), geometry.sizes(boxes) * 0.6 + 1e-4)
-    shares = []
-    for axis, cells in enumerate(patches.shape[1::-1]):
-        edges = np.linspace(0, 1, cells + 1, dtype=np.float32)
-        share = np.diff(np.clip(edges, middle[:, [axis]], middle[:, [axis + 2]]), axis=1)
-        shares.append(share / share.sum(axis=1, keepdims=True))
-    weights = (shares[1][:, :, None] * shares[0][:, None, :]).reshape(len(boxes), -1)
-    means: Floats = weights @ patches.reshape(-1, patches.shape[2])
-    return means

@@ -51,15 +51,30 @@ class Tokens(nn.Module):
 
 
 class Queries(nn.Module):
-    """DETR's queries: class logits, boxes (centre and size, 0 to 1) and decoder states."""
+    """DETR's queries: class logits, and boxes as centre and size from 0 to 1."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.model = load_detr(folder)
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         output = self.model(normalised(pixels))
-        return output.logits[0], output.pred_boxes[0], output.last_hidden_state[0]
+        return output.logits[0], output.pred_boxes[0]
+
+
+class Edges(nn.Module):
+    """DETR's ResNet up to stride 8, narrowed by the first convolution of its next stage."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        resnet = load_detr(folder).model.backbone.model
+        self.embedder, self.stages = resnet.embedder, resnet.encoder.stages[:2]
+        following = resnet.encoder.stages[2].layers[0].layer[0]
+        self.narrow = nn.Sequential(following.convolution, following.normalization)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        features = self.stages[1](self.stages[0](self.embedder(normalised(pixels))))
+        return (self.narrow(features)[0].permute(1, 2, 0),)
 
 
 def load_detr(folder: Path) -> Any:
@@ -68,7 +83,7 @@ def load_detr(folder: Path) -> Any:
         if config.get("backbone") not in _DEPTHS or config.get("dilation"):
             raise VilodError(f"The DETR in {folder} needs a plain ResNet-50 or ResNet-101.")
         config["backbone_config"] = transformers.ResNetConfig(
-            depths=_DEPTHS[config.pop("backbone")], out_features=["stage4"]
+            depths=_DEPTHS[config.pop("backbone")]
         )
     weights = {}
     for name, tensor in load_file(folder / "model.safetensors").items():

@@ -125,7 +125,10 @@ class Classes:
             row = table.row(class_id)
             if table.named(name) not in (None, row):
                 raise VilodError(f"There is already a class “{name}”. Merge the two instead.")
-            row.name = name
+            old, row.name = row.name, name
+            session.flush()
+            if old != name:  # Label files that are added again still use the old name.
+                session.add(ClassRow(project_id=self._workspace.id, name=old, merged_into=row.id))
             self._workspace.touch(session, "labels")
 
     def merge(self, class_id: int, into: int) -> None:

@@ -71,7 +71,8 @@ def store(
 ) -> list[Labelling]:
     """Writes the labels that are new and in nobody's way, and returns them."""
     table = ClassTable(workspace, session)
-    by_person = set(session.scalars(select(ChangeRow.image_id).where(ChangeRow.kind != "import")))
+    personal = ChangeRow.kind.not_in(["import", "merge"])
+    by_person = set(session.scalars(select(ChangeRow.image_id).where(personal)))
     stored = read_boxes(session, [row.id for row, _ in offered])
     current_round = workspace.row(session).round
     # By identity: the images of a data set share one list, which may be long.

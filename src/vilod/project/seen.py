@@ -39,12 +39,18 @@ class SeenImage:
         )
 
     def maps(self, side: int, mirrored: bool = False) -> Maps:
-        raise NotImplementedError
+        def compute() -> Arrays:
+            return self.models.map(self._render, self.size, side, mirrored).arrays()
+
+        view = f"maps-{side}-{'mirrored' if mirrored else 'plain'}"
+        return Maps.load(self._cached(self.models.stage_two_kind(view), compute))
 
     def prepare(self, needs: Needs) -> None:
         """Makes sure that the cache has these features."""
         if needs.proposals:
             self.proposals()
+        if needs.side:
+            self.maps(needs.side)
 
     def thumbnail(self) -> bytes:
         path = self.cache.path(f"thumbnail-{THUMBNAIL_SIDE}", self.file.digest)
@@ -54,7 +60,7 @@ class SeenImage:
         width, height = (max(1, round(length * scale)) for length in self.size)
         buffer = io.BytesIO()
         load(self.file, (width, height)).save(buffer, "JPEG", quality=82)
-        with replacing(path) as partial:
+        with replacing(path, durable=False) as partial:
             partial.write_bytes(buffer.getvalue())
         return buffer.getvalue()
 

@@ -22,4 +22,4 @@ def least_confidence(pool: Pool, count: int, rng: np.random.Generator) -> list[P
 def _reason(confidence: float) -> str:
     if confidence == 0:
         return "The model finds nothing here"
-    return f"The model's mean confidence here is {confidence:.0%}"
+    return f"Among the least sure: mean confidence {int(confidence * 100)}%"

@@ -1,0 +1,1 @@
+"""The second source of boxes: networks trained on the project's labels."""

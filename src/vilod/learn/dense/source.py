@@ -1,0 +1,117 @@
+"""Finding candidates with the trained networks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from vilod.core import boxes as geometry
+from vilod.core.arrays import Arrays, Floats, nested, section
+from vilod.learn.base import Seen
+from vilod.learn.dense import networks
+from vilod.learn.dense.networks import Member
+from vilod.learn.dense.views import Bank, Basis
+from vilod.learn.fast import linear
+from vilod.learn.fast.candidates import Candidates
+from vilod.learn.fast.folds import FOLDS
+from vilod.models.features import looks_of
+
+PRIOR = np.array([0.3, 0.5, 0.6, -0.8, 1.0, 0.0])
+"""The scorer's bias, and its weight for each cue, until labels say otherwise."""
+FAINT = -3.2
+CLEAR = -1.7
+"""Finder logits. Faint candidates are kept only while an image has few others."""
+FEW = 30
+MAX_CANDIDATES = 2_000
+MAX_CELLS = 5_000
+
+
+@dataclass(frozen=True)
+class Dense:
+    side: int
+    basis: Basis
+    cells: Floats
+    """The finder's scales, as the size of a cell in the view's pixels."""
+    members: Sequence[Member]
+    kinds: Floats
+    """A linear classifier on the full patch features, for classes that look alike."""
+
+    @torch.no_grad()
+    def candidates(self, image: Seen) -> Candidates:
+        maps = image.maps(self.side)
+        patches = maps.patches.unpack()
+        bank = Bank([self.basis.view(maps, patches)])
+        rough, first = self._find(bank, maps.size)
+
+        grid = networks.REFINER_GRID
+        given = torch.from_numpy(rough)
+        images = torch.zeros(len(given), dtype=torch.long)
+        crops = bank.read(images, networks.refiner_windows(given), grid, grid)
+        outputs = [member.refiner(crops) for member in self.members]
+        shifts, second = self._agree(outputs)
+        refined, doubt = networks.refined_boxes(given, shifts)
+        shares = geometry.clip(refined.numpy() / np.tile(maps.size, 2), 1, 1).astype(np.float32)
+
+        both = (first + second.numpy()) / 2
+        chosen = np.arange(len(both)), both.argmax(axis=1)
+        moved = ((refined - given) / networks.extents(given)).abs().mean(dim=1).numpy()
+        cues = [first[chosen], second.numpy()[chosen], doubt.mean(dim=1).numpy() + 1.2, -5 * moved]
+        cues.append(np.log(geometry.areas(shares) * self.side**2 + 1) / 2 - 4)
+        opinions = [both, linear.logits(self.kinds, looks_of(patches, shares))]
+        boxes = shares * np.tile(image.size, 2).astype(np.float32)
+        return Candidates(boxes, np.stack(opinions, axis=1), np.column_stack(cues))
+
+    def arrays(self) -> Arrays:
+        states = {
+            f"member{index}": {name: value.numpy() for name, value in member.state_dict().items()}
+            for index, member in enumerate(self.members)
+        }
+        own = {"side": np.array(self.side), "cells": self.cells, "kinds": self.kinds}
+        return own | nested(basis=vars(self.basis), **states)
+
+    @classmethod
+    def load(cls, arrays: Arrays) -> Self:
+        members = [Member(arrays["kinds"].shape[1]).eval() for _ in range(FOLDS)]
+        for index, member in enumerate(members):
+            state = section(arrays, f"member{index}")
+            member.load_state_dict({name: torch.tensor(value) for name, value in state.items()})
+        basis = Basis(*(section(arrays, "basis")[name].copy() for name in ("patches", "edges")))
+        return cls(int(arrays["side"]), basis, arrays["cells"], members, arrays["kinds"])
+
+    def _find(self, bank: Bank, size: tuple[int, int]) -> tuple[Floats, Floats]:
+        """Rough boxes in the view's pixels, and their class logits."""
+        all_boxes, all_logits = [], []
+        for cell in self.cells.tolist():
+            columns, rows = (int(np.ceil(length / cell)) for length in size)
+            window = torch.tensor([[0, 0, columns * cell, rows * cell]])
+            features = bank.read(torch.tensor([0]), window, rows, columns)
+            shapes, logits = self._agree([member.finder(features) for member in self.members])
+            all_boxes.append(
+                networks.found_boxes(networks.cell_centres(rows, columns), shapes[0]) * cell
+            )
+            all_logits.append(logits[0])
+        logits = torch.cat(all_logits)
+        best, classes = logits.max(dim=1)
+        wanted = max(10 * FEW, int((best > CLEAR).sum()))
+        top = best.topk(max(1, min(wanted, int((best > FAINT).sum()), MAX_CELLS))).indices
+        boxes = geometry.clip(torch.cat(all_boxes)[top].numpy(), *size)
+        scores, kinds = best[top].sigmoid().numpy(), classes[top].numpy()
+
+        # Each kept box is the weighted mean of the cells that agree with it.
+        overlaps = geometry.iou(boxes, boxes) * (kinds[:, None] == kinds)
+        np.fill_diagonal(overlaps, 1)
+        kept = geometry.suppress(overlaps, scores, 0.5)[:MAX_CANDIDATES]
+        kept = kept[: max(FEW, int((best[top][kept] > CLEAR).sum()))]
+        votes = (overlaps[kept] > 0.6) * (overlaps[kept] * (scores + 1e-6)) ** 2
+        return votes @ boxes / votes.sum(axis=1, keepdims=True), logits[top][kept].numpy()
+
+    def _agree(self, outputs: Sequence[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor]:
+        """The members' mean. A member that has never seen a class has no say on it."""
+        say = [member.known + 1e-6 for member in self.members]
+        logits = sum(output[1] * share for output, share in zip(outputs, say, strict=True))
+        return torch.stack([shapes for shapes, _ in outputs]).mean(dim=0), logits / torch.stack(
+            say
+        ).sum(dim=0)

@@ -1,0 +1,70 @@
+"""The first source of boxes: a frozen general detector, with linear models for the classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import log_expit, logit
+
+from vilod.core import boxes as geometry
+from vilod.core.arrays import Floats, Ints
+from vilod.core.detections import Labels
+from vilod.learn.fast import linear
+from vilod.learn.fast.candidates import Candidates
+from vilod.models.features import Proposals
+
+PRIOR = np.array([0.3, 0.4, 1.0, 0.6, -0.5])
+"""The scorer's bias, and its weight for each cue, until labels say otherwise."""
+CLASS_FREEDOM = 30.0
+OBJECT_FREEDOM = 10.0
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A labelled image's proposals, each with the class of its object or -1."""
+
+    proposals: Proposals
+    classes: Ints
+    boxes: Floats
+    labels: Labels
+
+    @classmethod
+    def of(cls, proposals: Proposals, size: tuple[int, int], labels: Labels) -> Self:
+        boxes = in_pixels(proposals, size)
+        overlaps = np.pad(geometry.iou(boxes, labels.boxes), ((0, 0), (0, 1)), constant_values=0.5)
+        return cls(proposals, np.append(labels.classes, -1)[overlaps.argmax(axis=1)], boxes, labels)
+
+
+@dataclass(frozen=True)
+class General:
+    kinds: Floats
+    objects: Floats
+    """Tells the project's objects from whatever else the detector finds."""
+
+    @classmethod
+    def fit(cls, offers: Sequence[Offer]) -> Self:
+        looks = np.vstack([offer.proposals.looks for offer in offers])
+        classes = np.concatenate([offer.classes for offer in offers])
+        count, matched = len(offers[0].labels.checked), classes >= 0
+        kinds = linear.fit_classifier(looks[matched], classes[matched], count, CLASS_FREEDOM)
+        # An unmatched box is background only if the image was checked for what it looks like.
+        background = [
+            offer.labels.checked[linear.logits(kinds, offer.proposals.looks).argmax(axis=1)]
+            & (geometry.share_inside(offer.boxes, offer.labels.ignored) < 0.5)
+            for offer in offers
+        ]
+        known = matched | np.concatenate(background)
+        targets = matched[known].astype(np.int64)
+        return cls(kinds, linear.fit_classifier(looks[known], targets, 2, OBJECT_FREEDOM))
+
+    def candidates(self, proposals: Proposals, size: tuple[int, int]) -> Candidates:
+        objectness = np.clip(proposals.objectness, 1e-4, 1 - 1e-4)
+        ours = np.diff(linear.logits(self.objects, proposals.looks), axis=1)[:, 0]
+        cues = logit(objectness), np.log(objectness), log_expit(ours), np.log(proposals.familiarity)
+        opinions = linear.logits(self.kinds, proposals.looks)[:, None]
+        return Candidates(in_pixels(proposals, size), opinions, np.column_stack(cues))
+
+
+def in_pixels(proposals: Proposals, size: tuple[int, int]) -> Floats:
+    return proposals.boxes * np.tile(size, 2).astype(np.float32)

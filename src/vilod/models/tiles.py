@@ -1,0 +1,36 @@
+"""Running a network over a view of any size, in tiles."""
+
+from collections.abc import Callable
+from itertools import pairwise, product
+
+import numpy as np
+
+from vilod.core.arrays import Floats, Pixels
+
+MAX_TILE_PIXELS = 440 * 440
+
+
+def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int, margin: int) -> Floats:
+    """One feature map of the whole view, a cell for each `stride` pixels.
+
+    Each tile is seen with `margin` cells of its neighbours, which are then cut off. Heads read
+    the joined map, so an object on a seam gets one box.
+    """
+    rows, columns = pixels.shape[0] // stride, pixels.shape[1] // stride
+    down = across = 1
+    while rows * columns * stride**2 > MAX_TILE_PIXELS * down * across:
+        down, across = (down + 1, across) if rows / down > columns / across else (down, across + 1)
+    whole = None
+    for (y1, y2), (x1, x2) in product(_spans(rows, down), _spans(columns, across)):
+        top, left = max(y1 - margin, 0), max(x1 - margin, 0)
+        tile = pixels[top * stride : (y2 + margin) * stride, left * stride : (x2 + margin) * stride]
+        cells = run(np.ascontiguousarray(tile))
+        if whole is None:
+            whole = np.empty((rows, columns, cells.shape[2]), np.float32)
+        whole[y1:y2, x1:x2] = cells[y1 - top : y2 - top, x1 - left : x2 - left]
+    assert whole is not None
+    return whole
+
+
+def _spans(cells: int, parts: int) -> list[tuple[int, int]]:
+    return list(pairwise(cells * part // parts for part in range(parts + 1)))
