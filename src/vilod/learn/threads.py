@@ -25,7 +25,7 @@ def single_threaded_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
     before = torch.get_num_threads()
     pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        with _libraries().limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             yield pool
     finally:
         pool.shutdown(cancel_futures=True)
@@ -44,6 +44,12 @@ def spread_over_cores(
             results.append(result)
             progress(step, len(results), len(items))
     return results
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
 
 
 @cache

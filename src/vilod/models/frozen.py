@@ -21,7 +21,7 @@ Render = Callable[[tuple[int, int]], Pixels]
 
 VERSION = 2
 """Part of every cache key. Raise it when a feature's meaning changes."""
-EMBEDDING_SIDE = 196
+EMBEDDING_SIDE = 154
 LOOKS_SIDE = 300
 PROPOSAL_SIDE = 800
 MIN_OBJECTNESS = 0.02
@@ -45,7 +45,7 @@ class FrozenModels:
         self._lock = threading.RLock()
 
     def embedding_kind(self) -> str:
-        return f"embedding-v{VERSION}-{self._fetch(self._embedder).key}"
+        return f"embedding-{EMBEDDING_SIDE}-v{VERSION}-{self._fetch(self._embedder).key}"
 
     def stage_two_kind(self, name: str) -> str:
         keys = (self._fetch(model).key for model in (self._embedder, self._proposer))

@@ -17,9 +17,7 @@ def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int, margi
     the joined map, so an object on a seam gets one box.
     """
     rows, columns = pixels.shape[0] // stride, pixels.shape[1] // stride
-    down = across = 1
-    while rows * columns * stride**2 > MAX_TILE_PIXELS * down * across:
-        down, across = (down + 1, across) if rows / down > columns / across else (down, across + 1)
+    down, across = tile_counts(*pixels.shape[:2])
     whole = None
     for (y1, y2), (x1, x2) in product(_spans(rows, down), _spans(columns, across)):
         top, left = max(y1 - margin, 0), max(x1 - margin, 0)
@@ -30,6 +28,14 @@ def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int, margi
         whole[y1:y2, x1:x2] = cells[y1 - top : y2 - top, x1 - left : x2 - left]
     assert whole is not None
     return whole
+
+
+def tile_counts(height: int, width: int) -> tuple[int, int]:
+    """The fewest tiles down and across that are small enough and near to square."""
+    down = across = 1
+    while height * width > MAX_TILE_PIXELS * down * across:
+        down, across = (down + 1, across) if height / down > width / across else (down, across + 1)
+    return down, across
 
 
 def _spans(cells: int, parts: int) -> list[tuple[int, int]]:

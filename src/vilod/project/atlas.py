@@ -18,6 +18,7 @@ SLICE = 32
 FIRST_LAYOUT = 128
 """Images embedded before the map first shows."""
 MAX_FITTED = 5_000
+GROWTH = 1.1
 
 
 def decode_embeddings(blobs: Sequence[bytes]) -> Floats:
@@ -50,12 +51,8 @@ class Atlas:
 
     def embed(self, images: Sequence[ImageRow], step: str = "") -> dict[int, bytes]:
         """Stores and returns the embeddings of those images that can be read."""
-
-        def stage_one(image: SeenImage) -> bytes:
-            image.thumbnail()
-            return image.embedding().tobytes()
-
-        found = {image.id: blob for image, blob in self._library.visit(stage_one, images, step)}
+        visited = self._library.visit(SeenImage.embedding, images, step)
+        found = {image.id: embedding.tobytes() for image, embedding in visited}
         with self._workspace.db.write() as session:
             new = [
                 {"image_id": key, "embedding": blob}
@@ -75,7 +72,13 @@ class Atlas:
         embedded, total = self.counts()
         if embedded == 0 or embedded < min(total, FIRST_LAYOUT):
             return
+        placed = (
+            select(func.count(PointRow.x)).join(ImageRow).filter_by(project_id=self._workspace.id)
+        )
         with self._workspace.db.read() as session:
+            # Placing reads every embedding, so it waits until the map would grow visibly.
+            if embedded < total and embedded < GROWTH * session.scalars(placed).one():
+                return
             fitted = self._workspace.row(session).map_fitted
             query = select(PointRow.image_id, PointRow.x, PointRow.y, PointRow.embedding)
             query = query.join(ImageRow).filter_by(project_id=self._workspace.id)

@@ -8,13 +8,14 @@ from sqlalchemy import ColumnElement, Select, delete, false, func, insert, selec
 from vilod.core.detections import Detections, majority
 from vilod.learn.base import Needs
 from vilod.project.classes import ClassTable
+from vilod.project.history import CHUNK
 from vilod.project.library import Library
 from vilod.project.versions import Loaded, Versions
 from vilod.select.least_confidence import mean_confidence
 from vilod.store.cache import pack
 from vilod.store.schema import ImageRow, PredictionRow, SuggestionRow
 
-INDEX_SLICE = 4
+INDEX_SLICE = 6
 RESCORE_SLICE = 64
 
 
@@ -59,6 +60,13 @@ class Prelabels:
             self._process(self._fetch(query.limit(RESCORE_SLICE)), loaded, needs)
         return left > RESCORE_SLICE
 
+    def keep(self, loaded: Loaded, images: list[ImageRow], held_out: list[Detections]) -> None:
+        """Gives training images the detections of a model that had not seen their labels."""
+        for start in range(0, len(images), CHUNK):
+            chunk = images[start : start + CHUNK]
+            found = {image.id: held_out[start + i] for i, image in enumerate(chunk)}
+            self._store(chunk, loaded.model.needs, loaded, found)
+
     def _model(self) -> tuple[Loaded | None, Needs]:
         loaded = self._versions.load()
         return loaded, loaded.model.needs if loaded else Needs()
@@ -89,17 +97,26 @@ class Prelabels:
         images = [image for image, _ in self._library.visit(lambda i: i.prepare(needs), images)]
         scored = [image for image in images if image.split != "test"] if loaded else []
         found = loaded.model.predict([self._library.see(i) for i in scored]) if loaded else []
+        self._store(images, needs, loaded, {i.id: d for i, d in zip(scored, found, strict=True)})
+
+    def _store(
+        self,
+        images: list[ImageRow],
+        needs: Needs,
+        loaded: Loaded | None,
+        found: dict[int, Detections],
+    ) -> None:
         min_score = self._workspace.settings().min_score
         with self._workspace.db.write() as session:
             chosen = ImageRow.id.in_(image.id for image in images)
             session.execute(update(ImageRow).where(chosen).values(indexed_for=needs.key))
-            if loaded and scored:
+            if loaded and found:
                 aliases = ClassTable(self._workspace, session).aliases
                 rows = [
-                    _row(detections, loaded, aliases, min_score) | {"image_id": image.id}
-                    for image, detections in zip(scored, found, strict=True)
+                    _row(detections, loaded, aliases, min_score) | {"image_id": image_id}
+                    for image_id, detections in found.items()
                 ]
-                old = PredictionRow.image_id.in_(image.id for image in scored)
+                old = PredictionRow.image_id.in_(found)
                 session.execute(delete(PredictionRow).where(old))
                 session.execute(insert(PredictionRow).execution_options(render_nulls=True), rows)
                 self._workspace.touch(session, "predictions")

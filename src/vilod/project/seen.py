@@ -3,8 +3,10 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+from PIL.Image import Image
 
 from vilod.core.arrays import Arrays, Floats, Pixels
 from vilod.learn.base import Needs
@@ -28,7 +30,10 @@ class SeenImage:
 
     def embedding(self) -> Floats:
         def compute() -> Arrays:
-            return {"embedding": self.models.embed(self._render, self.size).astype(np.float16)}
+            # One decoding serves both. The embedding needs fewer pixels than the thumbnail has.
+            small = self._make_thumbnail()[0]
+            embedding = self.models.embed(lambda size: np.asarray(small.resize(size)), self.size)
+            return {"embedding": embedding.astype(np.float16)}
 
         return self._cached(self.models.embedding_kind(), compute)["embedding"]
 
@@ -53,16 +58,21 @@ class SeenImage:
             self.maps(needs.side)
 
     def thumbnail(self) -> bytes:
-        path = self.cache.path(f"thumbnail-{THUMBNAIL_SIDE}", self.file.digest)
-        if path.exists() and (data := path.read_bytes()):
-            return data
+        stored = self._thumbnail_path.read_bytes() if self._thumbnail_path.exists() else b""
+        return stored or self._make_thumbnail()[1]
+
+    @property
+    def _thumbnail_path(self) -> Path:
+        return self.cache.path(f"thumbnail-{THUMBNAIL_SIDE}", self.file.digest)
+
+    def _make_thumbnail(self) -> tuple[Image, bytes]:
         scale = min(1, THUMBNAIL_SIDE / max(self.size))
         width, height = (max(1, round(length * scale)) for length in self.size)
-        buffer = io.BytesIO()
-        load(self.file, (width, height)).save(buffer, "JPEG", quality=82)
-        with replacing(path, durable=False) as partial:
+        image, buffer = load(self.file, (width, height)), io.BytesIO()
+        image.save(buffer, "JPEG", quality=82)
+        with replacing(self._thumbnail_path, durable=False) as partial:
             partial.write_bytes(buffer.getvalue())
-        return buffer.getvalue()
+        return image, buffer.getvalue()
 
     def _render(self, size: tuple[int, int]) -> Pixels:
         return np.asarray(load(self.file, size))

@@ -11,8 +11,9 @@ from vilod.learn import learner_named
 from vilod.learn.base import Example, Start, Trained
 from vilod.project.examples import embedding_if_present, read_lesson
 from vilod.project.library import Library
+from vilod.project.prelabels import Prelabels
 from vilod.project.records import Estimate, ModelVersion
-from vilod.project.versions import Versions
+from vilod.project.versions import Loaded, Versions
 from vilod.store.schema import ModelRow
 
 
@@ -71,7 +72,11 @@ def train(
         class_ids=lesson.class_ids,
         summary=summary,
     )
-    return versions.add(row, trained.model)
+    version = versions.add(row, trained.model)
+    if trained.held_out is not None:
+        images = [image for image, _ in found]
+        Prelabels(library, versions).keep(Loaded(row, trained.model), images, trained.held_out)
+    return version
 
 
 def _estimates(

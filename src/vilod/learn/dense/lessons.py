@@ -11,20 +11,21 @@ from torch.nn.utils.rnn import pad_sequence
 from vilod.core.arrays import Floats
 from vilod.core.detections import Labels
 from vilod.learn.dense import networks
-from vilod.learn.dense.networks import OBJECT_CELLS, REFINER_GRID, Member, compute_type
+from vilod.learn.dense.networks import OBJECT_CELLS, REFINER_GRID, Member
+from vilod.learn.dense.precision import compute_type
 from vilod.learn.dense.views import Bank
 
 WINDOW = 12
 """Cells across a window for the finder."""
-WINDOWS = 16
-ANYWHERE = 5
+WINDOWS = 12
+ANYWHERE = 4
 """Windows that are put at random, not on an object."""
-CROPS = 48
+CROPS = 80
 MISTAKES = 24
 """The finder's best wrong boxes that the refiner is shown in each step."""
-JITTER = 0.12
-NOISE = 0.5
-DROPOUT = 0.2
+JITTER = 0.08
+NOISE = 0.4
+DROPOUT = 0.15
 
 
 class Truth:

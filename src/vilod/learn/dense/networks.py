@@ -1,10 +1,9 @@
 """The finder, which looks everywhere, and the refiner, which looks closely at one box."""
 
-from functools import cache
-
 import torch
 from torch import Tensor, nn
 
+from vilod.learn.dense.precision import compute_type
 from vilod.learn.dense.views import CHANNELS
 
 OBJECT_CELLS = 3.0
@@ -13,16 +12,9 @@ FINDER_WIDTH = 48
 FINDER_DEPTH = 2
 REFINER_WIDTH = 48
 REFINER_GRID = 10
-CONTEXT = 1.6
+CONTEXT = 1.4
 """The refiner's window, as a multiple of the box."""
 BACKGROUND_LOGIT = -4.0
-
-
-@cache
-def compute_type() -> torch.dtype:
-    """bfloat16 doubles the speed where the processor has it, and is far slower elsewhere."""
-    has = torch.cpu.get_capabilities()
-    return torch.bfloat16 if has.get("avx512_bf16") or has.get("amx_bf16") else torch.float32
 
 
 class Head(nn.Module):
@@ -59,7 +51,6 @@ class Member(nn.Module):
         self.finder = Head(nn.Sequential(*finder), FINDER_WIDTH, 4, classes)
         refiner = nn.Sequential(
             _layer(CHANNELS, REFINER_WIDTH, 1),
-            _layer(REFINER_WIDTH, REFINER_WIDTH, 3),
             _layer(REFINER_WIDTH, REFINER_WIDTH, 3, stride=2),
             nn.Flatten(),
             nn.Linear(REFINER_WIDTH * (REFINER_GRID // 2) ** 2, 128),

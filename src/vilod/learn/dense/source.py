@@ -19,12 +19,12 @@ from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.folds import FOLDS
 from vilod.models.features import looks_of
 
-PRIOR = np.array([0.3, 0.5, 0.6, -0.8, 1.0, 0.0])
+PRIOR = np.array([-0.4, 0.7, 0.4, -0.7, 1.1, 0.0])
 """The scorer's bias, and its weight for each cue, until labels say otherwise."""
 FAINT = -3.2
 CLEAR = -1.7
 """Finder logits. Faint candidates are kept only while an image has few others."""
-FEW = 30
+FEW = 20
 MAX_CANDIDATES = 2_000
 MAX_CELLS = 5_000
 
@@ -51,7 +51,7 @@ class Dense:
         images = torch.zeros(len(given), dtype=torch.long)
         crops = bank.read(images, networks.refiner_windows(given), grid, grid)
         outputs = [member.refiner(crops) for member in self.members]
-        shifts, second = self._agree(outputs)
+        shifts, second = _agree(self.members, outputs)
         refined, doubt = networks.refined_boxes(given, shifts)
         shares = geometry.clip(refined.numpy() / np.tile(maps.size, 2), 1, 1).astype(np.float32)
 
@@ -83,12 +83,15 @@ class Dense:
 
     def _find(self, bank: Bank, size: tuple[int, int]) -> tuple[Floats, Floats]:
         """Rough boxes in the view's pixels, and their class logits."""
+        # One finder is as good as three once the refiners have spoken, if it knows every class.
+        finders = [max(self.members, key=lambda member: int(member.known.sum()))]
+        finders += [m for m in self.members if (m.known & ~finders[0].known).any()]
         all_boxes, all_logits = [], []
         for cell in self.cells.tolist():
             columns, rows = (int(np.ceil(length / cell)) for length in size)
             window = torch.tensor([[0, 0, columns * cell, rows * cell]])
             features = bank.read(torch.tensor([0]), window, rows, columns)
-            shapes, logits = self._agree([member.finder(features) for member in self.members])
+            shapes, logits = _agree(finders, [member.finder(features) for member in finders])
             all_boxes.append(
                 networks.found_boxes(networks.cell_centres(rows, columns), shapes[0]) * cell
             )
@@ -108,10 +111,13 @@ class Dense:
         votes = (overlaps[kept] > 0.6) * (overlaps[kept] * (scores + 1e-6)) ** 2
         return votes @ boxes / votes.sum(axis=1, keepdims=True), logits[top][kept].numpy()
 
-    def _agree(self, outputs: Sequence[tuple[Tensor, Tensor]]) -> tuple[Tensor, Tensor]:
-        """The members' mean. A member that has never seen a class has no say on it."""
-        say = [member.known + 1e-6 for member in self.members]
-        logits = sum(output[1] * share for output, share in zip(outputs, say, strict=True))
-        return torch.stack([shapes for shapes, _ in outputs]).mean(dim=0), logits / torch.stack(
-            say
-        ).sum(dim=0)
+
+def _agree(
+    members: Sequence[Member], outputs: Sequence[tuple[Tensor, Tensor]]
+) -> tuple[Tensor, Tensor]:
+    """The mean of the members' outputs. One that has never seen a class has no say on it."""
+    if len(members) == 1:
+        return outputs[0]
+    shapes, logits = (torch.stack(parts, dim=-1) for parts in zip(*outputs, strict=True))
+    say = torch.stack([member.known for member in members], dim=1) + 1e-6
+    return shapes.mean(dim=-1), (logits * say).sum(dim=-1) / say.sum(dim=1)

@@ -24,8 +24,10 @@ from vilod.learn.fast.folds import FOLDS, NO_FOLD
 from vilod.learn.threads import single_threaded_pool, spread_over_cores
 from vilod.models.features import looks_of
 
-STEPS_AT_100 = 900
+STEPS_AT_100 = 800
 """Steps for 100 images. They grow with the square root of the number of images."""
+USUAL_SIDE = 672
+"""A larger view counts as several images."""
 STEPS = (120, 4_000)
 WARM_STEPS = 40
 RATE = 4e-3
@@ -35,7 +37,7 @@ MAX_PIXELS = 160e6
 """The most pixels of views that are held for training: about 550 MB."""
 FINEST_CELL = 8.0
 BASIS_IMAGES = 32
-CLASS_FREEDOM = 100.0
+CLASS_FREEDOM = 20.0
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,8 @@ def train(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         members = [Member(count) for _ in range(FOLDS)]
-    steps, rate = int(np.clip(STEPS_AT_100 * np.sqrt(len(examples) / 100), *STEPS)), RATE
+    images = len(examples) * max(1, (side / USUAL_SIDE) ** 2)
+    steps, rate = int(np.clip(STEPS_AT_100 * np.sqrt(images / 100), *STEPS)), RATE
     if warm:
         for member, earlier in zip(members, warm.dense.members, strict=True):
             _inherit(member, earlier, warm.classes)
@@ -141,7 +144,9 @@ def _views_that_fit(
     # Images with nothing in them may fill a quarter of the room before the others have theirs.
     surplus = empty & (np.cumsum(empty) > room / 4)
     order = order[np.lexsort((~fresh[order], surplus))].tolist()
-    return [(index, mirrored) for mirrored in (False, True) for index in order][:room]
+    # A warm start is short, so one view of each image that it knows is all that it can use.
+    first = [(index, not fresh[index] and bool(rng.integers(2))) for index in order]
+    return [*first, *((index, True) for index in order if fresh[index])][:room]
 
 
 def _placed(example: Example, size: tuple[int, int], mirrored: bool) -> Labels:
@@ -183,7 +188,7 @@ def _warm_schedule(
     """The more is new, the nearer to a training from scratch. A new class counts for much."""
     known = torch.stack([member.known for member in members]).any(dim=0).numpy()
     novel = not all(known[image.classes].all() for image in labels)
-    share = min(1.0, max(1.5 * float(fresh.mean()), 0.5 * novel))
+    share = min(1.0, max(float(fresh.mean()), 0.5 * novel))
     return max(WARM_STEPS, int(steps * share)), max(WARM_RATE, RATE * share)
 
 

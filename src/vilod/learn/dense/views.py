@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vilod.core.arrays import Floats
+from vilod.learn.dense.precision import compute_type
 from vilod.models.features import EDGE_STRIDE, PATCH, Maps
 
 PATCH_CHANNELS = 96
@@ -101,23 +102,26 @@ class _Table:
             before = places.floor()
             beyond = places - before
             inside = (places >= -0.5) & (places <= last + 0.5)
-            cells = torch.stack([before, before + 1], dim=2).long().clamp(min=0)
-            weights = torch.stack([1 - beyond, beyond], dim=2) * inside[..., None]
-            return cells.minimum(last[..., None]), weights
+            cells = torch.stack([before, before + 1]).long().clamp(min=0).minimum(last)
+            return cells, torch.stack([1 - beyond, beyond]) * inside
 
         (xs, across), (ys, down) = along(0, columns), along(1, rows)
-        ys = self._starts[chosen, None, None] + ys * shapes[:, 0, None, None]
-        corners = ys[:, :, None, :, None] + xs[:, None, :, None, :]
-        weights = (down[:, :, None, :, None] * across[:, None, :, None, :]).bfloat16()
+        ys = self._starts[chosen, None] + ys * shapes[:, 0, None]
+        corners = (ys[:, None, :, :, None] + xs[None, :, :, None, :]).view(4, -1)
+        weights = (down[:, None, :, :, None] * across[None, :, :, None, :]).view(4, -1)
         cells = functional.embedding_bag(
-            corners.view(-1, 4), self._cells, per_sample_weights=weights.view(-1, 4), mode="sum"
+            torch.stack(corners.unbind(), dim=1),
+            self._cells,
+            per_sample_weights=torch.stack(weights.unbind(), dim=1).bfloat16(),
+            mode="sum",
         )
         return cells.view(len(images), rows, columns, self._cells.shape[1])
 
 
 def _pyramid(cells: Floats, weights: Tensor) -> list[Tensor]:
-    level = functional.linear(torch.from_numpy(cells), weights[:-1].T, weights[-1])
-    levels = [level.permute(2, 0, 1)[None]]
+    features = torch.from_numpy(cells).to(compute_type())[None].permute(0, 3, 1, 2)
+    weights = weights.to(features)
+    levels = [functional.conv2d(features, weights[:-1].T[..., None, None], weights[-1])]
     while len(levels) < LEVELS:
         levels.append(functional.avg_pool2d(levels[-1], 2, ceil_mode=True))
     return [level[0].permute(1, 2, 0).bfloat16() for level in levels]

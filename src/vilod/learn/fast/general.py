@@ -10,14 +10,19 @@ from scipy.special import log_expit, logit
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, Ints
 from vilod.core.detections import Labels
+from vilod.core.parallel import each
+from vilod.core.progress import Progress
+from vilod.learn.base import Example
 from vilod.learn.fast import linear
 from vilod.learn.fast.candidates import Candidates
+from vilod.learn.fast.folds import FOLDS, NO_FOLD
+from vilod.learn.threads import one_blas_thread
 from vilod.models.features import Proposals
 
 PRIOR = np.array([0.3, 0.4, 1.0, 0.6, -0.5])
 """The scorer's bias, and its weight for each cue, until labels say otherwise."""
-CLASS_FREEDOM = 30.0
-OBJECT_FREEDOM = 10.0
+CLASS_FREEDOM = 10.0
+OBJECT_FREEDOM = 3.0
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,25 @@ class General:
         cues = logit(objectness), np.log(objectness), log_expit(ours), np.log(proposals.familiarity)
         opinions = linear.logits(self.kinds, proposals.looks)[:, None]
         return Candidates(in_pixels(proposals, size), opinions, np.column_stack(cues))
+
+
+def train(
+    examples: Sequence[Example], folds: Ints, progress: Progress
+) -> tuple[General, list[Candidates]]:
+    """The source, and each example's candidates from one that did not learn from it."""
+
+    def offer(example: Example) -> Offer:
+        return Offer.of(example.image.proposals(), example.image.size, example.labels)
+
+    offers = list(each(offer, examples, "Indexing labelled images", progress))
+    with one_blas_thread():
+        if NO_FOLD in folds:
+            return General.fit(offers), []
+        blind = [General.fit([offers[i] for i in np.flatnonzero(folds != f)]) for f in range(FOLDS)]
+        return General.fit(offers), [
+            blind[fold].candidates(offer.proposals, example.image.size)
+            for example, offer, fold in zip(examples, offers, folds, strict=True)
+        ]
 
 
 def in_pixels(proposals: Proposals, size: tuple[int, int]) -> Floats:

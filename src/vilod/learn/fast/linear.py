@@ -9,6 +9,7 @@ from vilod.core.arrays import Floats, Ints, unit_rows
 ABSENT = -20.0
 """The logit of a class that had no example."""
 MAX_PER_CLASS = 1_000
+SHRINKAGE = 1.0
 
 
 def fit_classifier(looks: Floats, classes: Ints, count: int, freedom: float) -> Floats:
@@ -18,10 +19,14 @@ def fit_classifier(looks: Floats, classes: Ints, count: int, freedom: float) -> 
     weights[-1] = np.where(np.isin(np.arange(count), present), 0, ABSENT if len(present) else 0)
     if len(present) > 1:
         rows = np.concatenate([_spread(np.flatnonzero(classes == c)) for c in present])
+        features, targets = unit_rows(looks[rows]), classes[rows]
+        mean, whitening = features.mean(axis=0), _whitening(features, targets)
         model = LogisticRegression(C=freedom, max_iter=300, tol=1e-3)
-        model.fit(unit_rows(looks[rows]), classes[rows])
+        model.fit((features - mean) @ whitening, targets)
+        slopes = whitening @ model.coef_.T
         # With two classes there is one row of weights, for the second.
-        weights[:, present[-len(model.coef_) :]] = np.vstack([model.coef_.T, model.intercept_])
+        columns = present[-len(model.coef_) :]
+        weights[:, columns] = np.vstack([slopes, model.intercept_ - mean @ slopes])
     return weights
 
 
@@ -49,6 +54,21 @@ def fit_odds(cues: Floats, targets: Floats, prior: Floats, firmness: float) -> F
         if np.abs(step).max() < 1e-4:
             break
     return weights
+
+
+def _whitening(features: Floats, classes: Ints) -> Floats:
+    """Shrinks the directions in which a class varies by itself, such as pose and lighting.
+
+    What is left tells look-alike classes apart.
+    """
+    within = features.copy()
+    for index in np.unique(classes):
+        within[classes == index] -= features[classes == index].mean(axis=0)
+    spread, directions = np.linalg.eigh(within.T @ within / len(within))
+    floor = SHRINKAGE * features.var(axis=0).mean() + 1e-7
+    matrix: Floats = directions / np.sqrt(spread.clip(0) + floor)
+    matrix /= np.sqrt((features @ matrix).var(axis=0).sum() + 1e-3)
+    return matrix
 
 
 def _spread(rows: Ints) -> Ints:

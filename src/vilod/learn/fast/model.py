@@ -26,6 +26,10 @@ class Memory:
     born_with: Ints
     """How many images there were when its line was last started from scratch."""
 
+    @property
+    def dealt(self) -> dict[int, int]:
+        return dict(zip(self.images.tolist(), self.folds.tolist(), strict=True))
+
 
 @dataclass(frozen=True)
 class FastModel:

@@ -9,15 +9,18 @@ from vilod.core.arrays import Floats
 from vilod.core.parallel import each
 from vilod.core.progress import Progress
 from vilod.learn.base import Example, Needs
-from vilod.learn.fast.candidates import tightness
+from vilod.learn.fast.candidates import Candidates, tightness
 from vilod.learn.fast.general import in_pixels
 
 USEFUL = 0.45
 """The general detector is used if it covers some class this well."""
-ENOUGH = 0.75
-"""The dense head is skipped if the general detector covers every class this well."""
-STICKINESS = 0.05
-"""A change of plan means indexing again, so a coverage must pass its limit by this much."""
+ENOUGH = 0.84
+"""The dense head is skipped if the general detector covers every class this well,"""
+SURE = 0.92
+"""and its boxes get the right class this often."""
+FEWEST_IMAGES = 5
+STICKINESS = 0.08
+"""A change of plan means indexing again, so a limit that was reached is lower by this much."""
 SAMPLED_PER_CLASS = 8
 SIDES = np.array([392, 504, 672, 896, 1176, 1512, 1904, 2408])
 SMALL_OBJECT = 34
@@ -25,42 +28,66 @@ SMALL_OBJECT = 34
 MAX_ENLARGEMENT = 2.0
 
 
-def plan(examples: Sequence[Example], earlier: Needs | None, progress: Progress) -> Needs:
-    sample = {
+def general_is_useful(
+    examples: Sequence[Example], before: Needs | None, progress: Progress
+) -> bool:
+    """Judged on a sample, so that a useless detector is not run on every labelled image."""
+    chosen = {
         example.key: example
         for index in range(len(examples[0].labels.checked))
         for example in [e for e in examples if index in e.labels.classes][:SAMPLED_PER_CLASS]
     }
-    covered = _coverage(list(sample.values()), progress)
-    had_proposals = 0 if earlier is None else 1 if earlier.proposals else -1
-    if covered.max() < USEFUL - had_proposals * STICKINESS:
-        return Needs(False, _side(examples, earlier))
-    covered = _coverage(examples, progress)
-    had_maps = 0 if earlier is None else 1 if earlier.side else -1
-    if covered.min() >= ENOUGH + had_maps * STICKINESS:
-        return Needs(True, None)
-    return Needs(True, _side(examples, earlier))
+    sample = list(chosen.values())
+    fits = list(each(_fits, sample, "Indexing labelled images", progress))
+    return _reaches(_by_class(fits, sample).max(), USEFUL, bool(before and before.proposals))
 
 
-def _coverage(examples: Sequence[Example], progress: Progress) -> Floats:
-    """For each class with boxes, how tightly the best proposals fit them, from 0 to 1."""
+def general_is_enough(
+    examples: Sequence[Example], held_out: Sequence[Candidates], before: Needs | None
+) -> bool:
+    """Whether its boxes fit every class, and its linear model tells the classes apart."""
+    was = before is not None and before.side is None
+    covered = _by_class([_fits(example) for example in examples], examples).min()
+    return _reaches(covered, ENOUGH, was) and _reaches(_told_apart(examples, held_out), SURE, was)
 
-    def fits(example: Example) -> Floats:
-        proposed = in_pixels(example.image.proposals(), example.image.size)
-        return tightness(geometry.iou(example.labels.boxes, proposed).max(axis=1))
 
-    found = list(each(fits, examples, "Indexing labelled images", progress))
+def _reaches(value: float, limit: float, did: bool) -> bool:
+    return bool(value >= limit - STICKINESS * did)
+
+
+def _fits(example: Example) -> Floats:
+    """How tightly the best proposal fits each labelled box, from 0 to 1."""
+    proposed = in_pixels(example.image.proposals(), example.image.size)
+    return tightness(geometry.iou(example.labels.boxes, proposed).max(axis=1))
+
+
+def _by_class(values: Sequence[Floats], examples: Sequence[Example]) -> Floats:
+    """The mean of a value for each box, in each class that has boxes."""
     # Each image has one say for each class, so that one crowd doesn't decide.
     classes = [example.labels.classes for example in examples]
     weights = np.concatenate([1 / np.bincount(c)[c] for c in classes])
-    fit, every = np.concatenate(found), np.concatenate(classes)
-    images, sums = np.bincount(every, weights), np.bincount(every, weights * fit)
+    every = np.concatenate(classes)
+    images, sums = np.bincount(every, weights), np.bincount(every, weights * np.concatenate(values))
     # A class with few images leans on the others.
     leaning: Floats = ((sums + 2 * sums.sum() / images.sum()) / (images + 2))[images > 0]
     return leaning
 
 
-def _side(examples: Sequence[Example], earlier: Needs | None) -> int:
+def _told_apart(examples: Sequence[Example], held_out: Sequence[Candidates]) -> float:
+    """The share of images whose objects get the right class, among classes with enough images."""
+    images = np.bincount(np.concatenate([np.unique(e.labels.classes) for e in examples]))
+    shares = [1.0] * FEWEST_IMAGES  # The benefit of the doubt.
+    for example, found in zip(examples, held_out, strict=False):
+        overlaps, classes = geometry.iou(example.labels.boxes, found.boxes), example.labels.classes
+        counted = (overlaps.max(axis=1) >= 0.5) & (images[classes] >= FEWEST_IMAGES)
+        if counted.any():
+            named = found.opinions[overlaps.argmax(axis=1), 0].argmax(axis=1)
+            shares.append(float((named == classes)[counted].mean()))
+    return float(np.mean(shares))
+
+
+def side(examples: Sequence[Example], earlier: Needs | None) -> int:
+    """The resolution at which the small objects are large enough for the dense head."""
     natural = np.sqrt([np.prod(example.image.size) for example in examples])
     sizes = [np.sqrt(geometry.areas(example.labels.boxes)) for example in examples]
     shares = np.concatenate([size / side for size, side in zip(sizes, natural, strict=True)])

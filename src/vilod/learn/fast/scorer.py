@@ -18,10 +18,10 @@ from vilod.learn.metrics import judge
 Offered = Mapping[str, Candidates]
 """One image's candidates, by source."""
 
-CONTEXT_PRIOR = np.array([1.0, 0.3, -1.2, -1.0, 0.2, 0.0, 0.0])
+CONTEXT_PRIOR = np.array([1.1, 0.5, -1.4, -1.2, 0.3, 0.7, 0.3])
 """Weights of `_context`'s columns until labels say otherwise."""
-CALIBRATION_PRIOR = np.array([1.0, 1.5])
-FIRMNESS = 3.0
+CALIBRATION_PRIOR = np.array([1.2, 1.3])
+FIRMNESS = 8.0
 TRUST = (0.0, 0.25, 0.5, 1.0, 2.0)
 """The weights tried for each opinion on a box's class."""
 SAME_BOX = 0.8
