@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
 import yaml
 from PIL import Image
+from transformers import Dinov2Model
 
 from benchmarks.sets import DataSet
 from vilod.core.progress import silent
 from vilod.models import hub, modules
-from vilod.models.runtime import on_torch
 from vilod.project.records import Settings
 
 EPOCHS = 50
@@ -53,16 +54,16 @@ def time_yolo(python: Path, wildlife: DataSet, work: Path) -> Yolo:
     return Yolo(EPOCHS * seconds["epoch"], seconds["pass"])
 
 
+@torch.inference_mode()
 def time_eager_calls(wildlife: DataSet, count: int = 20) -> float:
     """Seconds an image for plain PyTorch: DINOv2 at 224² and 336×448, and DETR at 384×576."""
-    tokens = modules.Tokens(hub.fetch(Settings().embedder, silent).folder)
-    tokens.model.set_attn_implementation("sdpa")
-    dino = on_torch(tokens, "cpu")
-    detr = on_torch(modules.Queries(hub.fetch(Settings().proposer, silent).folder), "cpu")
+    dino = Dinov2Model.from_pretrained(hub.fetch(Settings().embedder, silent).folder)
+    detr = modules.load_detr(hub.fetch(Settings().proposer, silent).folder)
+    detr.set_attn_implementation("sdpa")  # The library's default.
     ends = []
     for name in wildlife.drawn(count + 1, 0):
         image = Image.open(wildlife.folder / "pool" / name).convert("RGB")
         for network, size in ((dino, (224, 224)), (dino, (448, 336)), (detr, (576, 384))):
-            network(np.asarray(image.resize(size)))
+            network(modules.normalised(torch.tensor(np.asarray(image.resize(size)))))
         ends.append(time.perf_counter())
     return (ends[-1] - ends[0]) / count  # The first image only warms up.

@@ -11,7 +11,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 THREADS = 2
-"""Enough for one image to be decoded while another is in a network, which uses every core."""
+"""Images at a time, each with its share of the cores, so that decoding overlaps with inference."""
 
 
 def each(

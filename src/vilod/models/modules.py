@@ -1,6 +1,7 @@
 """The pretrained networks as PyTorch modules that take one 8-bit RGB image."""
 
 import json
+import math
 import re
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,10 @@ import torch
 import transformers
 from safetensors.torch import load_file
 from torch import Tensor, nn
+from torch.nn import functional
 
 from vilod.core.errors import VilodError
+from vilod.models.features import PATCH
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -43,8 +46,26 @@ class Tokens(nn.Module):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        _config(folder, "dinov2")
+        if _config(folder, "dinov2").get("patch_size") != PATCH:
+            raise VilodError(f"The DINOv2 in {folder} needs patches of {PATCH} pixels.")
         self.model = transformers.Dinov2Model.from_pretrained(folder, attn_implementation="eager")
+        self.model.embeddings.interpolate_pos_encoding = self._positions  # type: ignore[method-assign, assignment]
+
+    def _positions(self, tokens: Tensor, height: int, width: int) -> Tensor:
+        """The model's own bicubic resizing of its position grid, as two matrix products.
+
+        ONNX Runtime spends as long on the plain resizing as on all the layers of a small image.
+        """
+        learned = self.model.embeddings.position_embeddings[0]
+        side = math.isqrt(int(learned.shape[0]) - 1)
+        identity = torch.eye(side, device=learned.device)[None, None]
+        down, across = (
+            functional.interpolate(identity, (side, length // PATCH), mode="bicubic")[0, 0]
+            for length in (height, width)
+        )
+        grid = (learned[1:].T.reshape(-1, side) @ across).view(learned.shape[1], side, -1)
+        grid = (grid.transpose(1, 2) @ down).permute(2, 1, 0)
+        return torch.cat([learned[:1], grid.flatten(0, 1)])[None]
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         return (self.model(normalised(pixels)).last_hidden_state[0],)
@@ -92,6 +113,7 @@ def load_detr(folder: Path) -> Any:
         weights[name] = tensor
     with torch.device("meta"):
         model = transformers.DetrForObjectDetection(transformers.DetrConfig(**config))
+    model.set_attn_implementation("eager")
     model.load_state_dict(weights, assign=True)
     return model.eval()
 

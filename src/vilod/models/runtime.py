@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vilod.core.arrays import Floats, Pixels
 from vilod.core.errors import VilodError
+from vilod.core.parallel import THREADS
 
 if TYPE_CHECKING:
     from torch import nn
@@ -47,7 +48,7 @@ def load_network(build: Callable[[], "nn.Module"], converted: Path) -> Network:
 
         convert(build(), converted)
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = cores()
+    options.intra_op_num_threads = max(1, cores() // THREADS)
     options.log_severity_level = 3
     # Idle threads that spin would take the cores from training and from the server.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

@@ -1,0 +1,61 @@
+"""The converted networks against their sources, with real weights."""
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from PIL import Image
+
+from vilod import VilodError
+from vilod.core import boxes as geometry
+from vilod.core.arrays import unit_rows
+from vilod.core.progress import silent
+from vilod.models import hub, modules
+from vilod.models.frozen import FrozenModels
+from vilod.project.records import Settings
+
+
+@pytest.fixture(scope="module")
+def photo(data):
+    return Image.open(sorted((data / "wildlife/train/images").iterdir())[3]).convert("RGB")
+
+
+def frozen(cache, embedder=None):
+    return FrozenModels(
+        embedder or Settings().embedder, Settings().proposer, cache / "models", silent
+    )
+
+
+def render(photo):
+    return lambda size: np.asarray(photo.resize(size))
+
+
+def test_tokens_are_those_of_transformers(photo):
+    folder = hub.fetch(Settings().embedder, silent).folder
+    pixels = torch.tensor(render(photo)((182, 126)))
+    with torch.no_grad():
+        stock = transformers.Dinov2Model.from_pretrained(folder)(modules.normalised(pixels))
+        (ours,) = modules.Tokens(folder)(pixels)
+    assert ours.numpy() == pytest.approx(stock.last_hidden_state[0].numpy(), abs=1e-3)
+
+
+def test_eight_bit_networks_agree_with_pytorch(photo, cache, monkeypatch):
+    def outputs():
+        models = frozen(cache)
+        maps = models.map(render(photo), photo.size, 224, mirrored=False)
+        return models.propose(render(photo), photo.size), maps
+
+    monkeypatch.setenv("VILOD_DEVICE", "cpu")
+    quick, quick_maps = outputs()
+    monkeypatch.setenv("VILOD_DEVICE", "cpu:0")  # Any other name takes the path of a GPU.
+    exact, exact_maps = outputs()
+    assert exact.objectness[0] > 0.9
+    assert geometry.iou(exact.boxes[:1], quick.boxes).max() > 0.93
+    for name in ("patches", "edges"):
+        a, b = (unit_rows(getattr(maps, name).unpack()) for maps in (quick_maps, exact_maps))
+        assert (a * b).sum(axis=2).mean() > 0.85
+
+
+def test_a_model_of_the_wrong_kind_is_named(photo, tmp_path):
+    with pytest.raises(VilodError, match="holds a detr model, not dinov2"):
+        frozen(tmp_path, Settings().proposer).embed(render(photo), photo.size)
