@@ -12,9 +12,9 @@ EAGER_PRELABELS = 3
 def handlers(project: Project) -> dict[str, Handler]:
     background = project.background
 
-    def prelabel(image_ids: list[int]) -> None:
+    def prelabel_batch() -> None:
         if project.versions.current():
-            project.prelabels.refresh(image_ids)
+            project.prelabels.refresh(project.suggestions.waiting()[:EAGER_PRELABELS])
 
     def embed() -> bool:
         more = project.atlas.embed_some()
@@ -27,7 +27,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         automatic = project.settings().auto_train
         if asked or (automatic and training.has_news(project.library, project.versions)):
             project.train(from_scratch=from_scratch)
-            prelabel(project.suggestions.waiting()[:EAGER_PRELABELS])
+            prelabel_batch()
             background.submit("rescore")
             background.submit("index")
 
@@ -37,10 +37,10 @@ def handlers(project: Project) -> dict[str, Handler]:
             while project.prelabels.rescore_some():
                 pass
             project.suggestions.renew(count, strategy, seed=None)
-            prelabel(project.suggestions.waiting()[:EAGER_PRELABELS])
+            prelabel_batch()
 
     return {
-        "prelabel": prelabel,
+        "prelabel": project.prelabels.refresh,
         "train": train,
         "suggest": suggest,
         "embed": embed,

@@ -19,7 +19,7 @@ from vilod.learn.fast.folds import FOLDS, NO_FOLD
 from vilod.learn.threads import one_blas_thread
 from vilod.models.features import Proposals
 
-PRIOR = np.array([0.3, 0.4, 1.0, 0.6, -0.5])
+PRIOR = np.array([0.3, 0.4, 1.0, 0.6, -0.4, 0.3])
 """The scorer's bias, and its weight for each cue, until labels say otherwise."""
 CLASS_FREEDOM = 10.0
 OBJECT_FREEDOM = 3.0
@@ -67,8 +67,9 @@ class General:
         objectness = np.clip(proposals.objectness, 1e-4, 1 - 1e-4)
         ours = np.diff(linear.logits(self.objects, proposals.looks), axis=1)[:, 0]
         cues = logit(objectness), np.log(objectness), log_expit(ours), np.log(proposals.familiarity)
+        extent = np.log(geometry.areas(proposals.boxes) + 1e-4) / 2 + 1
         opinions = linear.logits(self.kinds, proposals.looks)[:, None]
-        return Candidates(in_pixels(proposals, size), opinions, np.column_stack(cues))
+        return Candidates(in_pixels(proposals, size), opinions, np.column_stack([*cues, extent]))
 
 
 def train(

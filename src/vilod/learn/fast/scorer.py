@@ -18,7 +18,7 @@ from vilod.learn.metrics import judge
 Offered = Mapping[str, Candidates]
 """One image's candidates, by source."""
 
-CONTEXT_PRIOR = np.array([1.1, 0.5, -1.4, -1.2, 0.3, 0.7, 0.3])
+CONTEXT_PRIOR = np.array([1.1, -1.4, -1.2, 0.4, 0.7, 0.3])
 """Weights of `_context`'s columns until labels say otherwise."""
 CALIBRATION_PRIOR = np.array([1.2, 1.3])
 FIRMNESS = 8.0
@@ -147,7 +147,6 @@ def _context(found: Detections, others: Sequence[Detections]) -> Floats:
     return np.column_stack(
         [
             np.log(found.probabilities.max(axis=1)),
-            np.log(areas / areas.max()).clip(-6) / 2,
             (geometry.iou(found.boxes, found.boxes) * better).max(axis=1),
             (inside * better).max(axis=1),
             np.log(areas / areas[0]).clip(-6, 0) / 2,
