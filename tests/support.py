@@ -1,5 +1,6 @@
 """Small inputs, and the product run as a user runs it."""
 
+import os
 import subprocess
 import sys
 import time
@@ -13,7 +14,8 @@ from PIL import Image
 
 from vilod.project.records import Box
 
-VILOD = [sys.executable, "-m", "vilod"]
+INSTALLED = os.environ.get("VILOD_TEST_COMMAND")
+VILOD = [INSTALLED] if INSTALLED else [sys.executable, "-m", "vilod"]
 PATIENCE_SECONDS = 300
 
 
@@ -50,9 +52,9 @@ class Server:
 
 
 @contextmanager
-def serving(project_folder, *arguments):
-    """Runs `vilod up` on a free port."""
-    options = ["--project", project_folder, "--port", "0", "--no-browser"]
+def serving(project_folder, *arguments, port=0):
+    """Runs `vilod up`, by default on a free port."""
+    options = ["--project", project_folder, "--port", str(port), "--no-browser"]
     with psutil.Popen([*VILOD, "up", *arguments, *options], stdout=subprocess.PIPE) as process:
         try:
             link = httpx.URL(process.stdout.readline().decode().strip())

@@ -1,34 +1,17 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.browser.driving import Server
+from tests.browser.driving import WINDOW, Server, chromium
 
 PATIENCE_MS = 180_000
 """Long enough for a first run, which downloads and converts the models."""
-FLAGS = [
-    "--enable-unsafe-swiftshader",
-    "--use-angle=swiftshader",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=os.environ.get("VILOD_TEST_BROWSER") or found, args=FLAGS
-        )
+    with chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
@@ -47,7 +30,7 @@ def expected_errors():
 @pytest.fixture
 def page(browser, server, expected_errors):
     """A page that fails its test on a console error or a request to another host."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
+    context = browser.new_context(viewport=WINDOW, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
     errors, urls = [], []
     context.on("console", lambda line: line.type == "error" and errors.append(line.text))

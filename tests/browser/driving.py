@@ -2,12 +2,35 @@
 
 import os
 import shutil
-import subprocess
-import sys
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import httpx
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import serving
+
+AXE = Path(__file__).parents[2] / "web" / "node_modules" / "axe-core" / "axe.min.js"
+WINDOW = {"width": 1366, "height": 768}
+FLAGS = [
+    "--enable-unsafe-swiftshader",
+    "--use-angle=swiftshader",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@contextmanager
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = os.environ.get("VILOD_TEST_BROWSER") or found
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
+    ):
+        yield browser
 
 
 class Server:
@@ -16,33 +39,36 @@ class Server:
     def __init__(self, project):
         self.project = project
         self.port = 0
-        self._process = None
+        self._running = ExitStack()
 
     def start(self, *source):
-        command = os.environ.get("VILOD_TEST_COMMAND") or shutil.which(
-            "vilod", path=Path(sys.executable).parent
-        )
-        options = ["--no-browser", "--port", str(self.port), "--project", self.project]
-        self._process = subprocess.Popen(
-            [command, "up", *source, *options], stdout=subprocess.PIPE, text=True
-        )
-        self.link = self._process.stdout.readline().strip()
-        assert self.link.startswith("http://127.0.0.1:"), "vilod up printed no link"
-        self.port = httpx.URL(self.link).port
+        served = self._running.enter_context(serving(self.project, *source, port=self.port))
+        self._http, self.link, self.port = served.http, str(served.link), served.link.port
         self.origin = f"http://127.0.0.1:{self.port}"
 
     def stop(self):
-        if self._process:
-            self._process.terminate()
-            self._process.communicate(timeout=60)
-            self._process = None
+        self._running.close()
 
     def call(self, path, method="GET", body=None):
         """Asks the API from outside the page."""
-        headers = {"authorization": f"Bearer {httpx.URL(self.link).params['token']}"}
-        with httpx.Client(headers=headers, timeout=60, trust_env=False) as http:
-            answer = http.request(method, f"{self.origin}/api{path}", json=body).raise_for_status()
+        answer = self._http.request(method, f"/api{path}", json=body).raise_for_status()
         return answer.json() if answer.content else None
+
+
+def expect_accessible(page):
+    """Fails on a serious or critical finding of axe-core in what is on show, in either theme."""
+    # Evaluated rather than added as a script, which the page's security policy would refuse.
+    page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
+    findings = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        findings += [
+            f"{scheme}, {rule['id']}: {node['html']} {node['failureSummary']}"
+            for rule in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            for node in rule["nodes"]
+            if node["impact"] in ("serious", "critical")
+        ]
+    assert not findings, "\n".join(findings)
 
 
 def button(scope, name):

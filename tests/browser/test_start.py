@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, region
+from tests.browser.driving import button, expect_accessible, region
 from tests.support import draw_pictures
 
 
@@ -17,6 +17,7 @@ def start_page(page, server):
 
 
 def test_the_sample_leads_to_the_workbench(page, server):
+    expect_accessible(page)
     button(page, "Try the synthetic sample").click()
     expect(region(page, "Round")).to_contain_text("0 of 120 images done")
     button(page, "Resume indexing").click()
