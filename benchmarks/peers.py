@@ -59,7 +59,6 @@ def time_eager_calls(wildlife: DataSet, count: int = 20) -> float:
     """Seconds an image for plain PyTorch: DINOv2 at 224² and 336×448, and DETR at 384×576."""
     dino = Dinov2Model.from_pretrained(hub.fetch(Settings().embedder, silent).folder)
     detr = modules.load_detr(hub.fetch(Settings().proposer, silent).folder)
-    detr.set_attn_implementation("sdpa")  # The library's default.
     ends = []
     for name in wildlife.drawn(count + 1, 0):
         image = Image.open(wildlife.folder / "pool" / name).convert("RGB")

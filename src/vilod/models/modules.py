@@ -77,6 +77,7 @@ class Queries(nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.model = load_detr(folder)
+        self.model.set_attn_implementation("eager")  # It converts to a quicker ONNX graph.
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         output = self.model(normalised(pixels))
@@ -113,7 +114,6 @@ def load_detr(folder: Path) -> Any:
         weights[name] = tensor
     with torch.device("meta"):
         model = transformers.DetrForObjectDetection(transformers.DetrConfig(**config))
-    model.set_attn_implementation("eager")
     model.load_state_dict(weights, assign=True)
     return model.eval()
 
