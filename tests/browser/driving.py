@@ -93,10 +93,24 @@ def open_id(page):
     return int(picture(page).get_attribute("src").split("/")[3])
 
 
-def drag(page, over, *path):
-    """Drags through points that are given as shares of an element's width and height."""
+def on_screen(over, points):
+    """Points that are given as shares of an element's width and height."""
     area = over.bounding_box()
-    places = [(area["x"] + x * area["width"], area["y"] + y * area["height"]) for x, y in path]
+    return [(area["x"] + x * area["width"], area["y"] + y * area["height"]) for x, y in points]
+
+
+def click(page, over, *points):
+    for place in on_screen(over, points):
+        page.mouse.click(*place)
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def drag(page, over, *path):
+    places = on_screen(over, path)
     page.mouse.move(*places[0])
     page.mouse.down()
     for place in places[1:]:

@@ -1,19 +1,24 @@
 """Editing boxes and classes, and what becomes of edits that can't be saved."""
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.browser.driving import (
     box_rows,
     button,
+    click,
     drag,
+    expect_accessible,
     expect_saved,
+    on_screen,
     open_id,
     picture,
+    press,
     press_and_move_on,
     region,
 )
-from tests.support import draw_pictures
+from tests.support import draw_pictures, eventually
+from vilod import Project
 
 
 @pytest.fixture(autouse=True)
@@ -30,9 +35,9 @@ def first_box(page, server, tmp_path):
     expect(box_rows(page)).to_have_text(["<i>cat"])
 
 
-def stored(page, server):
+def stored(page, server, image_id=1):
     expect_saved(page)
-    card = server.call("/images/1")
+    card = server.call(f"/images/{image_id}")
     corners = ("x1", "y1", "x2", "y2")
     return card["state"], [[b["class_id"], *(round(b[c]) for c in corners)] for b in card["boxes"]]
 
@@ -42,14 +47,15 @@ def test_each_edit_saves_itself(page, server):
     drag(page, picture(page), (0.2, 0.3), (0.3, 0.4))
     drag(page, picture(page), (0.5, 0.6), (0.7, 0.8))
     assert stored(page, server) == ("draft", [[1, 20, 16, 70, 64]])
-    page.keyboard.press("Delete")
+    page.mouse.move(*on_screen(picture(page), [(0.5, 0.5)])[0])
+    press(page, "u Delete")
     assert stored(page, server) == ("draft", [])
-    for key in ("Control+z", "Control+z", "Control+z", "Control+Shift+z"):
-        page.keyboard.press(key)
+    press(page, "Control+z Control+z Control+z Control+Shift+z")
     assert stored(page, server) == ("draft", [[1, 20, 16, 50, 48]])
 
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Nothing here")
+    expect_accessible(page)
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
     press_and_move_on(page, "e")
@@ -59,6 +65,47 @@ def test_each_edit_saves_itself(page, server):
     expect(box_rows(page)).to_have_count(1)
     press_and_move_on(page, "s")
     assert stored(page, server) == ("skipped", [[1, 20, 16, 50, 48]])
+
+
+def test_the_editor_works_by_keyboard_with_200_classes(page, server):
+    with Project(server.project) as project:
+        for number in range(2, 201):
+            project.classes.add(f"species {number}")
+    expect(region(page, "Classes").get_by_role("listitem")).to_have_count(200)
+    press(page, "u ] ArrowRight Shift+ArrowDown Control+ArrowLeft 1 2 0")
+    assert stored(page, server) == ("draft", [[120, 11, 18, 40, 50]])
+    press(page, "Control+z")
+    assert stored(page, server) == ("draft", [[1, 11, 18, 40, 50]])
+
+    press(page, "] Control+d c")
+    page.keyboard.type("ies 19")
+    expect(page.get_by_role("option").first).to_contain_text("species 19")
+    expect_accessible(page)
+    press(page, "ArrowDown Enter")
+    assert stored(page, server) == ("draft", [[1, 11, 18, 40, 50], [190, 18, 25, 47, 57]])
+    press(page, "[ Delete x")
+    click(page, picture(page), (0.7, 0.1), (0.9, 0.3), (0.8, 0.5), (0.6, 0.2))
+    both = [[190, 18, 25, 47, 57], [190, 60, 8, 90, 40]]
+    assert stored(page, server) == ("draft", both)
+
+    press(page, "v b")
+    page.get_by_role("slider", name="Brightness").press("End")
+    expect(picture(page)).to_have_css("filter", "brightness(3) contrast(1)")
+    button(page, "Reset").click()
+    press_and_move_on(page, "Control+Enter")
+    assert stored(page, server) == ("done", both)
+
+
+def test_boxes_are_copied_from_the_previous_image(page, server):
+    expect_saved(page)
+    page.evaluate("history.replaceState({queue: [1, 2]}, '')")
+    press(page, "Escape")
+    press_and_move_on(page, "f")
+    open_id(page)
+    press(page, "p p")
+    assert stored(page, server, 2) == ("draft", [[1, 10, 8, 40, 40]])
+    press(page, "Control+Backspace")
+    assert stored(page, server, 2) == ("draft", [])
 
 
 def test_a_new_class_brings_a_quick_pass_and_can_be_merged(page, server):
@@ -82,32 +129,56 @@ def test_a_new_class_brings_a_quick_pass_and_can_be_merged(page, server):
     button(page, "Merge").click()
     expect(region(page, "Classes").get_by_role("listitem")).to_have_count(1)
     assert stored(page, server) == ("done", [[2, 10, 8, 40, 40]])
+    button(page, "Rename or merge dog").click()
+    expect(page.get_by_role("dialog")).not_to_contain_text("dgo")
+    expect_accessible(page)
+    button(page, "Undo merge of <i>cat").click()
+    expect(region(page, "Classes").get_by_role("listitem")).to_have_count(2)
+    assert stored(page, server) == ("done", [[1, 10, 8, 40, 40]])
 
 
-def test_no_edit_is_lost_or_overwritten_unseen(page, server, expected_errors):
-    expected_errors += ["status of 409", "net::ERR_"]
-    theirs = {"state": "draft", "boxes": [{"class_id": 1, "x1": 1, "y1": 2, "x2": 3, "y2": 4}]}
+def test_two_tabs_never_overwrite_each_other_unseen(page, server, expected_errors):
+    expected_errors.append("status of 409")
+    expect_saved(page)
+    other = page.context.new_page()
+    other.goto(page.url)
+    open_id(other)
+    first, theirs, mine = [1, 10, 8, 40, 40], [1, 50, 8, 70, 40], [1, 60, 48, 90, 72]
 
-    def edit_in_conflict(*path):
-        expect_saved(page)
-        server.call("/images/1/labels", "PUT", theirs)
-        drag(page, picture(page), *path)
-        expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
-        assert len(server.call("/images/1")["boxes"]) == 1
-
-    edit_in_conflict((0.6, 0.6), (0.9, 0.9))
+    drag(other, picture(other), (0.5, 0.1), (0.7, 0.5))
+    assert stored(other, server) == ("draft", [first, theirs])
+    drag(page, picture(page), (0.6, 0.6), (0.9, 0.9))
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    assert stored(other, server) == ("draft", [first, theirs])
     button(page, "Keep my version").click()
-    assert stored(page, server) == ("draft", [[1, 10, 8, 40, 40], [1, 60, 48, 90, 72]])
-    edit_in_conflict((0.6, 0.1), (0.9, 0.4))
-    button(page, "Use the other version").click()
-    expect(box_rows(page)).to_have_count(1)
-    assert stored(page, server) == ("draft", [[1, 1, 2, 3, 4]])
+    assert stored(page, server) == ("draft", [first, mine])
 
-    page.route("**/labels", lambda route: route.abort())
-    open_id(page)
+    press(other, "Delete")
+    button(other, "Use the other version").click()
+    expect(box_rows(other)).to_have_count(2)
+    assert stored(other, server) == ("draft", [first, mine])
+
+
+def test_edits_outlast_the_server_a_reload_and_the_tab(page, server, expected_errors):
+    expected_errors.append("net::ERR_")
+    address, boxes = page.url, [[1, 10, 8, 40, 40], [1, 50, 40, 80, 64]]
+    expect_saved(page)
+    server.stop()
     drag(page, picture(page), (0.5, 0.5), (0.8, 0.8))
     expect(page.get_by_role("status", name="Save state")).to_have_text("1 image not saved")
-    page.reload()
-    expect(box_rows(page)).to_have_count(2)
-    page.unroute("**/labels")
-    assert stored(page, server) == ("draft", [[1, 1, 2, 3, 4], [1, 50, 40, 80, 64]])
+    expect_accessible(page)
+    server.start()
+    assert stored(page, server) == ("draft", boxes)
+
+    server.stop()
+    press(page, "Shift+ArrowRight")
+    with pytest.raises(Error, match="ERR_CONNECTION_REFUSED"):
+        page.reload()
+    later = page.context.new_page()
+    page.close()
+    server.start()
+    later.goto(address)
+    eventually(lambda: stored(later, server) == ("draft", [boxes[0], [1, 60, 40, 90, 64]]))
+    open_id(later)
+    press(later, "[ ArrowUp")
+    assert stored(later, server) == ("draft", [boxes[0], [1, 60, 39, 90, 63]])

@@ -50,6 +50,14 @@ def test_merging_two_spellings_asks_for_no_second_look(small_project, order):
     assert small_project.labels.to_recheck() == []
 
 
+def test_a_class_lists_its_merges_but_not_its_old_names(small_project):
+    small_project.classes.rename(CAT, "animal")
+    small_project.classes.merge(DOG, into=CAT)
+    assert [known.merged for known in small_project.classes.all()] == [{DOG: "dog"}]
+    with pytest.raises(VilodError, match="not merged"):
+        small_project.classes.unmerge(DOG + 1)
+
+
 def test_a_merge_is_undone_without_losing_later_work(small_project):
     small_project.labels.save(1, Edit(boxes=[box(CAT), box(DOG, x1=5)]))
     small_project.labels.save(2, Edit(boxes=[box(DOG), box(DOG, x1=5)]))

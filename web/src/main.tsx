@@ -5,11 +5,11 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/queries";
 import { followStatus } from "./api/status";
-import { outbox } from "./saving/saves";
+import { resumeSaving } from "./saving/saves";
 import { App } from "./shell/App";
 import { Crash } from "./shell/Crash";
 
-followStatus(() => outbox.flush());
+followStatus(resumeSaving);
 
 createRoot(document.getElementById("root")!).render(
   <QueryClientProvider client={queryClient}>

@@ -42,6 +42,11 @@ class ClassTable:
         """For every id, merged or not, the id of the class that it stands for today."""
         return {key: self.row(key).id for key in self._rows}
 
+    def merged_into(self, class_id: int) -> dict[int, str]:
+        """The names of the classes that a class has taken over, by id."""
+        gone = (row for row in self._rows.values() if row.merged_into and not row.is_old_name)
+        return {row.id: row.name for row in gone if self.row(row.id).id == class_id}
+
     def row(self, class_id: int) -> ClassRow:
         """The class that an id stands for today."""
         if class_id not in self._rows:
@@ -105,7 +110,13 @@ class Classes:
         learned = summary["thresholds"] if summary else {}
         thresholds = {table.row(int(key)).id: value for key, value in learned.items()}
         return [
-            LabelClass(id=key, name=name, boxes=counts.get(key, 0), threshold=thresholds.get(key))
+            LabelClass(
+                id=key,
+                name=name,
+                boxes=counts.get(key, 0),
+                threshold=thresholds.get(key),
+                merged=table.merged_into(key),
+            )
             for key, name in table.names.items()
         ]
 
@@ -128,7 +139,9 @@ class Classes:
             old, row.name = row.name, name
             session.flush()
             if old != name:  # Label files that are added again still use the old name.
-                session.add(ClassRow(project_id=self._workspace.id, name=old, merged_into=row.id))
+                alias = ClassRow(name=old, merged_into=row.id, is_old_name=True)
+                alias.project_id = self._workspace.id
+                session.add(alias)
             self._workspace.touch(session, "labels")
 
     def merge(self, class_id: int, into: int) -> None:
@@ -152,8 +165,9 @@ class Classes:
     def unmerge(self, class_id: int) -> None:
         """Brings a merged class back, with those of its boxes that nobody has changed since."""
         with self._workspace.db.write() as session:
-            target = ClassTable(self._workspace, session).row(class_id).id
-            if target == class_id:
+            table = ClassTable(self._workspace, session)
+            target = table.row(class_id).id
+            if class_id not in table.merged_into(target):
                 raise VilodError(f"Class {class_id} is not merged into another.")
             session.get_one(ClassRow, class_id).merged_into = None
             merges = select(ChangeRow, ImageRow).join(ImageRow).where(ChangeRow.kind == "merge")

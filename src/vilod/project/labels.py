@@ -9,9 +9,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import ConflictError, VilodError
+from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_labels
-from vilod.project.records import Box, Edit, ImageCard
+from vilod.project.records import Box, Edit, ImageCard, Proposal
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow, PredictionRow
 
@@ -37,6 +38,19 @@ class Labels:
                 for start in range(0, len(image_ids), CHUNK)
                 for card in self._cards(session, image_ids[start : start + CHUNK])
             ]
+
+    def proposals(self, image_id: int) -> list[Proposal]:
+        """The general detector's boxes, best first. Empty until the image is indexed."""
+        with self._workspace.db.read() as session:
+            image = self._workspace.image(session, image_id)
+        # Any detector's will do, which spares the server finding and hashing the weights.
+        cache = self._workspace.cache
+        for kind in cache.kinds(f"proposals-v{VERSION}-"):
+            if found := cache.read(kind, image.digest):
+                boxes = found["boxes"] * ([image.width, image.height] * 2)
+                rows = zip(boxes.tolist(), found["objectness"].tolist(), strict=True)
+                return [Proposal(x1=a, y1=b, x2=c, y2=d, score=s) for (a, b, c, d), s in rows]
+        return []
 
     def save(self, image_id: int, edit: Edit) -> ImageCard:
         """Replaces an image's labels. They are on disk when this returns."""

@@ -65,6 +65,18 @@ class LabelClass(Record):
     boxes: int
     threshold: float | None
     """The score from which a detection is a pre-label; none until a model knows the class."""
+    merged: dict[int, str] = {}
+    """The names of the classes that were merged into this one, by id."""
+
+
+class Proposal(Record):
+    """A box around anything that the general detector takes for an object."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    score: float
 
 
 class Suggestion(Record):

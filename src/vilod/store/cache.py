@@ -24,6 +24,9 @@ class Cache:
     def path(self, kind: str, digest: str) -> Path:
         return self.folder / "features" / kind / digest[:2] / digest
 
+    def kinds(self, prefix: str) -> list[str]:
+        return sorted(folder.name for folder in self.folder.glob(f"features/{prefix}*"))
+
     def read(self, kind: str, digest: str) -> Arrays | None:
         """The stored arrays. A damaged entry counts as missing, and so is computed again."""
         try:

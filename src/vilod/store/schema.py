@@ -62,6 +62,8 @@ class ClassRow(Row):
     name: Mapped[str]
     merged_into: Mapped[int | None] = mapped_column(ForeignKey("classes.id"))
     """A merged class stays, because older models, history and label files still name it."""
+    is_old_name: Mapped[bool] = mapped_column(default=False)
+    """Left behind by a rename. It never was a class of its own."""
 
 
 class ChecklistRow(Row):

@@ -5,6 +5,7 @@ import type { LabelClass } from "../api/types";
 import { Dialog } from "../ui/Dialog";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { Merged } from "./Merged";
 import { useClassChange } from "./useClassChange";
 
 export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: () => void }) {
@@ -59,9 +60,10 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
       {into && (
         <p className="muted">
           The chosen class takes over {count(edited.boxes, "box", "boxes")}, and “{edited.name}”
-          goes away.
+          goes away. The chosen class’s pencil can undo this.
         </p>
       )}
+      <Merged into={edited} onUndone={onClose} />
       <Problem error={rename.error ?? merge.error} />
     </Dialog>
   );

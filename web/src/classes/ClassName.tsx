@@ -1,8 +1,7 @@
 import { useClasses } from "../api/queries";
 import { classColour } from "./colours";
 
-export function ClassName({ id }: { id: number }) {
-  const name = useClasses().find((known) => known.id === id)?.name;
+export function ClassLabel({ id, name }: { id: number; name?: string }) {
   return (
     <>
       <span className="swatch" style={{ background: classColour(id) }} />
@@ -11,4 +10,8 @@ export function ClassName({ id }: { id: number }) {
       </span>
     </>
   );
+}
+
+export function ClassName({ id }: { id: number }) {
+  return <ClassLabel id={id} name={useClasses().find((known) => known.id === id)?.name} />;
 }

@@ -4,27 +4,37 @@ import type { ImageCard } from "../api/types";
 import { isPrelabel } from "../images/prelabels";
 import { count } from "../ui/format";
 import { useKeys } from "../ui/useKeys";
+import { type Editing, isDrawing, visibleBoxes } from "./editing";
 import type { Verdict } from "./labelling";
-import type { Editing } from "./reducer";
+import { type Pen, POINTS } from "./pointer";
 
 interface Props {
   card: ImageCard;
   opened: ImageCard;
   editing: Editing;
+  pen: Pen;
   /** Whether the picture is on the screen. Nobody can vouch for one that they haven't seen. */
   visible: boolean;
   onDecide: (verdict: Verdict) => void;
 }
 
-function useHint({ card, opened, editing }: Props) {
+function useHint({ card, opened, editing, pen }: Props) {
   const { model } = useStatus();
   const unchecked = useClasses().filter(({ id }) => opened.unchecked.includes(id));
+  if (pen.tool !== "snap") {
+    const what =
+      pen.tool === "corners" ? "two opposite corners" : "top, bottom, leftmost and rightmost point";
+    return `Click the object’s ${what}: ${editing.points?.length ?? 0} of ${POINTS[pen.tool]}.`;
+  }
+  if (editing.snap?.options[1]) return "Not the box you meant? Click again for another.";
   if (unchecked.length)
     return `Check this image for: ${unchecked.map(({ name }) => name).join(", ")}.`;
-  if (editing.boxes.some(isPrelabel))
-    return "Dashed boxes are the model’s. Click one to fix or delete it.";
   if (opened.state === "done") return "This image is done. Corrections save themselves.";
-  if (editing.boxes.length) return "Finish when every object has its box.";
+  if (editing.sieve.hidden) return "Pre-labels are hidden, and finishing leaves them out.";
+  if (visibleBoxes(editing).some(isPrelabel))
+    return "Dashed boxes are the model’s. Click one to fix it, or point at it and press Delete.";
+  if (editing.shown.length) return "Finish when every object has its box.";
+  if (pen.candidates.length) return "Click an object, or drag a box around it.";
   const expected =
     model && card.model_version === null && card.state === "unlabeled" && card.split !== "test";
   return expected
@@ -34,18 +44,24 @@ function useHint({ card, opened, editing }: Props) {
 
 export function ActionBar(props: Props) {
   const { opened, editing, visible, onDecide } = props;
-  const prelabels = editing.boxes.filter(isPrelabel).length;
-  const ready = visible && !editing.drag && !editing.unnamed;
+  const prelabels = visibleBoxes(editing).filter(isPrelabel).length;
+  const ready = visible && !isDrawing(editing);
   const allowed: Record<Verdict, boolean> = {
     // An Enter that comes ahead of the pre-labels must not call the image empty.
-    accept: ready && (editing.boxes.length > 0 || opened.state === "done"),
+    accept: ready && (editing.shown.length > 0 || opened.state === "done"),
     nothing: ready,
     skip: true,
   };
   const key = (verdict: Verdict) => (event: KeyboardEvent) => {
     if (allowed[verdict] && !event.repeat) onDecide(verdict);
   };
-  useKeys({ enter: key("accept"), e: key("nothing"), s: key("skip") });
+  useKeys({
+    enter: key("accept"),
+    "mod+enter": key("accept"),
+    e: key("nothing"),
+    s: key("skip"),
+    "mod+ ": key("skip"),
+  });
   return (
     <div className="action-bar row">
       <p className="grow clip muted">{useHint(props)}</p>

@@ -1,44 +1,64 @@
+import { memo, useEffect, useRef } from "react";
 import type { LabelClass } from "../api/types";
-import { ClassName } from "../classes/ClassName";
-import { NameForm } from "../classes/NameForm";
+import { ClassLabel } from "../classes/ClassName";
+import { ClassSearch } from "../classes/ClassSearch";
 import { useKeys } from "../ui/useKeys";
-
-const NUMBERED = 9;
+import { useClassNumbers } from "./useClassNumbers";
 
 interface Props {
   classes: LabelClass[];
   current?: number;
   hasSelection: boolean;
   onPick: (classId: number) => void;
-  onAdd: (classId: number) => void;
 }
 
-export function ClassPicker({ classes, current, hasSelection, onPick, onAdd }: Props) {
-  useKeys(
-    Object.fromEntries(
-      classes.slice(0, NUMBERED).map(({ id }, index) => [index + 1, () => onPick(id)]),
-    ),
-  );
+export const ClassPicker = memo(function ClassPicker(props: Props) {
+  const { classes, current, hasSelection, onPick } = props;
+  const search = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLUListElement>(null);
+  useClassNumbers(classes, onPick);
+  // With a box selected, the stage asks right beside it.
+  useKeys(hasSelection ? {} : { c: () => search.current?.focus() });
+  useEffect(() => {
+    list.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  }, [current]);
+  const leave = () => search.current?.blur();
   return (
     <section className="section" aria-label="Classes">
       <h2>Class of the {hasSelection ? "selected" : "next"} box</h2>
-      <ul className="class-choices">
-        {classes.map(({ id }, index) => (
-          <li key={id}>
-            <button className="item" aria-pressed={id === current} onClick={() => onPick(id)}>
-              <ClassName id={id} />
-              {index < NUMBERED && <kbd aria-hidden>{index + 1}</kbd>}
-            </button>
-          </li>
+      <ClassSearch
+        ref={search}
+        label="Find or add a class (C)"
+        onPick={(id) => {
+          onPick(id);
+          leave();
+        }}
+        onCancel={leave}
+      />
+      <ul ref={list} className="class-choices">
+        {classes.map((choice, index) => (
+          <Choice
+            key={choice.id}
+            choice={choice}
+            number={index + 1}
+            pressed={choice.id === current}
+            onPick={onPick}
+          />
         ))}
       </ul>
-      <NameForm
-        label="New class"
-        onNamed={(id) => {
-          onAdd(id);
-          (document.activeElement as HTMLElement | null)?.blur();
-        }}
-      />
     </section>
   );
-}
+});
+
+type ChoiceProps = Pick<Props, "onPick"> & { choice: LabelClass; number: number; pressed: boolean };
+
+const Choice = memo(function Choice({ choice, number, pressed, onPick }: ChoiceProps) {
+  return (
+    <li>
+      <button className="item" aria-pressed={pressed} onClick={() => onPick(choice.id)}>
+        <ClassLabel {...choice} />
+        <kbd aria-hidden>{number}</kbd>
+      </button>
+    </li>
+  );
+});

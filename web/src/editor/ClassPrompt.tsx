@@ -1,11 +1,10 @@
-import { useId } from "react";
-import { useClasses } from "../api/queries";
-import { NameForm } from "../classes/NameForm";
+import { ClassSearch } from "../classes/ClassSearch";
 import type { Viewport } from "../viewport/useViewport";
 import { clamp, type Rect, rectOnScreen } from "../viewport/view";
 
 const WIDTH = 240;
-const HEIGHT = 80;
+/** With all of its choices. */
+const HEIGHT = 280;
 const GAP = 8;
 
 interface Props {
@@ -15,28 +14,17 @@ interface Props {
   onCancel: () => void;
 }
 
-/** Asks for a box's class right below the box. */
+/** Asks for a box's class right beside the box. */
 export function ClassPrompt({ rect, viewport: { view, size }, onNamed, onCancel }: Props) {
-  const known = useId();
-  const classes = useClasses();
   const box = rectOnScreen(view, rect);
-  const left = clamp(box.left, GAP, size.width - WIDTH - GAP);
-  const top = clamp(box.top + box.height + GAP, GAP, size.height - HEIGHT - GAP);
+  const last = size.width - WIDTH - GAP;
+  const right = box.left + box.width + GAP;
+  const left = clamp(right <= last ? right : box.left - WIDTH - GAP, GAP, last);
+  const top = clamp(box.top, GAP, size.height - HEIGHT - GAP);
   return (
-    <div className="floating class-prompt stack tight" style={{ left, top, width: WIDTH }}>
+    <div className="floating popup stack tight" style={{ left, top, width: WIDTH }}>
       <strong>What is this?</strong>
-      <NameForm
-        label="Class name"
-        list={known}
-        autoFocus
-        onNamed={onNamed}
-        onKeyDown={({ key }) => key === "Escape" && onCancel()}
-      />
-      <datalist id={known}>
-        {classes.map(({ id, name }) => (
-          <option key={id}>{name}</option>
-        ))}
-      </datalist>
+      <ClassSearch label="Class name" autoFocus onPick={onNamed} onCancel={onCancel} />
     </div>
   );
 }

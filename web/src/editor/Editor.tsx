@@ -1,21 +1,19 @@
-import { useState } from "react";
-import { create } from "zustand";
+import { useCallback, useState } from "react";
 import type { ImageCard, LabelClass } from "../api/types";
-import { recall, remember } from "../navigation/memory";
-import { useKeys } from "../ui/useKeys";
 import { ActionBar } from "./ActionBar";
-import { BoxList } from "./BoxList";
+import { BoxPanel } from "./BoxPanel";
 import { ClassPicker } from "./ClassPicker";
+import { selectedBox } from "./editing";
 import { EditorBar } from "./EditorBar";
 import type { Verdict } from "./labelling";
-import { selectedBox } from "./reducer";
+import { prefer, usePreferences } from "./preferences";
+import { PrelabelPanel } from "./PrelabelPanel";
 import { Stage } from "./Stage";
+import { ToolRail } from "./ToolRail";
+import { useBoxKeys } from "./useBoxKeys";
+import { useCandidates } from "./useCandidates";
 import { useEditing } from "./useEditing";
 import type { Queue } from "./useQueue";
-
-/** The class of the next box. It carries over from image to image. */
-const useChosenClass = create(() => ({ id: recall("class", 0) }));
-useChosenClass.subscribe(({ id }) => remember("class", id));
 
 interface Props {
   card: ImageCard;
@@ -24,44 +22,35 @@ interface Props {
 }
 
 export function Editor({ card, classes, queue }: Props) {
-  const { opened, editing, dispatch, finish } = useEditing(card, classes);
-  const { boxes, selected, drag, unnamed } = editing;
+  const { opened, editing, dispatch, repredict, finish } = useEditing(card, classes);
   const [visible, setVisible] = useState(false);
-  const chosen = useChosenClass().id;
+  const { tool, classId: chosen } = usePreferences();
   const classId = (classes.find(({ id }) => id === chosen) ?? classes[0])?.id;
+  const pen = { tool, classId, candidates: useCandidates(card) };
+  useBoxKeys(editing, dispatch, queue.leave);
 
-  function classify(id: number) {
-    useChosenClass.setState({ id });
-    dispatch({ type: "classify", classId: id });
-  }
+  const classify = useCallback(
+    (id: number) => {
+      prefer({ classId: id });
+      dispatch({ type: "classify", classId: id });
+    },
+    [dispatch],
+  );
 
   function decide(verdict: Verdict) {
     finish(verdict);
     queue.advance();
   }
 
-  function selectNeighbour(step: number) {
-    const from = selected ?? (step > 0 ? -1 : 0);
-    dispatch({ type: "select", index: (from + step + boxes.length) % boxes.length });
-  }
-
-  const remove = () => dispatch({ type: "remove", index: selected });
-  useKeys({
-    delete: remove,
-    backspace: remove,
-    "[": () => selectNeighbour(-1),
-    "]": () => selectNeighbour(1),
-    escape: () =>
-      drag || unnamed || selected !== undefined ? dispatch({ type: "cancel" }) : queue.leave(),
-  });
-
+  const hasModel = classes.some(({ threshold }) => threshold !== null);
   return (
     <>
       <EditorBar card={card} queue={queue} editing={editing} dispatch={dispatch} />
+      <ToolRail dispatch={dispatch} />
       <Stage
         card={card}
         editing={editing}
-        classId={classId}
+        pen={pen}
         dispatch={dispatch}
         onClassify={classify}
         onVisible={() => setVisible(true)}
@@ -70,16 +59,24 @@ export function Editor({ card, classes, queue }: Props) {
         <ClassPicker
           classes={classes}
           current={selectedBox(editing)?.class_id ?? classId}
-          hasSelection={selected !== undefined}
+          hasSelection={editing.selected !== undefined}
           onPick={classify}
-          onAdd={(id) => useChosenClass.setState({ id })}
         />
-        <BoxList boxes={boxes} selected={selected} dispatch={dispatch} />
+        {(hasModel || editing.sieve.hidden) && (
+          <PrelabelPanel
+            sieve={editing.sieve}
+            classes={classes}
+            dispatch={dispatch}
+            onRepredict={repredict}
+          />
+        )}
+        <BoxPanel editing={editing} before={queue.before} dispatch={dispatch} />
       </aside>
       <ActionBar
         card={card}
         opened={opened}
         editing={editing}
+        pen={pen}
         visible={visible}
         onDecide={decide}
       />

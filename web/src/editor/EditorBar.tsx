@@ -13,21 +13,22 @@ import { rememberCard } from "../api/cards";
 import { answer, api, ofImage } from "../api/client";
 import type { ImageCard } from "../api/types";
 import { LISTS } from "../navigation/place";
-import { useUnsaved } from "../saving/saves";
+import { outbox, useUnsaved } from "../saving/saves";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 import { StateMark } from "../ui/StateMark";
 import { useKeys } from "../ui/useKeys";
 import { KeysDialog } from "./KeysDialog";
-import { type Action, type Editing, isUntouched } from "./reducer";
+import { type Editing, isUntouched } from "./editing";
+import type { Dispatch } from "./reducer";
 import type { Queue } from "./useQueue";
 
 interface Props {
   card: ImageCard;
   queue: Queue;
   editing: Editing;
-  dispatch: (action: Action) => void;
+  dispatch: Dispatch;
 }
 
 export function EditorBar({ card, queue, editing, dispatch }: Props) {
@@ -45,11 +46,14 @@ export function EditorBar({ card, queue, editing, dispatch }: Props) {
     "mod+z": undo,
     "mod+shift+z": redo,
     "mod+y": redo,
-    arrowleft: previous,
+    // With a box selected, the arrows nudge it.
+    ...(editing.selected === undefined && { arrowleft: previous, arrowright: next }),
     d: previous,
-    arrowright: next,
     f: next,
     "?": () => setShowKeys(true),
+    f1: () => setShowKeys(true),
+    // A habit from other tools, which would open the browser's dialog to save the page.
+    "mod+s": () => outbox.flush(),
   });
   return (
     <div className="editor-bar row">

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { useCard } from "../api/cards";
 import { fileUrl } from "../api/client";
 import { classesQuery } from "../api/queries";
-import { useDiscards } from "../saving/saves";
+import { useRestarts } from "../saving/saves";
 import { Empty } from "../ui/Empty";
 import { Editor } from "./Editor";
 import { useQueue } from "./useQueue";
@@ -14,13 +14,17 @@ export function EditorPage({ id }: { id: number }) {
   const card = useCard(id);
   const classes = useQuery(classesQuery);
   const queue = useQueue(id);
-  const discards = useDiscards((counts) => counts[id]);
+  const restarts = useRestarts((counts) => counts[id]);
   const error = card.error ?? classes.error;
   return (
-    <main className="editor" onMouseDownCapture={keepKeysWorking}>
+    <main
+      className="editor"
+      onMouseDownCapture={keepKeysWorking}
+      onPointerUpCapture={letGoOfSlider}
+    >
       {card.data && classes.data ? (
         <Editor
-          key={`${id} ${card.data.path} ${discards}`}
+          key={`${id} ${card.data.path} ${restarts}`}
           card={card.data}
           classes={classes.data}
           queue={queue}
@@ -46,4 +50,8 @@ function keepKeysWorking(event: React.MouseEvent) {
   if (!target.closest("button") || target.closest("form, dialog")) return;
   event.preventDefault();
   (document.activeElement as HTMLElement | null)?.blur();
+}
+
+function letGoOfSlider({ target }: React.PointerEvent) {
+  if (target instanceof HTMLInputElement && target.type === "range") target.blur();
 }

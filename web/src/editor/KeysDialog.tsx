@@ -1,37 +1,70 @@
 import { Dialog } from "../ui/Dialog";
 
-const KEYS: [keys: string[], does: string][] = [
-  [["Enter"], "Accept all boxes, finish, go on"],
-  [["E"], "Nothing here: finish empty, go on"],
-  [["S"], "Skip this image"],
-  [["D", "F", "←", "→"], "Previous or next image"],
-  [["Drag"], "Draw a box; move or resize the selected one"],
-  [["Shift+drag"], "Draw over the selected box"],
-  [["Click", "[", "]"], "Select a box; again for the one behind it"],
-  [["1 to 9"], "Class of the selected box and the next"],
-  [["C"], "Type the selected box’s class, old or new"],
-  [["Delete", "Backspace"], "Delete the selected box"],
-  [["Ctrl+Z", "Ctrl+Shift+Z"], "Undo or redo (⌘ on a Mac)"],
-  [["Wheel", "+", "-", "0"], "Zoom; 0 fits the image"],
-  [["Space+drag", "Right drag"], "Pan"],
-  [["Esc"], "Deselect, then back to the map"],
-];
+const GROUPS: Record<string, [keys: string[], does: string][]> = {
+  Images: [
+    [["Enter"], "Accept all boxes and go on"],
+    [["E"], "Nothing here"],
+    [["S"], "Skip"],
+    [["D", "F", "←", "→"], "Previous or next image"],
+    [["Esc"], "Deselect, then back to the map"],
+  ],
+  Drawing: [
+    [["Drag"], "Draw a box"],
+    [["Click"], "Snap to an object; again for another box"],
+    [["Shift"], "Draw or snap over other boxes"],
+    [["X"], "Draw by four extreme points"],
+    [["N"], "Draw by two corners"],
+    [["V"], "Back to selecting and snapping"],
+    [["P"], "Copy from the previous image"],
+  ],
+  "Pre-labels": [
+    [["H"], "Hide or show"],
+    [[",", "."], "Show more or fewer"],
+    [["R"], "Use a newer model’s"],
+  ],
+  Boxes: [
+    [["Click", "[", "]"], "Select; again for the box behind"],
+    [["1", "2", "…"], "Class by number; 1 then 2 is class 12"],
+    [["C"], "Class by name, old or new"],
+    [["Arrows"], "Nudge; with Shift, 10 pixels"],
+    [["Ctrl+Arrows"], "Resize"],
+    [["Ctrl+C", "Ctrl+V", "Ctrl+D"], "Copy, paste, duplicate"],
+    [["Delete"], "Delete the selected box, or the one pointed at"],
+    [["Ctrl+Backspace"], "Clear all boxes"],
+    [["Ctrl+Z", "Ctrl+Shift+Z"], "Undo or redo"],
+  ],
+  View: [
+    [["Wheel", "+", "-", "0"], "Zoom; 0 fits the image"],
+    [["Space+drag", "Right drag"], "Pan"],
+    [["G"], "Crosshair"],
+    [["L"], "Names on boxes"],
+    [["B"], "Brightness and contrast"],
+  ],
+};
 
 export function KeysDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Keys" onClose={onClose}>
-      <dl className="stack tight keys">
-        {KEYS.map(([keys, does]) => (
-          <div key={does} className="row">
-            <dt className="row">
-              {keys.map((key) => (
-                <kbd key={key}>{key}</kbd>
+      <div className="keys">
+        {Object.entries(GROUPS).map(([title, rows]) => (
+          <section key={title} className="stack tight">
+            <h3>{title}</h3>
+            <dl className="stack tight">
+              {rows.map(([keys, does]) => (
+                <div key={does} className="row">
+                  <dt className="row">
+                    {keys.map((key) => (
+                      <kbd key={key}>{key}</kbd>
+                    ))}
+                  </dt>
+                  <dd className="grow">{does}</dd>
+                </div>
               ))}
-            </dt>
-            <dd>{does}</dd>
-          </div>
+            </dl>
+          </section>
         ))}
-      </dl>
+      </div>
+      <p className="muted">On a Mac, ⌘ stands for Ctrl. Every edit saves itself.</p>
     </Dialog>
   );
 }

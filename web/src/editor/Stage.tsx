@@ -1,25 +1,29 @@
 import { ImageOff } from "lucide-react";
 import { type PointerEvent, useMemo, useState } from "react";
 import { fileUrl } from "../api/client";
-import { useClasses } from "../api/queries";
 import { useConnection } from "../api/status";
 import type { ImageCard } from "../api/types";
 import { Empty } from "../ui/Empty";
 import { useKeys } from "../ui/useKeys";
 import { useViewport } from "../viewport/useViewport";
-import { pointerAt, rectOnScreen, toContent } from "../viewport/view";
+import { type Point, pointerAt, rectOnScreen, toContent } from "../viewport/view";
 import { ZoomButtons } from "../viewport/ZoomButtons";
-import { BoxShape } from "./BoxShape";
+import { Boxes } from "./Boxes";
 import { ClassPrompt } from "./ClassPrompt";
-import { type Action, type Editing, type Grip, gripAt, selectedBox } from "./reducer";
+import { type Editing, type Grip, type Press, selectedBox } from "./editing";
+import { aim, gripAt, type Pen } from "./pointer";
+import { usePreferences } from "./preferences";
+import type { Dispatch } from "./reducer";
 
 const REACH = 7;
+/** From this zoom on, pixels are shown as squares, so that an edge can be put between two. */
+const PIXELATED = 6;
 
 interface Props {
   card: ImageCard;
   editing: Editing;
-  classId?: number;
-  dispatch: (action: Action) => void;
+  pen: Pen;
+  dispatch: Dispatch;
   onClassify: (classId: number) => void;
   onVisible: () => void;
 }
@@ -27,11 +31,12 @@ interface Props {
 const cursorOf = (grip: Grip) =>
   grip === "draw" ? "crosshair" : grip === "move" ? "move" : `${grip}-resize`;
 
-export function Stage({ card, editing, classId, dispatch, onClassify, onVisible }: Props) {
+export function Stage({ card, editing, pen, dispatch, onClassify, onVisible }: Props) {
   const { id, width, height } = card;
-  const { boxes, selected, drag, unnamed } = editing;
+  const { selected, drag, unnamed } = editing;
+  const { crosshair, brightness, contrast } = usePreferences();
   const [surface, setSurface] = useState<HTMLElement | null>(null);
-  const [grip, setGrip] = useState<Grip>("draw");
+  const [pointer, setPointer] = useState<{ place: Point; shift: boolean }>();
   const [retyping, setRetyping] = useState(false);
   const online = useConnection(({ problem }) => !problem);
   // A picture that failed while the server was away is tried again when it is back.
@@ -40,25 +45,42 @@ export function Stage({ card, editing, classId, dispatch, onClassify, onVisible 
   const frame = useMemo(() => ({ x1: 0, y1: 0, x2: width, y2: height }), [width, height]);
   const viewport = useViewport(surface, frame, { margin: 22 });
   const { view, panning } = viewport;
-  const names = new Map(useClasses().map((known) => [known.id, known.name]));
-  const reach = REACH / view.k;
-  const at = (event: PointerEvent) => toContent(view, pointerAt(event));
-  useKeys({ c: () => setRetyping(selected !== undefined) });
+
+  const pressAt = (place: Point, drawOnly: boolean): Press => ({
+    at: toContent(view, place),
+    reach: REACH / view.k,
+    drawOnly,
+  });
 
   function press(event: PointerEvent) {
     if (event.button !== 0 || panning || failed) return;
     event.currentTarget.setPointerCapture(event.pointerId);
     setRetyping(false);
-    dispatch({ type: "press", at: at(event), reach, drawOnly: event.shiftKey });
+    dispatch({ type: "press", ...pressAt(pointerAt(event), event.shiftKey) });
   }
 
   function move(event: PointerEvent) {
-    if (drag) dispatch({ type: "drag", to: at(event) });
-    else setGrip(event.shiftKey ? "draw" : gripAt(editing, at(event), reach));
+    const place = pointerAt(event);
+    setPointer({ place, shift: event.shiftKey });
+    dispatch({ type: "drag", to: toContent(view, place) });
   }
 
-  const drawn = drag?.grip === "draw" ? drag.rect : unnamed;
+  const hover = pointer && !panning && !failed ? pressAt(pointer.place, pointer.shift) : undefined;
+
+  function removeAimed({ repeat }: KeyboardEvent) {
+    if (hover && !repeat && pen.tool === "snap")
+      dispatch({ type: "remove", index: aim(editing, hover, pen).index });
+  }
+
+  useKeys(
+    selected === undefined
+      ? { delete: removeAimed, backspace: removeAimed }
+      : { c: () => setRetyping(true) },
+  );
+
+  const grip = drag?.grip ?? (hover ? gripAt(editing, hover) : "draw");
   const asked = unnamed ?? (retyping ? selectedBox(editing) : undefined);
+  const adjusted = brightness !== 1 || contrast !== 1;
   return (
     <div className="canvas-area stage">
       <div
@@ -69,7 +91,8 @@ export function Stage({ card, editing, classId, dispatch, onClassify, onVisible 
         style={{ cursor: panning ? "grab" : cursorOf(grip) }}
         onPointerDown={press}
         onPointerMove={move}
-        onPointerUp={() => dispatch({ type: "release", classId })}
+        onPointerUp={() => dispatch({ type: "release", pen })}
+        onPointerLeave={() => setPointer(undefined)}
         onPointerCancel={() => dispatch({ type: "cancel" })}
       >
         {failed ? (
@@ -80,21 +103,23 @@ export function Stage({ card, editing, classId, dispatch, onClassify, onVisible 
           <img
             src={fileUrl(id)}
             alt={card.name}
-            style={rectOnScreen(view, frame)}
+            decoding="sync"
+            style={{
+              ...rectOnScreen(view, frame),
+              filter: adjusted ? `brightness(${brightness}) contrast(${contrast})` : undefined,
+              imageRendering: view.k >= PIXELATED ? "pixelated" : undefined,
+            }}
             onLoad={onVisible}
             onError={() => setFailedWhile(online)}
           />
         )}
-        {boxes.map((box, index) => (
-          <BoxShape
-            key={index}
-            box={index === selected && drag?.rect && !drawn ? { ...box, ...drag.rect } : box}
-            view={view}
-            name={names.get(box.class_id)}
-            selected={index === selected && !drawn}
-          />
-        ))}
-        {drawn && <BoxShape box={{ ...drawn, class_id: classId ?? 1 }} view={view} />}
+        <Boxes editing={editing} view={view} pen={pen} hover={hover} />
+        {crosshair && pointer && hover && grip === "draw" && (
+          <>
+            <div className="hair upright" style={{ translate: `${pointer.place[0]}px 0` }} />
+            <div className="hair level" style={{ translate: `0 ${pointer.place[1]}px` }} />
+          </>
+        )}
       </div>
       <div className="tools floating">
         <ZoomButtons viewport={viewport} />

@@ -59,3 +59,26 @@ export function under(rects: Rect[], point: Point, reach: number): number[] {
     .filter((index) => contains(rects[index]!, point, reach))
     .toSorted((a, b) => area(rects[a]!) - area(rects[b]!));
 }
+
+/** The smallest rectangle that holds the points, cut to the image. */
+export function around(points: Point[], image: Size): Rect {
+  const xs = points.map(([x]) => x);
+  const ys = points.map(([, y]) => y);
+  return between([Math.min(...xs), Math.min(...ys)], [Math.max(...xs), Math.max(...ys)], image);
+}
+
+/** The same part of an image of another size. */
+export function rescaled({ x1, y1, x2, y2 }: Rect, from: Size, to: Size): Rect {
+  const [kx, ky] = [to.width / from.width, to.height / from.height];
+  return between([x1 * kx, y1 * ky], [x2 * kx, y2 * ky], to);
+}
+
+const SAME_OBJECT_IOU = 0.7;
+
+/** Whether two rectangles overlap so much that they can hardly mean two objects. */
+export function coincide(a: Rect, b: Rect) {
+  const across = Math.min(a.x2, b.x2) - Math.max(a.x1, b.x1);
+  const down = Math.min(a.y2, b.y2) - Math.max(a.y1, b.y1);
+  const shared = Math.max(across, 0) * Math.max(down, 0);
+  return shared > SAME_OBJECT_IOU * (area(a) + area(b) - shared);
+}

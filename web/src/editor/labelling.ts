@@ -1,11 +1,13 @@
-import type { Box, ImageCard, Labelling } from "../api/types";
+import type { ImageCard, Labelling } from "../api/types";
 import { isPrelabel } from "../images/prelabels";
-import type { Editing } from "./reducer";
+import type { Editing } from "./editing";
+import { sifted } from "./sieve";
 
 export type Verdict = "accept" | "nothing" | "skip";
 
-/** What is saved when the person is through with an image. */
-export function finished(verdict: Verdict, boxes: Box[]): Labelling {
+/** What is saved when the person is through with an image. Nothing out of sight is accepted. */
+export function finished(verdict: Verdict, editing: Editing): Labelling {
+  const boxes = sifted(editing.boxes, editing.sieve);
   if (verdict === "skip")
     return { state: "skipped", boxes: boxes.filter((box) => !isPrelabel(box)) };
   if (verdict === "nothing") return { state: "done", boxes: boxes.filter((box) => box.ignore) };
@@ -21,10 +23,11 @@ export function finished(verdict: Verdict, boxes: Box[]): Labelling {
  */
 export function inProgress(
   opened: Pick<ImageCard, "state" | "unchecked" | "boxes">,
-  { boxes, past }: Editing,
+  editing: Editing,
 ): Labelling {
+  const boxes = sifted(editing.boxes, { ...editing.sieve, hidden: false });
   if (opened.state === "done" && !opened.unchecked.length) return { state: "done", boxes };
-  if (opened.state === "unlabeled" && !past.length)
+  if (opened.state === "unlabeled" && !editing.past.length)
     return { state: "unlabeled", boxes: opened.boxes };
   return { state: "draft", boxes };
 }

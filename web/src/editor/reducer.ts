@@ -1,138 +1,97 @@
 import type { Box } from "../api/types";
-import { distance, type Point, type Rect, type Size } from "../viewport/view";
+import { isPrelabel } from "../images/prelabels";
+import type { Point } from "../viewport/view";
 import {
-  between,
-  contains,
-  type Handle,
-  handleAt,
-  hasRoom,
-  moved,
-  resized,
-  sameRect,
-  under,
-} from "./geometry";
-
-export type Grip = Handle | "move" | "draw";
-
-interface Drag {
-  grip: Grip;
-  from: Point;
-  /** How near counts as touching, in the image's pixels. */
-  reach: number;
-  /** Where the box would land. None until the pointer has moved more than a click does. */
-  rect?: Rect;
-}
-
-/** `boxes` changes only when an edit is complete, so each change is one step to undo and to save. */
-export interface Editing {
-  image: Size;
-  boxes: Box[];
-  past: Box[][];
-  future: Box[][];
-  selected?: number;
-  drag?: Drag;
-  /** A drawn box that waits for its class. */
-  unnamed?: Rect;
-}
+  add,
+  atRest,
+  begin,
+  commit,
+  correct,
+  type Editing,
+  type Press,
+  selectedBox,
+} from "./editing";
+import { hasRoom, moved, resized } from "./geometry";
+import { dragTo, gripAt, type Pen, release } from "./pointer";
+import { type EditorBox, type Sieve, sift } from "./sieve";
 
 export type Action =
-  | { type: "press"; at: Point; reach: number; drawOnly?: boolean }
+  | ({ type: "press" } & Press)
   | { type: "drag"; to: Point }
-  | { type: "release"; classId: number | undefined }
+  | { type: "release"; pen: Pen }
   | { type: "classify"; classId: number }
-  | { type: "select"; index: number | undefined }
-  | { type: "remove"; index: number | undefined }
-  | { type: "cancel" | "undo" | "redo" };
+  | { type: "nudge"; by: Point; resize?: boolean }
+  | { type: "select" | "remove"; index: number | undefined }
+  | { type: "paste"; boxes: Box[] }
+  | { type: "sift"; sieve: Sieve }
+  | { type: "repredict"; detections: EditorBox[] }
+  | { type: "cancel" | "clear" | "undo" | "redo" };
 
-export const begin = (image: Size, boxes: Box[]): Editing => ({
-  image,
-  boxes,
-  past: [],
-  future: [],
-});
-
-export const selectedBox = ({ boxes, selected }: Editing) =>
-  selected === undefined ? undefined : boxes[selected];
-
-export const isUntouched = ({ past, future, drag, unnamed }: Editing) =>
-  !past.length && !future.length && !drag && !unnamed;
-
-/** Only the selected box can be dragged, so that a new box can start anywhere in a crowd. */
-export function gripAt(state: Editing, at: Point, reach: number): Grip {
-  const box = selectedBox(state);
-  return (box && (handleAt(box, at, reach) ?? (contains(box, at) ? "move" : undefined))) ?? "draw";
-}
+export type Dispatch = (action: Action) => void;
 
 export function reduce(state: Editing, action: Action): Editing {
-  const { image, boxes, past, future } = state;
+  const { image, boxes, sieve, shown, past, future, drag, points } = state;
   switch (action.type) {
     case "press": {
-      const grip = action.drawOnly ? "draw" : gripAt(state, action.at, action.reach);
-      return { ...state, unnamed: undefined, drag: { grip, from: action.at, reach: action.reach } };
+      const { type: _, ...press } = action;
+      return { ...state, unnamed: undefined, drag: { ...press, grip: gripAt(state, press) } };
     }
     case "drag":
-      return state.drag ? dragTo(state, state.drag, action.to) : state;
+      // A hand that slips while it places a point has still placed a point.
+      return drag && !points ? dragTo(state, drag, action.to) : state;
     case "release":
-      return state.drag
-        ? release({ ...state, drag: undefined }, state.drag, action.classId)
-        : state;
+      return drag ? release({ ...state, drag: undefined }, drag, action.pen) : state;
     case "classify":
       if (state.unnamed) return add(state, state.unnamed, action.classId);
-      if (state.drag || selectedBox(state)?.class_id === action.classId) return state;
-      return correct(state, { class_id: action.classId });
+      return drag ? state : correct(state, { class_id: action.classId }, "classify");
+    case "nudge": {
+      const box = selectedBox(state);
+      if (!box || drag) return state;
+      const rect = action.resize
+        ? resized(box, "se", action.by, image)
+        : moved(box, action.by, image);
+      return correct(state, rect, "nudge");
+    }
     case "select":
-      return { image, boxes, past, future, selected: boxes[action.index ?? -1] && action.index };
+      return { ...atRest(state), selected: shown.find((index) => index === action.index) };
     case "remove":
-      return boxes[action.index ?? -1] ? commit(state, boxes.toSpliced(action.index!, 1)) : state;
+      return shown.includes(action.index ?? -1)
+        ? commit(state, boxes.toSpliced(action.index!, 1))
+        : state;
+    case "clear": {
+      // Pre-labels that a removed box stood in for must not come out in its place.
+      const prelabels = boxes.filter(isPrelabel);
+      const passing = new Set(sift(prelabels, sieve));
+      const rest = prelabels.filter((_, index) => !passing.has(index));
+      return shown.length ? commit(state, rest) : state;
+    }
+    case "paste": {
+      const pasted = action.boxes
+        .filter(hasRoom)
+        .map((box): Box => ({ ...box, origin: "drawn", score: null }));
+      if (!pasted.length) return state;
+      return commit(state, [...boxes, ...pasted], pasted.length === 1 ? boxes.length : undefined);
+    }
+    case "sift":
+      return { ...begin(image, boxes, action.sieve), past, future };
+    case "repredict":
+      return commit(state, [...boxes.filter((box) => !isPrelabel(box)), ...action.detections]);
     case "cancel":
-      return { image, boxes, past, future };
+      return atRest(state);
     case "undo":
+      if (points) return { ...atRest(state), points: points[1] && points.slice(0, -1) };
       if (!past.length) return state;
-      return { image, boxes: past.at(-1)!, past: past.slice(0, -1), future: [boxes, ...future] };
+      return {
+        ...begin(image, past.at(-1)!, sieve),
+        past: past.slice(0, -1),
+        future: [boxes, ...future],
+      };
     case "redo":
       if (!future.length) return state;
-      return { image, boxes: future[0]!, past: [...past, boxes], future: future.slice(1) };
+      return {
+        ...begin(image, future[0]!, sieve),
+        past: [...past, boxes],
+        future: future.slice(1),
+      };
   }
-}
-
-function dragTo(state: Editing, drag: Drag, to: Point): Editing {
-  const { grip, from, reach } = drag;
-  if (!drag.rect && distance(from, to) < reach / 2) return state;
-  const by: Point = [to[0] - from[0], to[1] - from[1]];
-  const box = selectedBox(state);
-  const rect =
-    grip === "draw" || !box
-      ? between(from, to, state.image)
-      : grip === "move"
-        ? moved(box, by, state.image)
-        : resized(box, grip, by, state.image);
-  return { ...state, drag: { ...drag, rect } };
-}
-
-function release(state: Editing, { grip, from, reach, rect }: Drag, classId?: number): Editing {
-  if (!rect) {
-    // Clicking again walks through the boxes that overlap here.
-    const hits = under(state.boxes, from, reach / 2);
-    return { ...state, selected: hits[(hits.indexOf(state.selected ?? -1) + 1) % hits.length] };
-  }
-  if (!hasRoom(rect)) return state;
-  if (grip !== "draw") return sameRect(rect, selectedBox(state)!) ? state : correct(state, rect);
-  return classId === undefined ? { ...state, unnamed: rect } : add(state, rect, classId);
-}
-
-function add(state: Editing, rect: Rect, classId: number): Editing {
-  const box: Box = { ...rect, class_id: classId, origin: "drawn" };
-  return commit(state, [...state.boxes, box], state.boxes.length);
-}
-
-/** A box that a person changes is theirs, and no longer has a model's score. */
-function correct(state: Editing, change: Partial<Box>): Editing {
-  const box = selectedBox(state);
-  if (!box) return state;
-  const corrected: Box = { ...box, ...change, origin: "drawn", score: null };
-  return commit(state, state.boxes.with(state.selected!, corrected), state.selected);
-}
-
-function commit({ image, boxes, past }: Editing, next: Box[], selected?: number): Editing {
-  return { image, boxes: next, past: [...past, boxes], future: [], selected };
 }

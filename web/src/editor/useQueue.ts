@@ -1,5 +1,5 @@
 import { useQueries } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { cardQuery } from "../api/cards";
 import { api } from "../api/client";
 import { useStatus } from "../api/status";
@@ -31,10 +31,12 @@ export function useQueue(id: number) {
   const version = useStatus().model?.version;
   const wanted = [id, ...upcoming].join();
   useEffect(() => {
-    if (version === undefined) return;
-    // Without this request the pre-labels only come later, and a lost server is shown elsewhere.
+    // Without this request the candidates only come later, and a lost server is shown elsewhere.
     api.POST("/api/prelabel", { body: { ids: wanted.split(",").map(Number) } }).catch(() => {});
   }, [wanted, version]);
+
+  const [trail, setTrail] = useState<{ id: number; from?: number }>({ id });
+  if (trail.id !== id) setTrail({ id, from: trail.id });
 
   const stepper = (to?: number) => (to === undefined ? undefined : () => stepTo(to, ids));
   const leave = () => showList(list === "recheck" ? "suggested" : list);
@@ -44,6 +46,8 @@ export function useQueue(id: number) {
     total: ids.length,
     /** The next images that can be shown. */
     ahead: cards.flatMap(({ data }) => (data && !data.problem ? data.id : [])),
+    /** The image that was open before this one, or else the one before it in the list. */
+    before: trail.from ?? ids[index - 1],
     previous: stepper(ids[index - 1]),
     next: stepper(ids[index + 1]),
     advance: stepper(upcoming[0]) ?? leave,

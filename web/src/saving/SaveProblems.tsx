@@ -1,15 +1,16 @@
 import { Banner } from "../ui/Banner";
 import { count } from "../ui/format";
-import { discardEdits, outbox, useUnsaved } from "./saves";
+import { discardEdits, outbox, useKept, useUnsaved } from "./saves";
 
 export function SaveProblems() {
   const unsaved = Object.values(useUnsaved());
+  const where = useKept() ? "They wait in this browser" : "Keep this tab open: they wait in it";
   const waiting = unsaved.filter(({ failure }) => failure?.kind === "unreachable");
   return (
     <>
       {waiting.length > 0 && (
         <Banner
-          text={`Edits to ${count(waiting.length, "image")} are not saved yet. Keep this tab open: they are sent as soon as the server takes them.`}
+          text={`Edits to ${count(waiting.length, "image")} are not saved yet. ${where}, and are sent as soon as the server takes them.`}
         >
           <button onClick={() => outbox.flush()}>Retry now</button>
         </Banner>

@@ -103,8 +103,16 @@ test.each([
   ["are kept from another project at the same address", "/other/a.jpg", undefined],
 ])("edits from before a reload %s", async (_, path, stored) => {
   server.image.path = path;
-  outbox = new Outbox(server, { 1: { ...OPENED, edits: [edit(1)] } });
-  outbox.flush();
+  expect(await outbox.adopt({ ...OPENED, edits: [edit(1)] })).toBe(stored !== undefined);
   await settle();
   expect(server.labels).toEqual(stored);
+});
+
+test("of two closed tabs' edits to one image, the second waits and then asks", async () => {
+  const left = (x2: number) => outbox.adopt({ ...OPENED, edits: [edit(x2)] });
+  expect(await Promise.all([left(1), left(2)])).toEqual([true, false]);
+  await settle();
+  await left(2);
+  await settle();
+  expect([server.labels, unsaved()?.failure?.kind]).toEqual([edit(1), "conflict"]);
 });

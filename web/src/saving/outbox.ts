@@ -31,11 +31,21 @@ export class Outbox {
   /** For a revision that this page edited, the revision that came of it. */
   readonly #successors = new Map<string, number>();
 
-  constructor(server: Server, restored: UnsavedById = {}) {
+  constructor(server: Server) {
     this.#server = server;
     this.store = createStore(() => ({}));
-    const failure = { kind: "unreachable", message: "" } as const;
-    for (const entry of Object.values(restored)) this.#put({ ...entry, failure });
+  }
+
+  /**
+   * Takes over the edits that an earlier page left. It declines those of another project that was
+   * served at this address, and those of an image that has edits on their way.
+   */
+  async adopt(entry: Unsaved): Promise<boolean> {
+    const image = await this.#server.read(entry.id).catch(() => undefined);
+    if (image?.path !== entry.path || this.#get(entry.id)) return false;
+    this.#put({ ...entry, failure: undefined });
+    void this.#send(entry.id);
+    return true;
   }
 
   /** Saves an edit of the image as it was opened. */

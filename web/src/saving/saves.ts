@@ -3,7 +3,7 @@ import { fetchCard, rememberCard } from "../api/cards";
 import { answer, api, ofImage } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { ImageCard, MapPoints } from "../api/types";
-import { recall, remember } from "../navigation/memory";
+import { keep, offerOrphans } from "./keeping";
 import { Outbox, type Server } from "./outbox";
 
 /** Shows a save everywhere at once, ahead of the refetch that the status stream will cause. */
@@ -30,20 +30,47 @@ const server: Server = {
   },
 };
 
-export const outbox = new Outbox(server, recall("unsaved", {}));
-outbox.store.subscribe((unsaved) => remember("unsaved", unsaved));
-
-window.addEventListener("beforeunload", (event) => {
-  if (Object.keys(outbox.store.getState()).length) event.preventDefault();
-});
-
+export const outbox = new Outbox(server);
 export const useUnsaved = () => useStore(outbox.store);
 
-/** For each image, how often its edits were given up. An open editor starts anew when it grows. */
-export const useDiscards = create<Record<number, number>>(() => ({}));
+/** Whether the browser's storage holds all unsaved edits. */
+export const useKept = create(() => true);
+
+/** For each image, how often its edits were given up or taken over. An open editor starts anew. */
+export const useRestarts = create<Record<number, number>>(() => ({}));
+const restart = (id: number) => useRestarts.setState((counts) => ({ [id]: (counts[id] ?? 0) + 1 }));
+
+/** A card with the edit that is still on its way, if there is one. */
+export function withUnsaved(card: ImageCard): ImageCard {
+  const unsaved = outbox.store.getState()[card.id];
+  return unsaved
+    ? { ...card, ...unsaved.edits.at(-1), revision: unsaved.revision, unchecked: [] }
+    : card;
+}
 
 export async function discardEdits(id: number) {
   await queryClient.invalidateQueries({ queryKey: ["card", id], refetchType: "all" });
   outbox.discard(id);
-  useDiscards.setState((counts) => ({ [id]: (counts[id] ?? 0) + 1 }));
+  restart(id);
 }
+
+/** Sends all that waits: this page's edits, and those that closed pages left behind. */
+export function resumeSaving() {
+  outbox.flush();
+  void offerOrphans(async (entry) => {
+    const taken = await outbox.adopt(entry);
+    if (taken) restart(entry.id);
+    return taken;
+  });
+}
+
+const isEmpty = () => Object.keys(outbox.store.getState()).length === 0;
+
+outbox.store.subscribe((unsaved) => {
+  useKept.setState(keep(unsaved), true);
+  if (isEmpty()) resumeSaving();
+});
+
+window.addEventListener("beforeunload", (event) => {
+  if (!isEmpty()) event.preventDefault();
+});

@@ -8,7 +8,7 @@ function nameOf(event: KeyboardEvent) {
 
 function isTaken(event: KeyboardEvent) {
   const target = event.target as Element;
-  if (event.altKey || document.querySelector("dialog[open]")) return true;
+  if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return true;
   return target.matches(event.key === "Enter" ? "input, select, button, a" : "input, select");
 }
 

@@ -38,3 +38,10 @@ def merge_class(project: Current, class_id: PathId, merge: Merge) -> list[LabelC
     project.classes.merge(class_id, merge.into)
     project.background.labels_changed()
     return project.classes.all()
+
+
+@router.post("/{class_id}/unmerge")
+def unmerge_class(project: Current, class_id: PathId) -> list[LabelClass]:
+    project.classes.unmerge(class_id)
+    project.background.labels_changed()
+    return project.classes.all()

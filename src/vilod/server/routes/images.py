@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from vilod.media.images import for_browser
-from vilod.project.records import Edit, Id, ImageCard, MapPoints, Record
+from vilod.project.records import Edit, Id, ImageCard, MapPoints, Proposal, Record
 from vilod.server.context import Current, PathId
 
 router = APIRouter()
@@ -41,6 +41,12 @@ def get_recheck(project: Current) -> list[int]:
 @router.get("/images/{image_id}")
 def get_image(project: Current, image_id: PathId) -> ImageCard:
     return project.labels.card(image_id)
+
+
+@router.get("/images/{image_id}/proposals")
+def get_proposals(project: Current, image_id: PathId) -> list[Proposal]:
+    """The general detector's boxes, for a click to snap to. Empty until the image is indexed."""
+    return project.labels.proposals(image_id)
 
 
 @router.put("/images/{image_id}/labels")

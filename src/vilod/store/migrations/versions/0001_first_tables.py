@@ -46,6 +46,7 @@ def upgrade() -> None:
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("merged_into", sa.Integer(), nullable=True),
+        sa.Column("is_old_name", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["merged_into"], ["classes.id"], name=op.f("fk_classes_merged_into")
         ),

@@ -1,0 +1,58 @@
+import { useQuery } from "@tanstack/react-query";
+import { CopyPlus, Eraser } from "lucide-react";
+import { cardQuery } from "../api/cards";
+import { isPrelabel } from "../images/prelabels";
+import { withUnsaved } from "../saving/saves";
+import { number } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { useKeys } from "../ui/useKeys";
+import { BoxList } from "./BoxList";
+import type { Editing } from "./editing";
+import { rescaled } from "./geometry";
+import type { Dispatch } from "./reducer";
+import { repeats } from "./sieve";
+
+interface Props {
+  editing: Editing;
+  /** The id of the image to copy from. */
+  before?: number;
+  dispatch: Dispatch;
+}
+
+export function BoxPanel({ editing, before, dispatch }: Props) {
+  const { image, boxes, shown, selected } = editing;
+  const previous = useQuery({ ...cardQuery(before ?? 0), enabled: before !== undefined }).data;
+  const offered = previous ? withUnsaved(previous).boxes.filter((box) => !isPrelabel(box)) : [];
+
+  function copy() {
+    const own = boxes.filter((box) => !isPrelabel(box));
+    const copies = offered.map((box) => ({ ...box, ...rescaled(box, previous!, image) }));
+    dispatch({ type: "paste", boxes: copies.filter((a) => !own.some((b) => repeats(a, b))) });
+  }
+
+  const clear = () => dispatch({ type: "clear" });
+  useKeys({ p: copy, "mod+backspace": clear, "mod+delete": clear });
+  return (
+    <section className="section box-panel" aria-label="Boxes">
+      <div className="row heading">
+        <h2 className="grow">
+          Boxes <span className="muted">{number(shown.length)}</span>
+        </h2>
+        <IconButton
+          icon={CopyPlus}
+          label="Copy from the previous image (P)"
+          disabled={!offered.length}
+          onClick={copy}
+        />
+        <IconButton
+          icon={Eraser}
+          label="Clear boxes (Ctrl+Backspace)"
+          disabled={!shown.length}
+          onClick={clear}
+        />
+      </div>
+      {!shown.length && <p className="muted">No boxes yet.</p>}
+      <BoxList boxes={boxes} shown={shown} selected={selected} dispatch={dispatch} />
+    </section>
+  );
+}
