@@ -59,3 +59,20 @@ def test_a_bad_request_starts_no_round(small_project, request_, message):
     with pytest.raises(VilodError, match=message):
         small_project.suggest(**request_)
     assert small_project.status().round == 0
+
+
+def test_a_skipped_suggestion_is_replaced_once_and_in_kind(empty_project, animals):
+    empty_project.add(animals, labels=False)
+    batch = empty_project.suggest(10)
+    for skipped, size in ((batch[-1], 11), (batch[0], 12)):
+        empty_project.labels.save(skipped.id, Edit(state="skipped"))
+        for _ in range(2):
+            empty_project.suggestions.replace_skipped()
+        now = empty_project.suggestions.current()
+        assert len(set(ids(now))) == len(now) == size
+        assert (now[-1].strategy, now[-1].state) == (skipped.strategy, "unlabeled")
+
+    empty_project.labels.save(batch[1].id, Edit(state="skipped"))
+    empty_project.suggestions.replace_skipped()
+    assert ids(empty_project.suggestions.current()) == ids(now), "the pool has run out"
+    assert empty_project.status().round == 1

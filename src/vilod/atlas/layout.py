@@ -1,50 +1,112 @@
 """Places images on a plane, so that similar ones lie close together."""
 
+from collections.abc import Callable
+from importlib.util import find_spec
+from itertools import count as count_up
+
 import numpy as np
 
-from vilod.core.arrays import Floats
+from vilod.core.arrays import Floats, Ints
+from vilod.core.errors import VilodError
+from vilod.core.progress import Progress
 
-FEWEST_FOR_TSNE = 8
+Projection = Callable[[Floats, int], Floats]
+"""Takes features and a seed, and gives two coordinates for each row."""
+
+FEWEST_TO_PROJECT = 8
 NEIGHBOURS = 3
 BLOCK = 1_000
+EARLY_STEPS, LATE_STEPS, REPORT_STEPS = 100, 250, 25
+STEP = "Drawing the map"
 
 
-def fit(embeddings: Floats, seed: int) -> Floats:
-    """A t-SNE layout within -1 to 1. Embeddings are rows of length one."""
-    count = len(embeddings)
-    rng = np.random.default_rng(seed)
-    if count < FEWEST_FOR_TSNE:
+def tsne(perplexity: float = 30, progress: Progress | None = None) -> Projection:
+    def project(features: Floats, seed: int) -> Floats:
+        from openTSNE import TSNE
+
+        steps = count_up(REPORT_STEPS, REPORT_STEPS)
+        model = TSNE(
+            perplexity=min(perplexity, (len(features) - 1) / 3),
+            early_exaggeration_iter=EARLY_STEPS,
+            n_iter=LATE_STEPS,
+            neighbors="exact",
+            n_jobs=1,
+            random_state=seed,
+            callbacks=progress
+            and (lambda *_: progress(STEP, next(steps), EARLY_STEPS + LATE_STEPS)),
+            callbacks_every_iters=REPORT_STEPS,
+        )
+        return np.array(model.fit(features))
+
+    return project
+
+
+def umap(neighbours: int = 15, min_distance: float = 0.1) -> Projection:
+    if find_spec("umap") is None:
+        raise VilodError(
+            "UMAP is not installed. Run “pip install umap-learn” in vilod's environment, and "
+            "try again."
+        )
+
+    def project(features: Floats, seed: int) -> Floats:
+        from umap import UMAP
+
+        model = UMAP(
+            n_neighbors=min(neighbours, len(features) - 1),
+            min_dist=min_distance,
+            n_jobs=1,
+            random_state=seed,
+        )
+        return np.array(model.fit_transform(features))
+
+    return project
+
+
+def pca() -> Projection:
+    return lambda components, _: components[:, :2].astype(float)
+
+
+def principal_components(features: Floats, seed: int) -> Floats:
+    """At most 50 of them, the strongest first."""
+    from sklearn.decomposition import PCA
+
+    # A trace of noise keeps identical images from making every distance zero.
+    noise = np.random.default_rng(seed).normal(0, 1e-4, features.shape).astype(np.float32)
+    reduced: Floats = PCA(min(50, *features.shape), random_state=seed).fit_transform(
+        features + noise
+    )
+    return reduced
+
+
+def fit(features: Floats, seed: int, projection: Projection | None = None) -> Floats:
+    """A layout within -1 to 1, by default t-SNE's."""
+    count = len(features)
+    if count < FEWEST_TO_PROJECT:
         angles = np.arange(count) * 2 * np.pi / max(count, 1)
         radius = 0.5 if count > 1 else 0.0
         return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
 
-    from openTSNE import TSNE
-    from sklearn.decomposition import PCA
-
-    # A trace of noise keeps identical images from making every distance zero.
-    noisy = embeddings + rng.normal(0, 1e-4, embeddings.shape).astype(np.float32)
-    reduced = PCA(min(50, *embeddings.shape), random_state=seed).fit_transform(noisy)
-    tsne = TSNE(
-        perplexity=min(30, (count - 1) / 3),
-        early_exaggeration_iter=100,
-        n_iter=250,
-        neighbors="exact",
-        n_jobs=1,
-        random_state=seed,
-    )
-    points = np.array(tsne.fit(reduced))
+    points = (projection or tsne())(principal_components(features, seed), seed)
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
     scaled: Floats = points / max(np.abs(points).max(), 1e-9)
     return scaled
 
 
-def place(new: Floats, known: Floats, known_points: Floats, seed: int) -> Floats:
-    """Puts new images beside their nearest known ones, which stay where they are."""
-    points = np.empty((len(new), 2))
+def neighbours(new: Floats, known: Floats) -> Ints:
+    """For each new row, the indices of a few known rows, the nearest first."""
+    count = min(NEIGHBOURS, len(known))
+    found = np.empty((len(new), count), int)
+    halved_squares = np.einsum("ij,ij->i", known, known) / 2
     for start in range(0, len(new), BLOCK):
-        similarity = new[start : start + BLOCK] @ known.T
-        count = min(NEIGHBOURS, len(known))
-        nearest = np.argpartition(-similarity, count - 1, axis=1)[:, :count]
-        # The median stays inside a cluster where the mean would fall between two.
-        points[start : start + BLOCK] = np.median(known_points[nearest], axis=1)
+        remoteness = halved_squares - new[start : start + BLOCK] @ known.T
+        nearest = np.argpartition(remoteness, count - 1, axis=1)[:, :count]
+        order = np.take_along_axis(remoteness, nearest, axis=1).argsort(axis=1)
+        found[start : start + BLOCK] = np.take_along_axis(nearest, order, axis=1)
+    return found
+
+
+def place(nearest: Ints, known_points: Floats, seed: int) -> Floats:
+    """Puts new images beside their `neighbours`, which stay where they are."""
+    # The median stays inside a cluster where the mean would fall between two.
+    points: Floats = np.median(known_points[nearest], axis=1)
     return points + np.random.default_rng(seed).normal(0, 0.012, points.shape)

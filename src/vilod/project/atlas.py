@@ -4,25 +4,25 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import case, func, insert, select
 
-from vilod.atlas import layout
-from vilod.core.arrays import Floats, unit_rows
+from vilod.atlas import heat, layout
 from vilod.core.detections import majority
+from vilod.project.arranging import MAX_FITTED, Arranger
 from vilod.project.library import Library
-from vilod.project.records import MapPoints
+from vilod.project.map_records import Heat, HeatMode, Layout, MapPoints
 from vilod.project.seen import SeenImage
+from vilod.project.stored_detections import unpack_detections
 from vilod.store.schema import BoxRow, ImageRow, PointRow, PredictionRow, SuggestionRow
 
 SLICE = 32
 FIRST_LAYOUT = 128
 """Images embedded before the map first shows."""
-MAX_FITTED = 5_000
 GROWTH = 1.1
 
 
-def decode_embeddings(blobs: Sequence[bytes]) -> Floats:
-    return unit_rows(np.frombuffer(b"".join(blobs), np.float16).reshape(len(blobs), -1))
+def _outgrown(images: int, fitted: int) -> bool:
+    return min(images, MAX_FITTED) >= 2 * fitted > 0
 
 
 class Atlas:
@@ -66,56 +66,38 @@ class Atlas:
     def arrange(self) -> None:
         """Gives every embedded image a place.
 
-        The layout is fitted to a first sample. Further images join without moving the old ones,
-        and it is fitted anew once all are embedded, if their number has doubled.
+        New images join without moving the old ones. The one exception is a project's first
+        indexing: its early layout is fitted anew at the end, if the images have doubled since.
         """
         embedded, total = self.counts()
         if embedded == 0 or embedded < min(total, FIRST_LAYOUT):
             return
-        placed = (
-            select(func.count(PointRow.x)).join(ImageRow).filter_by(project_id=self._workspace.id)
-        )
+        query = select(func.count(PointRow.x), func.count()).join(ImageRow)
         with self._workspace.db.read() as session:
-            # Placing reads every embedding, so it waits until the map would grow visibly.
-            if embedded < total and embedded < GROWTH * session.scalars(placed).one():
-                return
-            fitted = self._workspace.row(session).map_fitted
-            query = select(PointRow.image_id, PointRow.x, PointRow.y, PointRow.embedding)
-            query = query.join(ImageRow).filter_by(project_id=self._workspace.id)
-            rows = session.execute(query.order_by(ImageRow.digest)).all()
-        points = np.array([(row.x, row.y) for row in rows], float)
-        moved = np.isnan(points[:, 0])
-        refit = moved.all() or (embedded == total and min(embedded, MAX_FITTED) >= 2 * fitted)
-        if not (refit or moved.any()):
-            return
-        embeddings = decode_embeddings([row.embedding for row in rows])
-        seed = self._workspace.settings().seed
-        if refit:
-            fitted = min(len(rows), MAX_FITTED)
-            points[:fitted], points[fitted:] = layout.fit(embeddings[:fitted], seed), np.nan
-            moved[:] = True
-        new = np.isnan(points[:, 0])
-        points[new] = layout.place(embeddings[new], embeddings[~new], points[~new], seed)
-        places = [
-            {"image_id": rows[i].image_id, "x": points[i, 0], "y": points[i, 1]}
-            for i in np.flatnonzero(moved).tolist()
-        ]
-        with self._workspace.db.write() as session:
-            session.execute(update(PointRow), places)
-            self._workspace.row(session).map_fitted = fitted
-            self._workspace.touch(session, "map")
+            mine = query.filter_by(project_id=self._workspace.id, split="pool")
+            placed, points = session.execute(mine).one()
+            project = self._workspace.row(session)
+        more = embedded < total
+        finishing = project.map_provisional and not more
+        arranger = Arranger(self._library)
+        if placed == 0 or (finishing and _outgrown(embedded, project.map_fitted)):
+            arranger.fit(Layout(), layout.tsne(), provisional=more)
+        # Placing reads every embedding, so it waits until the map would grow visibly.
+        elif finishing or (placed < points and (not more or points >= GROWTH * placed)):
+            arranger.join(provisional=project.map_provisional and more)
 
     def points(self) -> MapPoints:
         """The pool's images that have a place."""
         with self._workspace.db.read() as session:
+            project = self._workspace.row(session)
             batch = select(SuggestionRow.image_id).join(ImageRow).where(self._library.learnable())
-            batch = batch.where(SuggestionRow.round == self._workspace.row(session).round)
+            batch = batch.where(SuggestionRow.round == project.round)
             suggested = set(session.scalars(batch))
             drawn: dict[int, list[int]] = defaultdict(list)
             for image_id, class_id in session.execute(select(BoxRow.image_id, BoxRow.class_id)):
                 drawn[image_id].append(class_id)
             rows = session.execute(
-                select(ImageRow.id, ImageRow.state, PointRow.x, PointRow.y)
+                select(ImageRow.id, ImageRow.state, PointRow.x, PointRow.y, PointRow.cluster)
                 .add_columns(PredictionRow.class_id, PredictionRow.confidence)
                 .join(PointRow)
                 .outerjoin(PredictionRow)
@@ -130,8 +112,46 @@ class Atlas:
             state=[row.state for row in rows],
             suggested=[row.id in suggested for row in rows],
             class_id=[
-                majority(np.array(drawn[row.id])) if row.state == "done" else row.class_id
-                for row in rows
+                majority(np.array(drawn[row.id])) if row.state == "done" else None for row in rows
             ],
+            predicted_id=[row.class_id for row in rows],
             confidence=[row.confidence for row in rows],
+            cluster=[row.cluster for row in rows],
+            layout=Layout(**project.map_layout),
+            outgrown=not project.map_provisional and _outgrown(len(rows), project.map_fitted),
+        )
+
+    def heat(self, mode: HeatMode = "density") -> Heat | None:
+        """Where the model is unsure, scaled to a peak of 1. None while it is unsure of nothing.
+
+        `density` adds up the images' uncertainty. `mean` divides that by the density of images,
+        and discounts those that the model is sure are empty.
+        """
+        query = select(PointRow.x, PointRow.y, PredictionRow.confidence).select_from(ImageRow)
+        query = query.filter_by(project_id=self._workspace.id, split="pool")
+        query = query.join(PointRow).join(PredictionRow)
+        query = query.where(PointRow.x.is_not(None), ImageRow.state != "skipped")
+        if mode == "mean":
+            bare = case((PredictionRow.confidence == 0, PredictionRow.detections))
+            query = query.add_columns(bare.label("bare"))
+        with self._workspace.db.read() as session:
+            rows = session.execute(query).all()
+        weights = heat.uncertainty(np.array([row.confidence for row in rows]))
+        if mode == "mean":
+            best = [
+                unpack_detections(row.bare)[0].scores.max(initial=0) if row.bare else 1.0
+                for row in rows
+            ]
+            weights *= heat.presence(np.array(best), self._workspace.settings().min_score)
+        if not weights.any():
+            return None
+        points = np.array([(row.x, row.y) for row in rows])
+        surface = (heat.local_mean if mode == "mean" else heat.density)(points, weights)
+        return Heat(
+            x1=surface.x[0],
+            y1=surface.y[0],
+            x2=surface.x[-1],
+            y2=surface.y[-1],
+            columns=len(surface.x),
+            values=(surface.values / surface.values.max()).round(3).ravel().tolist(),
         )

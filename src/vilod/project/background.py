@@ -10,6 +10,7 @@ PRIORITIES = {
     "prelabel": URGENT,
     "train": 60,
     "suggest": 40,
+    "arrange": 30,
     "embed": BACKGROUND,
     "rescore": 10,
     "index": 10,

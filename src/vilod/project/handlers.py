@@ -32,6 +32,7 @@ def handlers(project: Project) -> dict[str, Handler]:
             background.submit("index")
 
     def suggest(asked: bool = False, count: int | None = None, strategy: str | None = None) -> None:
+        project.suggestions.replace_skipped()
         embedded, total = project.atlas.counts()
         if asked or (embedded >= min(total, FIRST_LAYOUT) and not project.suggestions.waiting()):
             while project.prelabels.rescore_some():
@@ -43,6 +44,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         "prelabel": project.prelabels.refresh,
         "train": train,
         "suggest": suggest,
+        "arrange": project.arranger.run,
         "embed": embed,
         "rescore": project.prelabels.rescore_some,
         "index": project.prelabels.index_some,

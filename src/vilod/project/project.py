@@ -8,8 +8,11 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.project import training
+from vilod.project.arranging import Arranger
 from vilod.project.atlas import Atlas
 from vilod.project.background import Background
+from vilod.project.browsing import Browsing
+from vilod.project.bulk import Bulk
 from vilod.project.classes import Classes
 from vilod.project.exporting import ExportReport, export_dataset
 from vilod.project.importing import AddReport, add_source
@@ -44,6 +47,9 @@ class Project:
         self.labels = Labels(self.workspace)
         self.versions = Versions(self.workspace)
         self.atlas = Atlas(self.library)
+        self.arranger = Arranger(self.library)
+        self.browsing = Browsing(self.workspace)
+        self.bulk = Bulk(self.workspace)
         self.prelabels = Prelabels(self.library, self.versions)
         self.suggestions = Suggestions(self.library)
         self.background = Background(self.workspace)

@@ -89,19 +89,6 @@ class Suggestion(Record):
     state: State
 
 
-class MapPoints(Record):
-    """The map, as columns of equal length."""
-
-    id: list[int]
-    x: list[float]
-    y: list[float]
-    state: list[State]
-    suggested: list[bool]
-    class_id: list[int | None]
-    """The majority class of a done image; else that of the pre-labels."""
-    confidence: list[float | None]
-
-
 class Metrics(Record):
     """COCO metrics. Precision and recall are at IoU 0.5 and the classes' thresholds."""
 

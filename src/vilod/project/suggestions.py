@@ -1,5 +1,6 @@
 """Choosing the batch of images for the next round."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from sqlalchemy import Row, select
 
 from vilod.core.errors import VilodError
-from vilod.project.atlas import decode_embeddings
+from vilod.project.arranging import decode_embeddings
 from vilod.project.library import Library
 from vilod.project.records import Suggestion
 from vilod.select import STRATEGIES
@@ -67,34 +68,42 @@ class Suggestions:
         if not candidates:
             return []
         rng = np.random.default_rng([settings.seed if seed is None else seed, len(labelled)])
-        pool = _pool(candidates, labelled)
-
-        # The random share is drawn first, so that it is a sample of the whole pool. Where a
-        # strategy runs out of indexed images, one that needs less fills the batch.
-        picks: dict[int, tuple[str, str]] = {}
-        plan = [("random", count // RANDOM_SHARE), (strategy, count), ("kmeans", count)]
-        for name, target in [*plan, ("random", count)]:
-            left = np.setdiff1d(np.arange(len(candidates)), list(picks))
-            if len(picks) < target and len(left):
-                rest = Pool(pool.embeddings[left], pool.confidence[left], pool.labelled)
-                for pick in STRATEGIES[name](rest, target - len(picks), rng):
-                    picks[int(left[pick.index])] = name, pick.reason
-
+        # The random share is drawn first, so that it is a sample of the whole pool.
+        plan = [("random", count // RANDOM_SHARE), (strategy, count - count // RANDOM_SHARE)]
+        chosen = _choose(candidates, labelled, plan, rng)
         with self._workspace.db.write() as session:
             project = self._workspace.row(session)
             project.round += 1
-            for index, (name, reason) in sorted(picks.items(), key=lambda p: p[1][0] == "random"):
-                session.add(
-                    SuggestionRow(
-                        image_id=candidates[index].id,
-                        round=project.round,
-                        strategy=name,
-                        reason=reason,
-                        random=name == "random",
-                    )
-                )
+            for row in chosen:
+                row.round = project.round
+            session.add_all(chosen)
             self._workspace.touch(session, "suggestions")
         return self.current()
+
+    def replace_skipped(self) -> None:
+        """Adds an image to this round for each skipped one, chosen the way that one was."""
+        with self._workspace.db.read() as session:
+            this_round = self._workspace.row(session).round
+            query = select(SuggestionRow, ImageRow).filter_by(round=this_round).join(ImageRow)
+            batch = session.execute(query.filter_by(project_id=self._workspace.id)).all()
+        skipped = [row for row, image in batch if image.state == "skipped" and not row.replaced]
+        if not skipped:
+            return
+        candidates, labelled = self._candidates()
+        taken = {image.digest for _, image in batch}
+        covered = [*labelled, *(row for row in candidates if row.digest in taken)]
+        candidates = [row for row in candidates if row.digest not in taken]
+        rng = np.random.default_rng([self._workspace.settings().seed, this_round, len(batch)])
+        wanted = Counter(row.strategy for row in skipped)
+        plan = [("random", wanted.pop("random", 0)), *wanted.items()]
+        chosen = _choose(candidates, covered, plan, rng) if candidates else []
+        with self._workspace.db.write() as session:
+            for row in skipped:
+                session.get_one(SuggestionRow, row.id).replaced = True
+            for row in chosen:
+                row.round = this_round
+            session.add_all(chosen)
+            self._workspace.touch(session, "suggestions")
 
     def _candidates(self) -> tuple[list[Candidate], list[Candidate]]:
         """The open images, one of each set of copies, and the done ones."""
@@ -106,6 +115,33 @@ class Suggestions:
         settled = {row.digest for row in rows if row.state not in OPEN}
         distinct = {row.digest: row for row in rows if row.digest not in settled}
         return list(distinct.values()), [row for row in rows if row.state == "done"]
+
+
+def _choose(
+    candidates: Sequence[Candidate],
+    labelled: Sequence[Candidate],
+    plan: Sequence[tuple[str, int]],
+    rng: np.random.Generator,
+) -> list[SuggestionRow]:
+    """So many images by each strategy in turn. The random ones are listed last."""
+    pool = _pool(candidates, labelled)
+    picks: dict[int, tuple[str, str]] = {}
+    target = 0
+    # Where a strategy runs out of indexed images, one that needs less fills the batch.
+    for name, count in [*plan, ("kmeans", 0), ("random", 0)]:
+        target += count
+        left = np.setdiff1d(np.arange(len(candidates)), list(picks))
+        if len(picks) < target and len(left):
+            rest = Pool(pool.embeddings[left], pool.confidence[left], pool.labelled)
+            for pick in STRATEGIES[name](rest, target - len(picks), rng):
+                picks[int(left[pick.index])] = name, pick.reason
+    rows = [
+        SuggestionRow(
+            image_id=candidates[index].id, strategy=name, reason=reason, random=name == "random"
+        )
+        for index, (name, reason) in picks.items()
+    ]
+    return sorted(rows, key=lambda row: row.random)
 
 
 def _pool(candidates: Sequence[Candidate], labelled: Sequence[Candidate]) -> Pool:

@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.project.project import Project
 from vilod.server.guard import Guard
-from vilod.server.routes import classes, images, rounds, status, transfer
+from vilod.server.routes import atlas, classes, images, rounds, status, transfer
 from vilod.store.database import StorageError
 
 PAGE = Path(__file__).parent / "static"
@@ -32,7 +32,7 @@ def create_api() -> FastAPI:
         # With the right variables set, FastAPI would export requests and errors by OpenTelemetry.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for topic in (status, images, classes, rounds, transfer):
+    for topic in (status, atlas, images, classes, rounds, transfer):
         app.include_router(topic.router, prefix="/api")
 
     @app.exception_handler(VilodError)

@@ -39,6 +39,9 @@ class ProjectRow(Row):
     model_version: Mapped[int | None]
     map_fitted: Mapped[int] = mapped_column(default=0)
     """How many images the layout was fitted to; the others are placed by their neighbours."""
+    map_provisional: Mapped[bool] = mapped_column(default=False)
+    """The layout was fitted early in the first indexing, which is not over yet."""
+    map_layout: Mapped[dict[str, Any]] = mapped_column(default=dict)
     # Each serial grows when that part changes, so that a page knows what to fetch again.
     labels_serial: Mapped[int] = mapped_column(default=0)
     map_serial: Mapped[int] = mapped_column(default=0)
@@ -124,7 +127,7 @@ class ChangeRow(Row):
     image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
     author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
     kind: Mapped[str]
-    """`edit`, `import`, `merge` or `undo`."""
+    """`edit`, `bulk`, `import`, `merge` or `undo`."""
     at: Mapped[float] = mapped_column(default=time.time)
     before: Mapped[dict[str, Any]]
     undone: Mapped[bool] = mapped_column(default=False)
@@ -137,6 +140,7 @@ class PointRow(Row):
     image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), primary_key=True)
     x: Mapped[float | None]
     y: Mapped[float | None]
+    cluster: Mapped[int | None]
     embedding: Mapped[bytes]
 
 
@@ -174,6 +178,8 @@ class SuggestionRow(Row):
     strategy: Mapped[str]
     reason: Mapped[str]
     random: Mapped[bool]
+    replaced: Mapped[bool] = mapped_column(default=False)
+    """The image was skipped, and another has joined the batch for it."""
 
 
 class JobRow(Row):

@@ -113,6 +113,128 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/map/heat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Heat
+         * @description Null while the model is unsure of no image.
+         */
+        get: operations["get_heat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/map/layout": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask For Layout */
+        post: operations["ask_for_layout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/map/clusters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask For Clusters */
+        post: operations["ask_for_clusters"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find Images */
+        post: operations["find_images"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/similar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find Similar */
+        post: operations["find_similar"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark Many */
+        post: operations["mark_many"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bulk/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Unmark Many */
+        post: operations["unmark_many"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cards": {
         parameters: {
             query?: never;
@@ -627,6 +749,18 @@ export interface components {
              */
             difficult?: boolean;
         };
+        /** BulkChange */
+        BulkChange: {
+            /** Changed */
+            changed: components["schemas"]["Revision"][];
+            /** Left */
+            left: number;
+        };
+        /** ClusterRequest */
+        ClusterRequest: {
+            /** Count */
+            count?: number | null;
+        };
         /**
          * Edit
          * @description An image's whole new labelling.
@@ -692,6 +826,24 @@ export interface components {
             /** Detail */
             detail?: components["schemas"]["ValidationError"][];
         };
+        /**
+         * Heat
+         * @description A grid of values from 0 to 1, row by row. Its first and last nodes lie at the corners.
+         */
+        Heat: {
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
+            /** Columns */
+            columns: number;
+            /** Values */
+            values: number[];
+        };
         /** Ids */
         Ids: {
             /** Ids */
@@ -735,6 +887,31 @@ export interface components {
             /** Model Version */
             model_version: number | null;
         };
+        /**
+         * ImageFilter
+         * @description Images must meet every condition that is given.
+         */
+        ImageFilter: {
+            /**
+             * Split
+             * @default pool
+             * @enum {string}
+             */
+            split?: "pool" | "val" | "test";
+            /** State */
+            state?: ("unlabeled" | "draft" | "done" | "skipped") | null;
+            /** Class Id */
+            class_id?: number | null;
+            /**
+             * Name
+             * @default
+             */
+            name?: string;
+            /** Min Confidence */
+            min_confidence?: number | null;
+            /** Max Confidence */
+            max_confidence?: number | null;
+        };
         /** Job */
         Job: {
             /** Kind */
@@ -773,9 +950,46 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** Layout */
+        Layout: {
+            /**
+             * Method
+             * @default tsne
+             * @enum {string}
+             */
+            method?: "tsne" | "umap" | "pca";
+            /**
+             * Source
+             * @default images
+             * @enum {string}
+             */
+            source?: "images" | "model";
+            /**
+             * Perplexity
+             * @default 30
+             */
+            perplexity?: number;
+            /**
+             * Neighbours
+             * @default 15
+             */
+            neighbours?: number;
+            /**
+             * Min Distance
+             * @default 0.1
+             */
+            min_distance?: number;
+        };
+        /** Listing */
+        Listing: {
+            /** Id */
+            id: number[];
+            /** State */
+            state: ("unlabeled" | "draft" | "done" | "skipped")[];
+        };
         /**
          * MapPoints
-         * @description The map, as columns of equal length.
+         * @description The map, as columns of equal length, and how it was drawn.
          */
         MapPoints: {
             /** Id */
@@ -790,8 +1004,25 @@ export interface components {
             suggested: boolean[];
             /** Class Id */
             class_id: (number | null)[];
+            /** Predicted Id */
+            predicted_id: (number | null)[];
             /** Confidence */
             confidence: (number | null)[];
+            /** Cluster */
+            cluster: (number | null)[];
+            layout: components["schemas"]["Layout"];
+            /** Outgrown */
+            outgrown: boolean;
+        };
+        /** MarkRequest */
+        MarkRequest: {
+            /** Ids */
+            ids: number[];
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "empty" | "skipped";
         };
         /** Merge */
         Merge: {
@@ -884,6 +1115,13 @@ export interface components {
             /** Score */
             score: number;
         };
+        /** Revision */
+        Revision: {
+            /** Id */
+            id: number;
+            /** Revision */
+            revision: number;
+        };
         /**
          * Serials
          * @description Each grows when that part of the project changes.
@@ -937,6 +1175,16 @@ export interface components {
             batch_size?: number | null;
             /** Auto Train */
             auto_train?: boolean | null;
+        };
+        /** SimilarRequest */
+        SimilarRequest: {
+            /** Ids */
+            ids: number[];
+            /**
+             * Count
+             * @default 30
+             */
+            count?: number;
         };
         /** Source */
         Source: {
@@ -1012,6 +1260,11 @@ export interface components {
              * @default false
              */
             from_scratch?: boolean;
+        };
+        /** UnmarkRequest */
+        UnmarkRequest: {
+            /** Changed */
+            changed: components["schemas"]["Revision"][];
         };
         /** ValidationError */
         ValidationError: {
@@ -1193,6 +1446,235 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MapPoints"];
+                };
+            };
+        };
+    };
+    get_heat: {
+        parameters: {
+            query?: {
+                mode?: "density" | "mean";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Heat"] | null;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    ask_for_layout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Layout"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    ask_for_clusters: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClusterRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    find_images: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImageFilter"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Listing"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    find_similar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SimilarRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    mark_many: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MarkRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkChange"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    unmark_many: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UnmarkRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkChange"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
                 };
             };
         };

@@ -8,6 +8,7 @@ export type ImageCard = Schemas["ImageCard"];
 export type Job = Schemas["Job"];
 export type LabelClass = Schemas["LabelClass"];
 export type MapPoints = Schemas["MapPoints"];
+export type Suggestion = Schemas["Suggestion"];
 export type State = ImageCard["state"];
 /** The server counts every state, though its schema allows gaps. */
 export type Status = Omit<Schemas["Status"], "states"> & { states: Record<State, number> };

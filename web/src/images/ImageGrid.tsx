@@ -1,36 +1,34 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useState } from "react";
-import { useCard } from "../api/cards";
+import { type ReactNode, useEffect, useState } from "react";
 import { recall, remember } from "../navigation/memory";
 import { useSize } from "../ui/useSize";
-import { Thumbnail } from "./Thumbnail";
+import { PICTURE_HEIGHT } from "./Tile";
 
 const TILE_WIDTH = 170;
-const PICTURE_HEIGHT = 128;
 
-interface Actions {
-  onOpen: (id: number) => void;
-  onPoint: (id: number | undefined) => void;
-}
-
-interface Props extends Actions {
+interface Props {
   ids: number[];
-  reasons?: Map<number, string>;
+  /** The images that need room for two lines under their name. */
+  captioned: ReadonlyMap<number, unknown>;
   /** The name under which the scroll position outlasts the component. */
   memory: string;
+  children: (id: number) => ReactNode;
 }
 
-export function ImageGrid({ ids, reasons, memory, ...actions }: Props) {
+/** Only the rows in view exist. */
+export function ImageGrid({ ids, captioned, memory, children: tile }: Props) {
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const columns = Math.max(1, Math.floor(useSize(scroller).width / TILE_WIDTH));
-  const height = PICTURE_HEIGHT + (reasons ? 72 : 38);
+  const row = (index: number) => ids.slice(index * columns, (index + 1) * columns);
   const rows = useVirtualizer({
     count: Math.ceil(ids.length / columns),
     getScrollElement: () => scroller,
-    estimateSize: () => height,
+    estimateSize: (index) =>
+      PICTURE_HEIGHT + (row(index).some((id) => captioned.has(id)) ? 72 : 38),
     initialOffset: () => recall(memory, 0),
     overscan: 2,
   });
+  useEffect(() => rows.measure(), [rows, ids, columns, captioned]);
   return (
     <div
       ref={setScroller}
@@ -38,40 +36,20 @@ export function ImageGrid({ ids, reasons, memory, ...actions }: Props) {
       onScroll={(event) => remember(memory, event.currentTarget.scrollTop)}
     >
       <div style={{ height: rows.getTotalSize() }}>
-        {rows.getVirtualItems().map(({ index, start }) => (
+        {rows.getVirtualItems().map(({ index, start, size }) => (
           <div
             key={index}
             className="tiles"
             style={{
               top: start,
-              height,
+              height: size,
               gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
             }}
           >
-            {ids.slice(index * columns, (index + 1) * columns).map((id) => (
-              <Tile key={id} id={id} reason={reasons?.get(id)} {...actions} />
-            ))}
+            {row(index).map(tile)}
           </div>
         ))}
       </div>
     </div>
-  );
-}
-
-function Tile({ id, reason, onOpen, onPoint }: Actions & { id: number; reason?: string }) {
-  const name = useCard(id).data?.name;
-  return (
-    <button
-      className="tile"
-      style={{ gridTemplateRows: `${PICTURE_HEIGHT}px auto auto` }}
-      title={reason}
-      onClick={() => onOpen(id)}
-      onPointerEnter={() => onPoint(id)}
-      onPointerLeave={() => onPoint(undefined)}
-    >
-      <Thumbnail id={id} />
-      <span className="clip">{name ?? "Loading…"}</span>
-      {reason && <span className="reason muted">{reason}</span>}
-    </button>
   );
 }

@@ -8,18 +8,23 @@ import { isPrelabel, shownBoxes } from "./prelabels";
 import "./images.css";
 
 /** An image with its boxes and its state. It fills the room that it is given. */
-export function Thumbnail({ id }: { id: number }) {
+export function Thumbnail({ id, cropped }: { id: number; cropped?: boolean }) {
   const card = useCard(id).data;
   const classes = useClasses();
   if (!card) return <span className="thumbnail" />;
   return (
-    <span className="thumbnail" title={card.problem ?? undefined}>
+    <span className={cropped ? "thumbnail cropped" : "thumbnail"} title={card.problem ?? undefined}>
       {card.problem ? (
         <ImageOff />
       ) : (
         <img className="fill" src={thumbnailUrl(id)} alt="" draggable={false} />
       )}
-      <svg className="fill" viewBox={`0 0 ${card.width} ${card.height}`} aria-hidden>
+      <svg
+        className="fill"
+        viewBox={`0 0 ${card.width} ${card.height}`}
+        preserveAspectRatio={cropped ? "xMidYMid slice" : undefined}
+        aria-hidden
+      >
         {shownBoxes(card, classes).map((box, index) => (
           <rect
             key={index}

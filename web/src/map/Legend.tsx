@@ -1,11 +1,15 @@
-import { useMemo } from "react";
-import type { MapPoints } from "../api/types";
+import { type ReactNode, useMemo } from "react";
 import { useClasses } from "../api/queries";
+import type { MapPoints } from "../api/types";
 import { classColour } from "../classes/colours";
+import { useMapOptions } from "../navigation/options";
 import { number } from "../ui/format";
+import { GREY } from "./colours";
 import { type Layer, layerOf, LAYERS } from "./marks";
 
-export function Legend({ points }: { points: MapPoints }) {
+/** Each entry switches its layer on and off. */
+export function Legend({ points, hasHeat }: { points: MapPoints; hasHeat: boolean }) {
+  const { colouring } = useMapOptions();
   const counts = useMemo(() => {
     const found = new Map<Layer, number>();
     for (const index of points.id.keys()) {
@@ -22,15 +26,40 @@ export function Legend({ points }: { points: MapPoints }) {
     <ul className="legend floating" aria-label="Legend">
       {layers.map((layer) => {
         const { label, shape, colour } = LAYERS[layer];
-        const background = layer === "done" ? `conic-gradient(${slices.join()})` : colour;
+        const own = layer === "done" ? `conic-gradient(${slices.join()})` : colour;
+        const background = colouring === "label" ? own : GREY;
         return (
-          <li key={layer} className="row">
+          <Switch key={layer} layer={layer}>
             <span className={`swatch ${shape}`} style={{ background }} />
-            {label}
-            <span className="muted">{number(counts.get(layer)!)}</span>
-          </li>
+            {label} <span className="muted">{number(counts.get(layer)!)}</span>
+          </Switch>
         );
       })}
+      {hasHeat && (
+        <Switch layer="heat">
+          <span className="swatch warm" />
+          Heat map
+        </Switch>
+      )}
     </ul>
+  );
+}
+
+function Switch({ layer, children }: { layer: string; children: ReactNode }) {
+  const { hidden, change } = useMapOptions();
+  const on = !hidden.has(layer);
+  const hide = on ? [...hidden, layer] : [...hidden].filter((name) => name !== layer);
+  return (
+    <li>
+      <button
+        className="quiet"
+        role="switch"
+        aria-checked={on}
+        title={on ? "Hide this layer" : "Show this layer"}
+        onClick={() => change({ hide: hide.join(".") })}
+      >
+        {children}
+      </button>
+    </li>
   );
 }

@@ -1,42 +1,64 @@
 import { Hand, Lasso } from "lucide-react";
 import { type PointerEvent, useMemo, useState } from "react";
 import type { MapPoints } from "../api/types";
+import type { Heat } from "../api/atlas";
 import { count } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
+import { useKeys } from "../ui/useKeys";
 import { useViewport } from "../viewport/useViewport";
-import { distance, type Point, pointerAt, toContent, toScreen } from "../viewport/view";
+import { distance, fit, type Point, pointerAt, toContent, toScreen } from "../viewport/view";
 import { ZoomButtons } from "../viewport/ZoomButtons";
-import { Legend } from "./Legend";
-import { marksOf } from "./marks";
-import { boundsOf, combine, enclosed, nearest, placeOf } from "./picking";
+import { HeatLayer } from "./HeatLayer";
+import { type Dot, marksOf } from "./marks";
+import { boundsOf, combine, covering, enclosed, nearest } from "./picking";
+import { PICTURE_SIDE, Pictures, picturesIn } from "./Pictures";
 import { PointCanvas } from "./PointCanvas";
 import { Preview } from "./Preview";
 import "./map.css";
 
 const REACH = 12;
 const CLICK_SLOP = 5;
+const MARGIN = 64;
+const ZOOM_FOR_PICTURES = 2;
 
 interface Props {
   points: MapPoints;
+  dots: Dot[];
+  heat?: Heat | null;
   selection: number[];
   /** An image that is pointed at elsewhere on the page. */
   highlight?: number;
   onSelect: (ids: number[]) => void;
   onOpen: (id: number) => void;
+  onSimilar: (id: number) => void;
 }
 
-export function MapView({ points, selection, highlight, onSelect, onOpen }: Props) {
+export function MapView(props: Props) {
+  const { points, dots, heat, selection, highlight, onSelect, onOpen, onSimilar } = props;
   const [surface, setSurface] = useState<HTMLElement | null>(null);
   const [dragPans, setDragPans] = useState(false);
   const [lasso, setLasso] = useState<Point[]>();
   const [hovered, setHovered] = useState<number>();
   const bounds = useMemo(() => boundsOf(points), [points]);
-  const marks = useMemo(() => marksOf(points, new Set(selection)), [points, selection]);
-  const viewport = useViewport(surface, bounds, { margin: 64, dragPans, memory: "map" });
+  const selected = useMemo(() => new Set(selection), [selection]);
+  const marks = useMemo(() => marksOf(dots, selected), [dots, selected]);
+  const pickable = useMemo(() => dots.filter((dot) => dot.matches), [dots]);
+  // Another layout starts unzoomed: the old spot means nothing in it.
+  const memory = `map ${JSON.stringify(points.layout)}`;
+  const viewport = useViewport(surface, bounds, { margin: MARGIN, dragPans, memory });
   const { view, size, panning } = viewport;
+  const close = view.k >= ZOOM_FOR_PICTURES * fit(bounds, size, MARGIN).k;
+  const pictures = useMemo(
+    () => (close ? picturesIn(pickable, view, size) : []),
+    [close, pickable, view, size],
+  );
+  useKeys({ m: () => hovered !== undefined && onSimilar(hovered) });
 
-  const under = (event: PointerEvent) =>
-    nearest(points, toContent(view, pointerAt(event)), REACH / view.k);
+  function under(event: PointerEvent) {
+    const at = toContent(view, pointerAt(event));
+    const picture = covering(pictures, at, PICTURE_SIDE / view.k);
+    return picture?.id ?? nearest(pickable, at, REACH / view.k);
+  }
 
   function press(event: PointerEvent) {
     setHovered(undefined);
@@ -56,7 +78,7 @@ export function MapView({ points, selection, highlight, onSelect, onOpen }: Prop
     setLasso(undefined);
     if (lasso.some((corner) => distance(corner, lasso[0]!) > CLICK_SLOP)) {
       const outline = [...lasso, pointerAt(event)].map((corner) => toContent(view, corner));
-      return onSelect(combine(selection, enclosed(points, outline), event));
+      return onSelect(combine(selection, enclosed(pickable, outline), event));
     }
     const id = under(event);
     if (id === undefined) {
@@ -66,7 +88,8 @@ export function MapView({ points, selection, highlight, onSelect, onOpen }: Prop
   }
 
   const ringed = points.id.indexOf(hovered ?? highlight ?? -1);
-  const ring = ringed < 0 ? undefined : toScreen(view, placeOf(points, ringed));
+  const ring = ringed < 0 ? undefined : toScreen(view, [points.x[ringed]!, points.y[ringed]!]);
+  const radius = pictures.some(({ id }) => id === points.id[ringed]) ? PICTURE_SIDE / 2 + 3 : REACH;
   return (
     <>
       <div
@@ -81,16 +104,23 @@ export function MapView({ points, selection, highlight, onSelect, onOpen }: Prop
         onPointerCancel={() => setLasso(undefined)}
         onPointerLeave={() => setHovered(undefined)}
       >
+        {heat && <HeatLayer heat={heat} view={view} />}
         <PointCanvas marks={marks} view={view} size={size} />
-        <svg className="fill">
+        <Pictures dots={pictures} view={view} selected={selected} />
+        <svg className="fill" aria-hidden>
           {lasso && <polygon className="lasso" points={lasso.join(" ")} />}
-          {ring && <circle className="ring" cx={ring[0]} cy={ring[1]} r={REACH} />}
+          {ring && (
+            <rect
+              className="ring"
+              x={ring[0] - radius}
+              y={ring[1] - radius}
+              width={2 * radius}
+              height={2 * radius}
+              rx={REACH}
+            />
+          )}
         </svg>
       </div>
-      <p className="map-hint muted">
-        Similar images lie close together.{" "}
-        {dragPans ? "Drag to pan" : "Drag around some to select them"}.
-      </p>
       <div className="tools floating">
         <IconButton
           icon={Lasso}
@@ -106,8 +136,15 @@ export function MapView({ points, selection, highlight, onSelect, onOpen }: Prop
         />
         <ZoomButtons viewport={viewport} />
       </div>
-      <Legend points={points} />
-      {hovered !== undefined && ring && <Preview id={hovered} at={ring} within={size} />}
+      {hovered !== undefined && ring && (
+        <Preview
+          id={hovered}
+          confidence={points.confidence[ringed]}
+          at={ring}
+          gap={radius + 6}
+          within={size}
+        />
+      )}
     </>
   );
 }

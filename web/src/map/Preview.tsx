@@ -1,15 +1,24 @@
 import { useCard } from "../api/cards";
 import { Thumbnail } from "../images/Thumbnail";
-import type { Point, Size } from "../viewport/view";
+import { percent } from "../ui/format";
+import { clamp, type Point, type Size } from "../viewport/view";
 
-const WIDTH = 200;
-const HEIGHT = 180;
-const GAP = 14;
+const WIDTH = 240;
+const HEIGHT = 224;
+
+interface Props {
+  id: number;
+  confidence?: number | null;
+  at: Point;
+  /** How far from `at` the preview keeps. */
+  gap: number;
+  within: Size;
+}
 
 /** The image under the pointer, on the side of its point where there is room. */
-export function Preview({ id, at: [x, y], within }: { id: number; at: Point; within: Size }) {
-  const left = x + GAP + WIDTH > within.width ? x - GAP - WIDTH : x + GAP;
-  const top = y + GAP + HEIGHT > within.height ? y - GAP - HEIGHT : y + GAP;
+export function Preview({ id, confidence, at: [x, y], gap, within }: Props) {
+  const left = x + gap + WIDTH > within.width ? x - gap - WIDTH : x + gap;
+  const top = clamp(y - HEIGHT / 2, 8, within.height - HEIGHT - 8);
   const name = useCard(id).data?.name;
   return (
     <div
@@ -19,6 +28,12 @@ export function Preview({ id, at: [x, y], within }: { id: number; at: Point; wit
     >
       <Thumbnail id={id} />
       <span className="clip">{name}</span>
+      <span className="row muted">
+        <span className="grow">
+          {typeof confidence === "number" && `${percent(confidence)} confidence`}
+        </span>
+        <kbd>M</kbd> More like this
+      </span>
     </div>
   );
 }

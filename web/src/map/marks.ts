@@ -1,17 +1,30 @@
 import type { MapPoints } from "../api/types";
 import { classColour } from "../classes/colours";
+import type { Colouring } from "../navigation/options";
+import { clusterColour, confidenceColour, GREY } from "./colours";
 
 export const SHAPES = { circle: 0, diamond: 1, triangle: 2, cross: 3 };
 
 /** The kinds of point, from the bottom of the picture to its top. Sizes are in CSS pixels. */
 export const LAYERS = {
-  unlabeled: { label: "Unlabeled", shape: "diamond", size: 10, colour: "#939bab" },
-  skipped: { label: "Skipped", shape: "cross", size: 10, colour: "#939bab" },
+  unlabeled: { label: "Unlabeled", shape: "diamond", size: 11, colour: GREY },
+  skipped: { label: "Skipped", shape: "cross", size: 10, colour: GREY },
   empty: { label: "Nothing here", shape: "circle", size: 9, colour: "#646c7d" },
-  done: { label: "Done, by class", shape: "circle", size: 12, colour: classColour(1) },
+  done: { label: "Done", shape: "circle", size: 12, colour: GREY },
   suggested: { label: "Suggested", shape: "triangle", size: 19, colour: "#f59a23" },
 } as const;
 export type Layer = keyof typeof LAYERS;
+
+/** An image as the map shows it. */
+export interface Dot {
+  id: number;
+  x: number;
+  y: number;
+  layer: Layer;
+  colour: string;
+  /** False if the filter leaves it out. It then shows faintly, and can't be picked. */
+  matches: boolean;
+}
 
 /** One entry for each point, in drawing order. */
 export interface Marks {
@@ -21,7 +34,8 @@ export interface Marks {
   look: Float32Array;
 }
 
-const FADED = 90;
+const FADED = 140;
+const FILTERED_OUT = 30;
 
 export function layerOf(points: MapPoints, index: number): Layer {
   const state = points.state[index];
@@ -30,31 +44,58 @@ export function layerOf(points: MapPoints, index: number): Layer {
   return points.suggested[index] ? "suggested" : "unlabeled";
 }
 
+const PAINTS = {
+  label: ["class_id", classColour],
+  predicted: ["predicted_id", classColour],
+  uncertainty: ["confidence", confidenceColour],
+  cluster: ["cluster", clusterColour],
+} as const;
+
+/** The points of the layers that are switched on, in drawing order. */
+export function dotsOf(
+  points: MapPoints,
+  colouring: Colouring,
+  hidden: ReadonlySet<string>,
+  matching?: number[],
+): Dot[] {
+  const [column, paint] = PAINTS[colouring];
+  const wanted = matching && new Set(matching);
+  const layers = new Map(Object.keys(LAYERS).map((layer) => [layer, [] as Dot[]]));
+  points.id.forEach((id, index) => {
+    const layer = layerOf(points, index);
+    if (hidden.has(layer)) return;
+    const value = points[column][index] ?? null;
+    const plain = colouring === "label" ? LAYERS[layer].colour : GREY;
+    const colour = value === null ? plain : paint(value);
+    const [x, y] = [points.x[index]!, points.y[index]!];
+    layers.get(layer)!.push({ id, x, y, layer, colour, matches: wanted?.has(id) ?? true });
+  });
+  return [...layers.values()].flat();
+}
+
 function channels(hex: string) {
   const value = parseInt(hex.slice(1), 16);
   return [value >> 16, (value >> 8) & 255, value & 255];
 }
 
-export function marksOf(points: MapPoints, selected: ReadonlySet<number>): Marks {
-  const total = points.id.length;
+export function marksOf(dots: Dot[], selected: ReadonlySet<number>): Marks {
   const marks = {
-    position: new Float32Array(2 * total),
-    colour: new Uint8Array(4 * total),
-    look: new Float32Array(3 * total),
+    position: new Float32Array(2 * dots.length),
+    colour: new Uint8Array(4 * dots.length),
+    look: new Float32Array(3 * dots.length),
   };
   // Small points keep a crowded map readable.
-  const crowding = Math.min(1, Math.max(0.35, (1500 / total) ** 0.3));
-  let slot = 0;
-  for (const [layer, style] of Object.entries(LAYERS)) {
-    points.id.forEach((id, index) => {
-      if (layerOf(points, index) !== layer) return;
-      const colour = layer === "done" ? classColour(points.class_id[index]!) : style.colour;
-      const size = layer === "suggested" ? style.size : style.size * crowding;
-      const chosen = selected.has(id);
-      marks.position.set([points.x[index]!, points.y[index]!], 2 * slot);
-      marks.colour.set([...channels(colour), chosen || !selected.size ? 255 : FADED], 4 * slot);
-      marks.look.set([size, SHAPES[style.shape], Number(chosen)], 3 * slot++);
-    });
-  }
+  const crowding = Math.min(1, Math.max(0.35, (1500 / dots.length) ** 0.3));
+  dots.forEach(({ id, x, y, layer, colour, matches }, slot) => {
+    const { size, shape } = LAYERS[layer];
+    const chosen = selected.has(id);
+    const alpha = chosen ? 255 : !matches ? FILTERED_OUT : selected.size ? FADED : 255;
+    marks.position.set([x, y], 2 * slot);
+    marks.colour.set([...channels(colour), alpha], 4 * slot);
+    marks.look.set(
+      [layer === "suggested" ? size : size * crowding, SHAPES[shape], Number(chosen)],
+      3 * slot,
+    );
+  });
   return marks;
 }

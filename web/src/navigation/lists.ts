@@ -1,10 +1,20 @@
 import { useMemo } from "react";
+import { useFound } from "../api/atlas";
 import { useMapPoints, useRecheck, useSuggestions } from "../api/queries";
+import { useStatus } from "../api/status";
 import type { State } from "../api/types";
 import { useUnsaved } from "../saving/saves";
+import { useMapOptions } from "./options";
 import { usePlace } from "./place";
 
 const isOpen = (state?: State) => state !== "done" && state !== "skipped";
+
+/** The images that the filter leaves: of the pool, or of the split whose list is shown. */
+export function useFiltered() {
+  const { list } = usePlace();
+  const { filter } = useMapOptions();
+  return useFound(list === "val" || list === "test" ? { ...filter, split: list } : filter);
+}
 
 /** The ids in the list that the URL names; undefined while it loads. */
 export function useListIds(): number[] | undefined {
@@ -12,23 +22,29 @@ export function useListIds(): number[] | undefined {
   const points = useMapPoints().data;
   const suggestions = useSuggestions().data;
   const recheck = useRecheck(list === "recheck").data;
+  const { data: found, isEnabled } = useFiltered();
+  const images = isEnabled ? found : points;
   return useMemo(() => {
     if (list === "selection") return selection ?? [];
     if (list === "suggested") return suggestions?.map((suggestion) => suggestion.id);
     if (list === "recheck") return recheck;
-    return points?.id.filter((_, index) => list === "all" || points.state[index] === list);
-  }, [list, selection, points, suggestions, recheck]);
+    if (list === "all" || list === "val" || list === "test") return images?.id;
+    return images?.id.filter((_, index) => images.state[index] === list);
+  }, [list, selection, images, suggestions, recheck]);
 }
 
 /** Tells whether an image still waits for a person, counting edits that are on their way. */
 export function useIsWaiting(): (id: number) => boolean {
   const points = useMapPoints().data;
   const suggestions = useSuggestions().data;
+  // A chart can put validation images into the selection, and they are not on the map.
+  const held = useFound(useStatus().splits.val ? { split: "val" } : undefined).data;
   const unsaved = useUnsaved();
   const states = useMemo(() => {
     const known = new Map(points?.id.map((id, index) => [id, points.state[index]]));
+    held?.id.forEach((id, index) => known.set(id, held.state[index]));
     for (const { id, state } of suggestions ?? []) known.set(id, state);
     return known;
-  }, [points, suggestions]);
+  }, [points, held, suggestions]);
   return (id) => isOpen(unsaved[id]?.edits.at(-1)?.state ?? states.get(id));
 }

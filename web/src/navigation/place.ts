@@ -1,5 +1,6 @@
 import { useSearchParams } from "wouter";
 import { navigate, useHistoryState } from "wouter/use-browser-location";
+import { oneOf, OPTIONS } from "./options";
 
 export const LISTS = {
   suggested: "Suggested",
@@ -8,6 +9,8 @@ export const LISTS = {
   draft: "Drafts",
   skipped: "Skipped",
   all: "All",
+  val: "Validation",
+  test: "Test",
   recheck: "Quick pass",
 };
 export type ListName = keyof typeof LISTS;
@@ -19,12 +22,17 @@ interface Kept {
   queue?: number[];
 }
 
-const query = (list: ListName) => (list === "suggested" ? "" : `?show=${list}`);
+/** The map's options go along, so that the way back from the editor leads to the same view. */
+function query(list: ListName) {
+  const present = new URLSearchParams(location.search);
+  const params = new URLSearchParams(list === "suggested" ? {} : { show: list });
+  for (const name of OPTIONS) if (present.has(name)) params.set(name, present.get(name)!);
+  return params.size ? `?${params}` : "";
+}
 
 /** Where the person is, and the ways to go elsewhere. */
 export function usePlace() {
-  const show = useSearchParams()[0].get("show") ?? "";
-  const list = Object.hasOwn(LISTS, show) ? (show as ListName) : "suggested";
+  const list = oneOf(LISTS, useSearchParams()[0].get("show")) ?? "suggested";
   const { selection, queue } = useHistoryState<Kept | null>() ?? {};
   return {
     list,

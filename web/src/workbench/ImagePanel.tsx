@@ -1,11 +1,14 @@
-import { Images } from "lucide-react";
-import { useSuggestions } from "../api/queries";
+import { Images, TriangleAlert } from "lucide-react";
 import { useStatus } from "../api/status";
-import { ImageGrid } from "../images/ImageGrid";
-import { useListIds } from "../navigation/lists";
+import { ImageList } from "../images/ImageList";
+import { Notice } from "../images/Notice";
+import { useFiltered, useListIds } from "../navigation/lists";
+import { useMapOptions } from "../navigation/options";
 import { type ListName, LISTS, usePlace } from "../navigation/place";
 import { Empty } from "../ui/Empty";
-import { count } from "../ui/format";
+
+const TABS: ListName[] = ["suggested", "selection", "done", "draft", "skipped", "all"];
+const SPLITS: ListName[] = ["all", "val", "test"];
 
 const WHEN_EMPTY: Record<ListName, string> = {
   suggested: "The images most worth labeling appear here.",
@@ -14,53 +17,72 @@ const WHEN_EMPTY: Record<ListName, string> = {
   draft: "Images that you start but don’t finish appear here.",
   skipped: "Images that you skip appear here.",
   all: "Images appear here as they reach the map.",
+  val: "The project has no validation images.",
+  test: "The project has no test images.",
   recheck: "Every done image is checked for every class.",
 };
 
 export function ImagePanel({ onPoint }: { onPoint: (id: number | undefined) => void }) {
-  const { list, showList, openImage, select } = usePlace();
+  const { list, showList, select } = usePlace();
   const { round } = useStatus();
   const ids = useListIds();
-  const suggestions = useSuggestions().data;
-  const reasons =
-    list === "suggested" ? new Map(suggestions?.map(({ id, reason }) => [id, reason])) : undefined;
-  const tabs = (Object.keys(LISTS) as ListName[]).filter((name) => name !== "recheck");
+  const { error } = useFiltered();
+  const filtered = useMapOptions().filter && list !== "suggested" && list !== "selection";
+  const tab = SPLITS.includes(list) ? "all" : list;
   const memory = `scroll ${list} ${list === "suggested" ? round : ids?.[0]}`;
   return (
     <section className="image-panel" aria-label="Images">
       <nav className="tabs" aria-label="Lists of images">
-        {tabs.map((name) => (
-          <button key={name} aria-current={name === list} onClick={() => showList(name)}>
+        {TABS.map((name) => (
+          <button key={name} aria-current={name === tab} onClick={() => showList(name)}>
             {LISTS[name]}
           </button>
         ))}
       </nav>
-      {ids?.length ? (
-        <>
-          <div className="row list-head">
-            <span className="grow muted">{count(ids.length, "image")}</span>
+      {tab === "all" && <Splits />}
+      <div className="list-body">
+        {ids?.length ? (
+          <ImageList key={memory} ids={ids} memory={memory} onPoint={onPoint}>
             {list === "selection" && (
               <button className="quiet" onClick={() => select([])}>
                 Clear selection
               </button>
             )}
-          </div>
-          <ImageGrid
-            key={memory}
-            ids={ids}
-            reasons={reasons}
-            memory={memory}
-            onOpen={(id) => openImage(id, ids)}
-            onPoint={onPoint}
-          />
-        </>
-      ) : ids ? (
-        <Empty icon={Images} title="No images here">
-          {WHEN_EMPTY[list]}
-        </Empty>
-      ) : (
-        <Empty title="Loading" />
-      )}
+          </ImageList>
+        ) : ids ? (
+          <Empty icon={Images} title="No images here">
+            {filtered ? "No image of this list meets the filter." : WHEN_EMPTY[list]}
+          </Empty>
+        ) : error ? (
+          <Empty icon={TriangleAlert} title="Can’t list the images">
+            {error.message}
+          </Empty>
+        ) : (
+          <Empty title="Loading" />
+        )}
+      </div>
+      <Notice />
     </section>
+  );
+}
+
+function Splits() {
+  const { list, showList } = usePlace();
+  const { splits } = useStatus();
+  const present = SPLITS.filter((name) => name === "all" || splits[name]);
+  if (present.length === 1) return null;
+  return (
+    <nav className="row splits" aria-label="Splits">
+      {present.map((name) => (
+        <button
+          key={name}
+          className="quiet"
+          aria-pressed={name === list}
+          onClick={() => showList(name)}
+        >
+          {name === "all" ? "Pool" : LISTS[name]}
+        </button>
+      ))}
+    </nav>
   );
 }

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from vilod.media.images import for_browser
-from vilod.project.records import Edit, Id, ImageCard, MapPoints, Proposal, Record
+from vilod.project.records import Edit, Id, ImageCard, Proposal, Record
 from vilod.server.context import Current, PathId
 
 router = APIRouter()
@@ -14,11 +14,6 @@ router = APIRouter()
 
 class Ids(Record):
     ids: list[Id] = Field(max_length=500)
-
-
-@router.get("/map")
-def get_map(project: Current) -> MapPoints:
-    return project.atlas.points()
 
 
 @router.post("/cards")

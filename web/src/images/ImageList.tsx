@@ -1,0 +1,97 @@
+import { ScanSearch } from "lucide-react";
+import { type ReactNode, useMemo, useRef, useState } from "react";
+import { useSuggestions } from "../api/queries";
+import { usePlace } from "../navigation/place";
+import { count, number } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { useImageActions } from "./actions";
+import { ImageGrid } from "./ImageGrid";
+import { Tile } from "./Tile";
+
+interface Props {
+  ids: number[];
+  memory: string;
+  onPoint: (id: number | undefined) => void;
+  /** Controls for the list's head, shown while nothing is ticked. */
+  children?: ReactNode;
+}
+
+/** A list's images, and what can be done to those that are ticked. */
+export function ImageList({ ids, memory, onPoint, children }: Props) {
+  const { list, openImage } = usePlace();
+  const { similar, mark } = useImageActions();
+  const batch = useSuggestions().data;
+  const suggestions = useMemo(() => new Map(batch?.map((entry) => [entry.id, entry])), [batch]);
+  const [ticks, setTicks] = useState<ReadonlySet<number>>(new Set());
+  const anchor = useRef(-1);
+  const ticked = useMemo(() => ids.filter((id) => ticks.has(id)), [ids, ticks]);
+  const untick = () => setTicks(new Set());
+
+  function tick(id: number, range: boolean) {
+    const here = ids.indexOf(id);
+    const from = range && ids.includes(anchor.current) ? ids.indexOf(anchor.current) : here;
+    const next = new Set(ticks);
+    for (const each of ids.slice(Math.min(from, here), Math.max(from, here) + 1)) {
+      if (ticks.has(id)) next.delete(each);
+      else next.add(each);
+    }
+    anchor.current = id;
+    setTicks(next);
+  }
+
+  const settle = (verdict: "empty" | "skipped") => ({
+    disabled: mark.isPending,
+    onClick: () => mark.mutate({ ids: ticked, verdict }, { onSuccess: untick }),
+  });
+
+  return (
+    <>
+      <div className="row list-head">
+        <input
+          type="checkbox"
+          aria-label="Tick all"
+          title="Tick all"
+          checked={ticked.length === ids.length}
+          ref={(box) => {
+            if (box) box.indeterminate = ticked.length > 0 && ticked.length < ids.length;
+          }}
+          onChange={() => (ticked.length ? untick() : setTicks(new Set(ids)))}
+        />
+        {ticked.length ? (
+          <>
+            <strong className="grow">{number(ticked.length)} ticked</strong>
+            <button {...settle("empty")}>Mark “nothing here”</button>
+            <button {...settle("skipped")}>Skip</button>
+            {list !== "val" && list !== "test" && (
+              <IconButton
+                icon={ScanSearch}
+                label="More like these"
+                onClick={() => similar.mutate(ticked, { onSuccess: untick })}
+              />
+            )}
+          </>
+        ) : (
+          <>
+            <span className="grow muted">{count(ids.length, "image")}</span>
+            {children}
+          </>
+        )}
+      </div>
+      <ImageGrid ids={ids} memory={memory} captioned={suggestions}>
+        {(id) => (
+          <Tile
+            key={id}
+            id={id}
+            suggestion={suggestions.get(id)}
+            ticked={ticks.has(id)}
+            onOpen={() => openImage(id, ids)}
+            onPoint={onPoint}
+            onTick={tick}
+            onSimilar={() => similar.mutate([id])}
+            onSkip={() => mark.mutate({ ids: [id], verdict: "skipped" })}
+          />
+        )}
+      </ImageGrid>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { useFound } from "../api/atlas";
+import { useClasses } from "../api/queries";
+import { FILTERS, STATES, useMapOptions } from "../navigation/options";
+import { usePlace } from "../navigation/place";
+import { number } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { Options } from "./Options";
+
+/** Ties form fields to the filter in the URL. */
+export function useFilterFields() {
+  const { params, change } = useMapOptions();
+  const { list } = usePlace();
+  // These two lists are never filtered, so the matches show in another.
+  const reveal = list === "suggested" || list === "selection" ? { show: "all" } : {};
+  return {
+    field: (name: (typeof FILTERS)[number]) => ({
+      value: params.get(name) ?? "",
+      onChange: ({ target }: { target: { value: string } }) =>
+        change({ [name]: target.value, ...reveal }),
+    }),
+    clear: () => change(Object.fromEntries(FILTERS.map((name) => [name, ""]))),
+  };
+}
+
+export function FilterBar() {
+  const { field, clear } = useFilterFields();
+  const { filter } = useMapOptions();
+  const { select } = usePlace();
+  const { data: found, error } = useFound(filter);
+  const percent = { type: "number", min: 0, max: 100, step: 5 };
+  return (
+    <>
+      <search className="map-bar row" aria-label="Filter">
+        <select aria-label="Filter by class" {...field("class")}>
+          <option value="">Any class</option>
+          {useClasses().map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </select>
+        <select aria-label="Filter by state" {...field("state")}>
+          <Options labels={{ "": "Any state", ...STATES }} />
+        </select>
+        <span className="row grow range">
+          <span className="muted">Confidence</span>
+          <input aria-label="Lowest confidence" placeholder="0" {...percent} {...field("from")} />–
+          <input aria-label="Highest confidence" placeholder="100" {...percent} {...field("to")} />%
+        </span>
+        {filter && (
+          <>
+            <button disabled={!found?.id.length} onClick={() => select(found!.id)}>
+              Select {number(found?.id.length ?? 0)}
+            </button>
+            <button className="quiet" onClick={clear}>
+              Reset
+            </button>
+          </>
+        )}
+      </search>
+      <Problem error={error} />
+    </>
+  );
+}

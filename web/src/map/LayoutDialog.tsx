@@ -1,0 +1,84 @@
+import { useState } from "react";
+import type { Layout } from "../api/atlas";
+import { useStatus } from "../api/status";
+import { Dialog } from "../ui/Dialog";
+import { Problem } from "../ui/Problem";
+import { Options } from "./Options";
+import { useArranging } from "./useArranging";
+
+const METHODS = { tsne: "t-SNE", umap: "UMAP", pca: "PCA" };
+const ABOUT = {
+  tsne: "Separates groups well. Distances between groups mean little.",
+  umap: "Gives tighter groups, and keeps more of how they relate.",
+  pca: "The two directions in which the images differ most. Distances are real, but groups overlap.",
+};
+const PARAMETERS = [
+  { method: "tsne", key: "perplexity", label: "Perplexity", min: 2, max: 200, step: "any" },
+  { method: "umap", key: "neighbours", label: "Neighbours", min: 2, max: 200, step: 1 },
+  { method: "umap", key: "min_distance", label: "Minimum distance", min: 0, max: 1, step: "any" },
+] as const;
+
+export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () => void }) {
+  const [method, setMethod] = useState(layout.method ?? "tsne");
+  const { redraw } = useArranging();
+  const { model } = useStatus();
+  const parameters = PARAMETERS.filter((parameter) => parameter.method === method);
+
+  function submit(event: React.SyntheticEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    const numbers = Object.fromEntries(parameters.map(({ key }) => [key, Number(form.get(key))]));
+    const source = form.get("source") as Layout["source"];
+    redraw.mutate({ ...layout, ...numbers, method, source }, { onSuccess: onClose });
+  }
+
+  return (
+    <Dialog title="Layout of the map" onClose={onClose}>
+      <form className="stack" onSubmit={submit}>
+        <label className="field">
+          Put images together that
+          <select name="source" defaultValue={layout.source}>
+            <option value="images">look alike</option>
+            <option value="model" disabled={!model}>
+              the model sees alike: its classes, scores and box sizes
+            </option>
+          </select>
+        </label>
+        <div className="row end">
+          <label className="field grow">
+            Method
+            <select
+              value={method}
+              onChange={({ target }) => {
+                setMethod(target.value as typeof method);
+                redraw.reset();
+              }}
+            >
+              <Options labels={METHODS} />
+            </select>
+          </label>
+          {parameters.map(({ key, label, min, max, step }) => (
+            <label key={key} className="field grow">
+              {label}
+              <input
+                type="number"
+                name={key}
+                defaultValue={layout[key]}
+                required
+                {...{ min, max, step }}
+              />
+            </label>
+          ))}
+        </div>
+        <p className="muted">{ABOUT[method]}</p>
+        <Problem error={redraw.error} />
+        <div className="row">
+          <p className="grow muted">Every point moves. Labels and the selection stay.</p>
+          <button className="primary" disabled={redraw.isPending}>
+            Redraw the map
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,81 @@
+import { ListFilter, Settings2 } from "lucide-react";
+import { useState } from "react";
+import { useStatus } from "../api/status";
+import type { MapPoints } from "../api/types";
+import { COLOURINGS, HEAT_MODES, useMapOptions } from "../navigation/options";
+import { IconButton } from "../ui/IconButton";
+import { Problem } from "../ui/Problem";
+import { FilterBar, useFilterFields } from "./FilterBar";
+import { LayoutDialog } from "./LayoutDialog";
+import { Options } from "./Options";
+import { useArranging } from "./useArranging";
+
+const ABOUT_HEAT =
+  "Total adds up the uncertainty of the images in a region. Per image divides that by their " +
+  "number, and discounts images that the model is sure are empty.";
+
+export function MapBar({ points }: { points: MapPoints }) {
+  const { colouring, heatMode, hidden, filter, change } = useMapOptions();
+  const { field, clear } = useFilterFields();
+  const { cluster } = useArranging();
+  const { model } = useStatus();
+  const [opened, setOpened] = useState(false);
+  const [arranging, setArranging] = useState(false);
+  // A filter never works unseen.
+  const filtering = opened || !!filter;
+
+  function colour(value: string) {
+    change({ colour: value === "label" ? "" : value });
+    if (value === "cluster" && points.cluster.every((found) => found === null)) {
+      cluster.mutate(undefined);
+    }
+  }
+
+  function heat(value: string) {
+    const hide = [...hidden].filter((layer) => layer !== "heat").join(".");
+    change({ heat: value === "density" ? "" : value, hide });
+  }
+
+  return (
+    <>
+      <div className="map-bar row">
+        <input
+          className="grow"
+          type="search"
+          aria-label="Find by name"
+          placeholder="Find by name"
+          maxLength={200}
+          {...field("name")}
+        />
+        <button
+          className="quiet"
+          aria-pressed={filtering}
+          onClick={() => {
+            if (filter) clear();
+            setOpened(!filtering);
+          }}
+        >
+          <ListFilter /> Filter
+        </button>
+        <label className="row">
+          <span className="muted">Colour</span>
+          <select value={colouring} onChange={({ target }) => colour(target.value)}>
+            <Options labels={COLOURINGS} />
+          </select>
+        </label>
+        {model && (
+          <label className="row" title={ABOUT_HEAT}>
+            <span className="muted">Heat</span>
+            <select value={heatMode} onChange={({ target }) => heat(target.value)}>
+              <Options labels={HEAT_MODES} />
+            </select>
+          </label>
+        )}
+        <IconButton icon={Settings2} label="Layout of the map" onClick={() => setArranging(true)} />
+      </div>
+      {filtering && <FilterBar />}
+      <Problem error={cluster.error} />
+      {arranging && <LayoutDialog layout={points.layout} onClose={() => setArranging(false)} />}
+    </>
+  );
+}
