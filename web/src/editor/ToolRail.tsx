@@ -30,6 +30,7 @@ export const ToolRail = memo(function ToolRail({ dispatch }: { dispatch: Dispatc
     g: toggleCrosshair,
     l: toggleNames,
     b: toggleAdjusting,
+    ...(adjusting && { escape: toggleAdjusting }),
   });
   const adjusted = brightness !== 1 || contrast !== 1;
   return (
