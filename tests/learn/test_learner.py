@@ -11,7 +11,7 @@ from vilod.core.detections import Labels
 from vilod.core.progress import silent
 from vilod.learn import LEARNERS, learner_named
 from vilod.learn.base import Example, Start
-from vilod.learn.dense import training
+from vilod.learn.dense import monitor, training
 from vilod.learn.fast import plan
 from vilod.learn.metrics import evaluate
 from vilod.project.examples import read_lesson
@@ -75,6 +75,15 @@ def test_contract(name, count, cells, brief):
         assert (found.boxes >= 0).all() and (found.boxes <= [640, 480, 640, 480]).all()
         assert np.array_equal(found.boxes, again.boxes)
         assert np.array_equal(found.scores, restored.scores)
+
+
+def test_watching_a_training_changes_no_weight(cells, brief, monkeypatch):
+    monkeypatch.setattr(monitor, "STEPS_PER_IMAGE", 2)
+    curves = []
+    watched, alone = (FAST.fit(cells[:4], None, 7, silent, w).model for w in (curves.append, None))
+    assert pack(watched.arrays()) == pack(alone.arrays())
+    assert [point.step for point in curves[-1]] == list(range(1, 11))
+    assert sum(point.map50 is not None for point in curves[-1]) == monitor.MOST_TESTS
 
 
 def test_cells_get_the_dense_head_and_an_honest_estimate(cells, trained):

@@ -53,8 +53,19 @@ class Queue:
         """Hands back the jobs of a worker that was told to stop."""
         self._update_running(worker, state="queued", attempts=0)
 
-    def report(self, job: JobRow, step: str, done: int, total: int, left: float | None) -> None:
-        self._update(job, step=step, done=done, total=total, seconds_left=left)
+    def report(self, job: JobRow, step: str, done: int, total: int, left: float | None) -> bool:
+        """False if the job was cancelled, or is another worker's by now."""
+        return self._update(job, step=step, done=done, total=total, seconds_left=left)
+
+    def publish_curve(self, kind: str, curve: list[dict[str, Any]]) -> None:
+        running = {"project_id": self._project_id, "kind": kind, "state": "running"}
+        with self._db.write() as session:
+            session.execute(update(JobRow).filter_by(**running).values(curve=curve))
+
+    def cancel(self, kind: str) -> None:
+        """Drops the jobs of a kind. A running one stops at its next report."""
+        with self._db.write() as session:
+            session.execute(delete(JobRow).filter_by(project_id=self._project_id, kind=kind))
 
     def fail(self, job: JobRow, error: str) -> None:
         self._update(job, state="failed", error=error)
@@ -89,9 +100,10 @@ class Queue:
             .limit(1)
         )
 
-    def _update(self, job: JobRow, **values: object) -> None:
+    def _update(self, job: JobRow, **values: object) -> bool:
         with self._db.write() as session:
-            session.execute(update(JobRow).where(_held(job)).values(values))
+            change = update(JobRow).where(_held(job)).values(values)
+            return session.scalar(change.returning(JobRow.id)) is not None
 
     def _update_running(self, worker: str, **values: object) -> None:
         with self._db.write() as session:

@@ -23,6 +23,10 @@ REPORT_SECONDS = 0.25
 log = logging.getLogger(__name__)
 
 
+class _CancelledError(Exception):
+    """Unwinds a job that is no longer wanted."""
+
+
 class Worker:
     def __init__(self, queue: Queue) -> None:
         self.name = uuid.uuid4().hex
@@ -52,6 +56,8 @@ class Worker:
         self._running.append(job)
         try:
             more = self.handlers[job.kind](**job.arguments)
+        except _CancelledError:
+            pass
         except (VilodError, OSError) as error:
             self._queue.fail(job, str(error))
         except Exception as error:
@@ -64,14 +70,16 @@ class Worker:
         return True
 
     def progress(self, step: str, done: int, total: int) -> None:
-        """Publishes the running job's progress, and lets urgent jobs cut in."""
+        """Publishes the running job's progress or stops it, and lets urgent jobs cut in."""
         now = time.monotonic()
         when, last_step = self._reported
         if not self._running or (step == last_step and now - when < REPORT_SECONDS):
             return
         self._reported = now, step
         job = self._running[-1]
-        self._queue.report(job, step, done, total, self._seconds_left(step, done, total, now))
+        left = self._seconds_left(step, done, total, now)
+        if not self._queue.report(job, step, done, total, left):
+            raise _CancelledError
         if job.priority < URGENT and threading.current_thread() is self._thread:
             self.run_next(URGENT)
 

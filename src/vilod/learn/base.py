@@ -1,6 +1,6 @@
 """What a learner is given, and what it returns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -77,9 +77,30 @@ class Trained:
     warm_started: bool
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    """A point of a training's curve. The losses are means since the point before."""
+
+    step: int
+    steps: int
+    class_loss: float
+    box_loss: float
+    map50: float | None
+    """On a few held-out images, at a few of the points."""
+
+
+Watch = Callable[[list[Checkpoint]], None]
+"""Called with the curve so far. A training that has no steps never calls it."""
+
+
 class Learner(Protocol):
     def fit(
-        self, examples: Sequence[Example], start: Start | None, seed: int, progress: Progress
+        self,
+        examples: Sequence[Example],
+        start: Start | None,
+        seed: int,
+        progress: Progress,
+        watch: Watch | None = None,
     ) -> Trained:
         """Learns from examples that hold at least one box among them."""
 

@@ -8,6 +8,7 @@ from vilod.project.workspace import Workspace
 
 PRIORITIES = {
     "prelabel": URGENT,
+    "round": 70,
     "train": 60,
     "suggest": 40,
     "arrange": 30,

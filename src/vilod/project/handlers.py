@@ -1,6 +1,9 @@
 """What the worker does for each kind of job."""
 
-from vilod.jobs.worker import Handler
+import time
+
+from vilod.jobs.worker import REPORT_SECONDS, Handler
+from vilod.learn.base import Checkpoint, Watch
 from vilod.project import training
 from vilod.project.atlas import FIRST_LAYOUT
 from vilod.project.project import Project
@@ -24,28 +27,64 @@ def handlers(project: Project) -> dict[str, Handler]:
         return more
 
     def train(asked: bool = False, from_scratch: bool = False) -> None:
-        automatic = project.settings().auto_train
-        if asked or (automatic and training.has_news(project.library, project.versions)):
-            project.train(from_scratch=from_scratch)
-            prelabel_batch()
+        if asked or _training_is_due(project):
+            project.train(from_scratch=from_scratch, watch=_publisher(project))
             background.submit("rescore")
             background.submit("index")
+            if project.rounds.budget_is_met():
+                # Ahead of the next training, or steady labeling would never let the round end.
+                background.submit("round")
+            prelabel_batch()
 
     def suggest(asked: bool = False, count: int | None = None, strategy: str | None = None) -> None:
         project.suggestions.replace_skipped()
-        embedded, total = project.atlas.counts()
-        if asked or (embedded >= min(total, FIRST_LAYOUT) and not project.suggestions.waiting()):
+        if asked or _batch_is_due(project):
             while project.prelabels.rescore_some():
                 pass
             project.suggestions.renew(count, strategy, seed=None)
             prelabel_batch()
+
+    def end_round() -> None:
+        if project.rounds.budget_is_met():
+            suggest(asked=True)
 
     return {
         "prelabel": project.prelabels.refresh,
         "train": train,
         "suggest": suggest,
         "arrange": project.arranger.run,
+        "round": end_round,
         "embed": embed,
         "rescore": project.prelabels.rescore_some,
         "index": project.prelabels.index_some,
     }
+
+
+def _training_is_due(project: Project) -> bool:
+    return (
+        project.settings().auto_train
+        and training.has_news(project.library, project.versions)
+        and not training.was_cancelled(project.library)
+    )
+
+
+def _batch_is_due(project: Project) -> bool:
+    embedded, total = project.atlas.counts()
+    if embedded < min(total, FIRST_LAYOUT):
+        return False
+    if not project.rounds.budget_is_met():
+        return not project.suggestions.waiting()
+    # Without automatic training, a full round waits for the person to ask for it.
+    return project.settings().auto_train or not training.has_news(project.library, project.versions)
+
+
+def _publisher(project: Project) -> Watch:
+    published = 0.0
+
+    def publish(curve: list[Checkpoint]) -> None:
+        nonlocal published
+        if time.monotonic() - published >= REPORT_SECONDS or curve[-1].step == curve[-1].steps:
+            project.background.queue.publish_curve("train", [vars(point) for point in curve])
+            published = time.monotonic()
+
+    return publish

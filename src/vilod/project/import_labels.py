@@ -74,7 +74,6 @@ def store(
     personal = ChangeRow.kind.not_in(["import", "merge"])
     by_person = set(session.scalars(select(ChangeRow.image_id).where(personal)))
     stored = read_boxes(session, [row.id for row, _ in offered])
-    current_round = workspace.row(session).round
     # By identity: the images of a data set share one list, which may be long.
     lists = {id(offer.classes): offer.classes for _, offer in offered}
     ids = _class_ids(workspace, session, table, list(chain(*lists.values())))
@@ -88,7 +87,7 @@ def store(
         if any(box.score is not None for box in offer.boxes):
             new = Labelling("draft", None, None, boxes)
         else:
-            new = Labelling("done", checklists[id(offer.classes)], current_round, boxes)
+            new = Labelling("done", checklists[id(offer.classes)], None, boxes)
         same = new.state == row.state and _places(boxes) == _places(stored[row.id])
         if row.id in by_person or (row.state, new.state) == ("done", "draft"):
             if not same:

@@ -7,6 +7,7 @@ from typing import Self
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
+from vilod.learn.base import Watch
 from vilod.project import training
 from vilod.project.arranging import Arranger
 from vilod.project.atlas import Atlas
@@ -14,6 +15,7 @@ from vilod.project.background import Background
 from vilod.project.browsing import Browsing
 from vilod.project.bulk import Bulk
 from vilod.project.classes import Classes
+from vilod.project.confidence import Certainty
 from vilod.project.exporting import ExportReport, export_dataset
 from vilod.project.importing import AddReport, add_source
 from vilod.project.labels import Labels
@@ -21,10 +23,13 @@ from vilod.project.library import Library
 from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
+from vilod.project.reports import TrainingReport
+from vilod.project.rounds import Rounds
 from vilod.project.seen import SeenImage
 from vilod.project.settings import change_settings
 from vilod.project.status import read_status
 from vilod.project.suggestions import Suggestions
+from vilod.project.training_report import read_report
 from vilod.project.versions import Versions
 from vilod.project.workspace import Workspace
 
@@ -45,6 +50,8 @@ class Project:
         self.library = Library(self.workspace, progress)
         self.classes = Classes(self.workspace)
         self.labels = Labels(self.workspace)
+        self.rounds = Rounds(self.workspace, self.labels)
+        self.confidence = Certainty(self.library)
         self.versions = Versions(self.workspace)
         self.atlas = Atlas(self.library)
         self.arranger = Arranger(self.library)
@@ -118,10 +125,23 @@ class Project:
         return self.suggestions.renew(count, strategy, seed)
 
     def train(
-        self, *, learner: str = "fast", from_scratch: bool = False, seed: int | None = None
+        self,
+        *,
+        learner: str = "fast",
+        from_scratch: bool = False,
+        seed: int | None = None,
+        watch: Watch | None = None,
     ) -> ModelVersion:
         """Trains the next model version on the pool's done images, and puts it to use."""
-        return training.train(self.library, self.versions, learner, from_scratch, seed)
+        return training.train(self.library, self.versions, learner, from_scratch, seed, watch)
+
+    def cancel_training(self) -> None:
+        """Stops the training that a server's worker is doing. The model in use stays."""
+        training.cancel(self.library, self.background)
+
+    def training_report(self) -> TrainingReport:
+        """The learning curve, the confusion matrix, and whether more labeling still helps."""
+        return read_report(self.library)
 
     def predict(
         self, folder: Location, out: Location, *, min_score: float | None = None

@@ -113,6 +113,8 @@ class Estimate(Record):
 class ModelVersion(Record):
     version: int
     learner: str
+    round: int
+    """The round in which its training began."""
     created: float
     images: int
     boxes: int
@@ -126,14 +128,29 @@ class ModelVersion(Record):
     class_quality: dict[int, Estimate]
 
 
+class Checkpoint(Record):
+    """A point of a training's curve. The losses are means since the point before."""
+
+    step: int
+    steps: int
+    class_loss: float
+    box_loss: float
+    map50: float | None
+    """On a few held-out images, at a few of the points."""
+
+
 class Job(Record):
     kind: str
+    asked: bool
+    """A person asked for it, and waits."""
     state: Literal["queued", "running", "failed"]
     step: str
     done: int
     total: int
     seconds_left: float | None
     error: str | None
+    curve: list[Checkpoint]
+    """Of a training, so far."""
 
 
 class Serials(Record):

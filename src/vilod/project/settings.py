@@ -46,5 +46,7 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
             # The stored mean confidences rest on it.
             session.execute(delete(PredictionRow).where(PredictionRow.image_id.in_(image_ids)))
             workspace.touch(session, "predictions")
+        if (old.batch_size, old.auto_train) != (new.batch_size, new.auto_train):
+            workspace.touch(session, "suggestions")
         project.settings = new.model_dump(exclude_unset=True)
     return new

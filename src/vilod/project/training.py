@@ -8,7 +8,9 @@ import numpy as np
 from vilod.core.arrays import unit_rows
 from vilod.core.errors import VilodError
 from vilod.learn import learner_named
-from vilod.learn.base import Example, Start, Trained
+from vilod.learn.base import Checkpoint, Example, Start, Trained, Watch
+from vilod.project.background import Background
+from vilod.project.confusion import tally
 from vilod.project.examples import embedding_if_present, read_lesson
 from vilod.project.library import Library
 from vilod.project.prelabels import Prelabels
@@ -23,6 +25,20 @@ def has_news(library: Library, versions: Versions) -> bool:
     return lesson.boxes > 0 and (newest is None or newest.fingerprint != lesson.fingerprint)
 
 
+def cancel(library: Library, background: Background) -> None:
+    """Stops the worker's training, and holds off the next until labels change or someone asks."""
+    fingerprint = read_lesson(library).fingerprint
+    with library.workspace.db.write() as session:
+        library.workspace.row(session).cancelled_fingerprint = fingerprint
+    background.queue.cancel("train")
+
+
+def was_cancelled(library: Library) -> bool:
+    with library.workspace.db.read() as session:
+        cancelled = library.workspace.row(session).cancelled_fingerprint
+    return cancelled is not None and cancelled == read_lesson(library).fingerprint
+
+
 def require_boxes(library: Library) -> None:
     if not read_lesson(library).boxes:
         raise VilodError(
@@ -32,7 +48,12 @@ def require_boxes(library: Library) -> None:
 
 
 def train(
-    library: Library, versions: Versions, learner_name: str, from_scratch: bool, seed: int | None
+    library: Library,
+    versions: Versions,
+    learner_name: str,
+    from_scratch: bool,
+    seed: int | None,
+    watch: Watch | None = None,
 ) -> ModelVersion:
     from vilod.learn.groups import near_duplicate_groups
 
@@ -40,6 +61,8 @@ def train(
     learner = learner_named(learner_name)
     library.forgive()
     lesson = read_lesson(library)
+    with library.workspace.db.read() as session:
+        this_round = library.workspace.row(session).round
     found = library.visit(embedding_if_present, lesson.images, "Reading labelled images")
     if not any(len(lesson.labels[image.id].boxes) for image, _ in found):
         require_boxes(library)
@@ -53,10 +76,23 @@ def train(
     if not from_scratch and (earlier := versions.load()) and earlier.row.learner == learner_name:
         start = Start(earlier.model, np.array([lesson.aliases[c] for c in earlier.row.class_ids]))
     seed = library.workspace.settings().seed if seed is None else seed
-    trained = learner.fit(examples, start, seed, library.progress)
+    curve: list[Checkpoint] = []
+
+    def follow(so_far: list[Checkpoint]) -> None:
+        curve[:] = so_far
+        if watch:
+            watch(so_far)
+
+    trained = learner.fit(examples, start, seed, library.progress, follow)
 
     quality, class_quality = _estimates(trained, examples, lesson.class_ids)
+    held_out = dict(zip((image.id for image, _ in found), trained.held_out or [], strict=False))
+    details = {
+        "curve": [vars(point) for point in curve],
+        "confusion": tally(lesson, held_out, trained.model.thresholds),
+    }
     summary = {
+        "round": this_round,
         "images": len(examples),
         "boxes": sum(len(example.labels.boxes) for example in examples),
         "seconds": time.perf_counter() - began,
@@ -71,7 +107,9 @@ def train(
         fingerprint=lesson.fingerprint,
         class_ids=lesson.class_ids,
         summary=summary,
+        details=details,
     )
+    library.progress("Saving the model", 0, 0)  # The last moment at which to be cancelled.
     version = versions.add(row, trained.model)
     if trained.held_out is not None:
         images = [image for image, _ in found]

@@ -80,7 +80,8 @@ class Versions:
             with replacing(self._file(row.version)) as partial:
                 partial.write_bytes(pack(model.arrays()))
             session.add(row)
-            self._workspace.row(session).model_version = row.version
+            project = self._workspace.row(session)
+            project.model_version, project.cancelled_fingerprint = row.version, None
             self._workspace.touch(session, "predictions")
         return describe(row)
 

@@ -37,6 +37,8 @@ class ProjectRow(Row):
     paused: Mapped[bool] = mapped_column(default=False)
     round: Mapped[int] = mapped_column(default=0)
     model_version: Mapped[int | None]
+    cancelled_fingerprint: Mapped[str | None]
+    """Names the labels whose training was cancelled, so that it does not start again by itself."""
     map_fitted: Mapped[int] = mapped_column(default=0)
     """How many images the layout was fitted to; the others are placed by their neighbours."""
     map_provisional: Mapped[bool] = mapped_column(default=False)
@@ -97,6 +99,7 @@ class ImageRow(Row):
     revision: Mapped[int] = mapped_column(default=0)
     checklist_id: Mapped[int | None] = mapped_column(ForeignKey("checklists.id"))
     done_round: Mapped[int | None]
+    """The round in which a person finished it. An import belongs to none."""
     indexed_for: Mapped[str | None]
     """Names the stage-two features that were last cached for this image."""
     problem: Mapped[str | None]
@@ -157,6 +160,8 @@ class ModelRow(Row):
     class_ids: Mapped[list[int]]
     """The class behind each of the model's outputs."""
     summary: Mapped[dict[str, Any]]
+    details: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
+    """The training curve and the confusion matrix, which are too large to read with each status."""
 
 
 class PredictionRow(Row):
@@ -200,3 +205,8 @@ class JobRow(Row):
     total: Mapped[int] = mapped_column(BigInteger, default=0)
     seconds_left: Mapped[float | None]
     error: Mapped[str | None]
+    curve: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list)
+
+    @property
+    def asked(self) -> bool:
+        return bool(self.arguments.get("asked"))

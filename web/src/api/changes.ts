@@ -1,10 +1,10 @@
 import type { Status } from "./types";
 
 const AFFECTED: Record<keyof Status["serials"], string[]> = {
-  labels: ["card", "classes", "map", "recheck", "suggestions"],
+  labels: ["card", "classes", "confidence", "map", "recheck", "round", "suggestions", "training"],
   map: ["map"],
-  predictions: ["card", "map", "recheck"],
-  suggestions: ["map", "suggestions"],
+  predictions: ["card", "confidence", "map", "recheck"],
+  suggestions: ["map", "round", "suggestions"],
 };
 
 /** The queries that are out of date after a change of status. */
@@ -13,6 +13,6 @@ export function staleQueries(before: Status, after: Status): string[] {
   const stale = parts
     .filter((part) => before.serials[part] !== after.serials[part])
     .flatMap((part) => AFFECTED[part]);
-  if (before.model?.version !== after.model?.version) stale.push("classes");
+  if (before.model?.version !== after.model?.version) stale.push("classes", "training");
   return stale;
 }

@@ -493,6 +493,111 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/round": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Round */
+        get: operations["get_round"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/round/images/{image_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Take Back Label
+         * @description Puts a done image back among those to label.
+         */
+        delete: operations["take_back_label"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/balance/{class_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Done With Class */
+        get: operations["get_done_with_class"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/confidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Confidence */
+        get: operations["get_confidence"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/confidence/{class_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Open With Class */
+        get: operations["get_open_with_class"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/training": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Training Report */
+        get: operations["get_training_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/train": {
         parameters: {
             query?: never;
@@ -504,7 +609,8 @@ export interface paths {
         put?: never;
         /** Ask For Training */
         post: operations["ask_for_training"];
-        delete?: never;
+        /** Cancel Training */
+        delete: operations["cancel_training"];
         options?: never;
         head?: never;
         patch?: never;
@@ -693,6 +799,16 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Acceptance
+         * @description Of the images last finished with a model's help, how many needed no change.
+         */
+        Acceptance: {
+            /** Images */
+            images: number;
+            /** Untouched */
+            untouched: number;
+        };
         /** AddReport */
         AddReport: {
             /** Format */
@@ -707,6 +823,18 @@ export interface components {
             boxes: number;
             /** Notes */
             notes: components["schemas"]["Note"][];
+        };
+        /**
+         * Balance
+         * @description A class's boxes in the pool's done images.
+         */
+        Balance: {
+            /** Class Id */
+            class_id: number;
+            /** Earlier */
+            earlier: number;
+            /** Current */
+            current: number;
         };
         /** Body_upload_files */
         Body_upload_files: {
@@ -756,10 +884,69 @@ export interface components {
             /** Left */
             left: number;
         };
+        /**
+         * Checkpoint
+         * @description A point of a training's curve. The losses are means since the point before.
+         */
+        Checkpoint: {
+            /** Step */
+            step: number;
+            /** Steps */
+            steps: number;
+            /** Class Loss */
+            class_loss: number;
+            /** Box Loss */
+            box_loss: number;
+            /** Map50 */
+            map50: number | null;
+        };
         /** ClusterRequest */
         ClusterRequest: {
             /** Count */
             count?: number | null;
+        };
+        /**
+         * Confidence
+         * @description The scores of a class's detections in the images that are still to be labelled.
+         */
+        Confidence: {
+            /** Class Id */
+            class_id: number;
+            /** Boxes */
+            boxes: number;
+            /** Least */
+            least: number;
+            /** Q1 */
+            q1: number;
+            /** Median */
+            median: number;
+            /** Q3 */
+            q3: number;
+            /** Most */
+            most: number;
+            /** Outliers */
+            outliers: number[];
+        };
+        /** Confidences */
+        Confidences: {
+            /** Classes */
+            classes: components["schemas"]["Confidence"][];
+            /** Images */
+            images: number;
+        };
+        /**
+         * Confusion
+         * @description A cell of the confusion matrix. No class means background.
+         */
+        Confusion: {
+            /** True */
+            true: number | null;
+            /** Predicted */
+            predicted: number | null;
+            /** Boxes */
+            boxes: number;
+            /** Examples */
+            examples: components["schemas"]["Sighting"][];
         };
         /**
          * Edit
@@ -916,6 +1103,8 @@ export interface components {
         Job: {
             /** Kind */
             kind: string;
+            /** Asked */
+            asked: boolean;
             /**
              * State
              * @enum {string}
@@ -931,6 +1120,8 @@ export interface components {
             seconds_left: number | null;
             /** Error */
             error: string | null;
+            /** Curve */
+            curve: components["schemas"]["Checkpoint"][];
         };
         /** LabelClass */
         LabelClass: {
@@ -1055,6 +1246,8 @@ export interface components {
             version: number;
             /** Learner */
             learner: string;
+            /** Round */
+            round: number;
             /** Created */
             created: number;
             /** Images */
@@ -1094,6 +1287,22 @@ export interface components {
             /** Message */
             message: string;
         };
+        /**
+         * Outlook
+         * @description Whether more labeling still helps.
+         */
+        Outlook: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "unknown" | "helping" | "unclear" | "stalled" | "enough";
+            /** Answer */
+            answer: string;
+            /** Reasons */
+            reasons: string[];
+            acceptance: components["schemas"]["Acceptance"];
+        };
         /** Pause */
         Pause: {
             /** Paused */
@@ -1121,6 +1330,19 @@ export interface components {
             id: number;
             /** Revision */
             revision: number;
+        };
+        /** Round */
+        Round: {
+            /** Number */
+            number: number;
+            /** Budget */
+            budget: number;
+            /** Auto Train */
+            auto_train: boolean;
+            /** Image Ids */
+            image_ids: number[];
+            /** Balance */
+            balance: components["schemas"]["Balance"][];
         };
         /**
          * Serials
@@ -1175,6 +1397,22 @@ export interface components {
             batch_size?: number | null;
             /** Auto Train */
             auto_train?: boolean | null;
+        };
+        /**
+         * Sighting
+         * @description The labelled box; where there is none, the model's.
+         */
+        Sighting: {
+            /** Image Id */
+            image_id: number;
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
         };
         /** SimilarRequest */
         SimilarRequest: {
@@ -1261,6 +1499,20 @@ export interface components {
              */
             from_scratch?: boolean;
         };
+        /** TrainingReport */
+        TrainingReport: {
+            /** Versions */
+            versions: components["schemas"]["VersionBrief"][];
+            /** Rounds */
+            rounds: components["schemas"]["ModelVersion"][];
+            /** Curve */
+            curve: components["schemas"]["Checkpoint"][];
+            /** Confusion */
+            confusion: components["schemas"]["Confusion"][];
+            outlook: components["schemas"]["Outlook"];
+            /** Cancelled */
+            cancelled: boolean;
+        };
         /** UnmarkRequest */
         UnmarkRequest: {
             /** Changed */
@@ -1278,6 +1530,22 @@ export interface components {
             input?: unknown;
             /** Context */
             ctx?: Record<string, never>;
+        };
+        /** VersionBrief */
+        VersionBrief: {
+            /** Version */
+            version: number;
+            /** Round */
+            round: number;
+            /** Created */
+            created: number;
+            /** Images */
+            images: number;
+            /** Seconds */
+            seconds: number;
+            /** Warm Started */
+            warm_started: boolean;
+            quality: components["schemas"]["Estimate"] | null;
         };
     };
     responses: never;
@@ -2158,6 +2426,164 @@ export interface operations {
             };
         };
     };
+    get_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Round"];
+                };
+            };
+        };
+    };
+    take_back_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageCard"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_done_with_class: {
+        parameters: {
+            query?: {
+                this_round?: boolean | null;
+            };
+            header?: never;
+            path: {
+                class_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_confidence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Confidences"];
+                };
+            };
+        };
+    };
+    get_open_with_class: {
+        parameters: {
+            query?: {
+                low?: number;
+                high?: number;
+            };
+            header?: never;
+            path: {
+                class_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_training_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrainingReport"];
+                };
+            };
+        };
+    };
     ask_for_training: {
         parameters: {
             query?: never;
@@ -2188,6 +2614,24 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["HTTPValidationError"];
                 };
+            };
+        };
+    };
+    cancel_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

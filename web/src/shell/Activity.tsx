@@ -2,16 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { Pause, Play } from "lucide-react";
 import { answer, api } from "../api/client";
 import { useStatus } from "../api/status";
-import type { Job } from "../api/types";
-import { duration, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
-
-const PAUSABLE = ["embed", "index"];
-
-function describe({ done, total, seconds_left }: Job) {
-  const amount = total ? `${number(done)} of ${number(total)}` : "";
-  return seconds_left ? `${amount} · ${duration(seconds_left)} left` : amount;
-}
+import { JobProgress } from "./JobProgress";
+import { foremost, PAUSABLE } from "./jobs";
 
 /** What the worker is doing. */
 export function Activity() {
@@ -19,12 +12,8 @@ export function Activity() {
   const pause = useMutation({
     mutationFn: () => answer(api.PUT("/api/pause", { body: { paused: !paused } })),
   });
-  // Pre-labeling is over before it could be read, and the editor tells of it.
-  const live = jobs.filter(({ state, step }) => state !== "failed" && step !== "Pre-labeling");
-  const indexing = live.some(({ kind }) => PAUSABLE.includes(kind));
-  // Long work goes back into the queue after each slice, and keeps its step while it waits.
-  const started = live.filter(({ step, kind }) => step && !(paused && PAUSABLE.includes(kind)));
-  const job = started.find(({ state }) => state === "running") ?? started[0];
+  const indexing = jobs.some(({ kind, state }) => state !== "failed" && PAUSABLE.includes(kind));
+  const job = foremost(jobs, paused);
   if (!job && !indexing && !paused) return null;
   return (
     <section className="activity row" aria-label="Background work">
@@ -35,13 +24,7 @@ export function Activity() {
           onClick={() => pause.mutate()}
         />
       )}
-      <span className="clip">{job?.step ?? (paused ? "Indexing is paused" : "Getting ready")}</span>
-      {job && job.total > 0 && (
-        <>
-          <progress aria-label={job.step} value={job.done} max={job.total} />
-          <span className="muted">{describe(job)}</span>
-        </>
-      )}
+      {job ? <JobProgress job={job} /> : paused ? "Indexing is paused" : "Getting ready"}
     </section>
   );
 }

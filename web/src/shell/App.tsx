@@ -5,6 +5,7 @@ import { EditorPage } from "../editor/EditorPage";
 import { ExportDialog } from "../export/ExportDialog";
 import { AddPage } from "../intake/AddPage";
 import { SaveProblems } from "../saving/SaveProblems";
+import { TrainingPage } from "../training/TrainingPage";
 import { Banner } from "../ui/Banner";
 import { Empty } from "../ui/Empty";
 import { Workbench } from "../workbench/Workbench";
@@ -35,6 +36,7 @@ export function App() {
         {!hasImages && <Redirect to="/add" replace />}
         <Route path="/" component={Workbench} />
         <Route path="/label/:id">{({ id }) => <EditorPage id={Number(id)} />}</Route>
+        <Route path="/training" component={TrainingPage} />
         <Redirect to="/" replace />
       </Switch>
       <ExportDialog />

@@ -8,6 +8,7 @@ const WORK: Record<string, string> = {
   index: "Indexing",
   prelabel: "Pre-labeling",
   rescore: "Pre-labeling",
+  round: "Suggesting",
   suggest: "Suggesting",
   train: "Training",
 };

@@ -6,6 +6,7 @@ import { SaveState } from "../saving/SaveState";
 import { Activity } from "./Activity";
 import logo from "./logo.svg";
 import { ThemeButton } from "./ThemeButton";
+import { Views } from "./Views";
 
 export function TopBar() {
   const { name, images } = useStatus();
@@ -15,6 +16,7 @@ export function TopBar() {
         <img src={logo} alt="" /> vilod
       </Link>
       <h1 className="clip">{name}</h1>
+      {images > 0 && <Views />}
       <div className="grow">{images > 0 && <Activity />}</div>
       {images > 0 && (
         <>

@@ -1,57 +1,61 @@
-import { useMutation } from "@tanstack/react-query";
-import { LoaderCircle, Sparkles } from "lucide-react";
-import { answer, api } from "../api/client";
+import { Sparkles, Square } from "lucide-react";
+import { Link } from "wouter";
 import { useStatus } from "../api/status";
-import { count, percent } from "../ui/format";
+import { useRound } from "../api/training";
+import { Figures } from "../training/Figures";
+import { ModelView } from "../training/ModelView";
+import { useTraining } from "../training/useTraining";
+import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 
 export function ModelPanel() {
-  const { model, boxes, jobs } = useStatus();
-  const train = useMutation({ mutationFn: () => answer(api.POST("/api/train", { body: {} })) });
-  const training =
-    train.isPending || jobs.some((job) => job.kind === "train" && job.state !== "failed");
-  const quality = model?.quality;
+  const { model } = useStatus();
+  const automatic = useRound().data?.auto_train ?? true;
+  const { job, canStart, start, cancel, error } = useTraining();
   return (
     <section className="section" aria-label="Model">
       <div className="row">
-        <h2 className="grow">Model</h2>
-        {model && <span title={model.method}>Version {model.version}</span>}
+        <h2>Model</h2>
+        <span className="grow">
+          {model && (
+            <Link href="/training" title="Open the training page">
+              Version {model.version}
+            </Link>
+          )}
+        </span>
+        {/* Two buttons, so that a click meant for one never lands on the other. */}
+        {job && (
+          <button
+            className="icon small"
+            aria-label="Cancel training"
+            title="Cancel training"
+            onClick={cancel}
+          >
+            <Square />
+          </button>
+        )}
+        <button className="small" disabled={!canStart} onClick={() => start()}>
+          {job ? (
+            "Training…"
+          ) : (
+            <>
+              <Sparkles /> Train now
+            </>
+          )}
+        </button>
       </div>
-      {quality && (
-        <dl className="figures">
-          <div title="How well the boxes match yours, from 0 to 1">
-            <dt>mAP50-95</dt>
-            <dd>{quality.metrics.map.toFixed(2)}</dd>
-          </div>
-          <div title="The share of pre-labels that are right">
-            <dt>Precision</dt>
-            <dd>{percent(quality.metrics.precision)}</dd>
-          </div>
-          <div title="The share of objects that get a pre-label">
-            <dt>Recall</dt>
-            <dd>{percent(quality.metrics.recall)}</dd>
-          </div>
-        </dl>
+      {model?.quality && (
+        <Figures quality={model.quality} metrics={["map", "precision", "recall"]} />
       )}
       <p className="muted">
-        {!model
-          ? "It trains in the background as you finish images."
-          : quality
-            ? `Learned from ${count(model.images, "image")}. Estimated on ${count(quality.boxes, "held-out box", "held-out boxes")}; mAP ± ${quality.spread.map.toFixed(2)}.`
-            : `Learned from ${count(model.images, "image")}. Label a few more for an estimate of its quality.`}
+        {model
+          ? `Learned from ${count(model.images, "image")}.${model.quality ? "" : " Label a few more for an estimate of its quality."}`
+          : automatic
+            ? "It trains in the background as you finish images."
+            : "It trains when you ask it to."}
       </p>
-      <button disabled={!boxes || training} onClick={() => train.mutate()}>
-        {training && boxes ? (
-          <>
-            <LoaderCircle className="spin" /> Training…
-          </>
-        ) : (
-          <>
-            <Sparkles /> Train now
-          </>
-        )}
-      </button>
-      <Problem error={train.error} />
+      <Problem error={error} />
+      <ModelView />
     </section>
   );
 }

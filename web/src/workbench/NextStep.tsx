@@ -1,8 +1,10 @@
 import { useRecheck, useSuggestions } from "../api/queries";
 import { useStatus } from "../api/status";
+import { useRound } from "../api/training";
 import { useExportDialog } from "../export/ExportDialog";
 import { useIsWaiting } from "../navigation/lists";
 import { type ListName, usePlace } from "../navigation/place";
+import { useTraining } from "../training/useTraining";
 import { count } from "../ui/format";
 import { useKeys } from "../ui/useKeys";
 
@@ -13,15 +15,27 @@ interface Step {
 }
 
 function useNextStep(): Step {
-  const { states, labeled, model } = useStatus();
+  const { states, labeled, model, boxes } = useStatus();
   const { list, selection = [], openImage } = usePlace();
   const isWaiting = useIsWaiting();
+  const round = useRound().data;
+  const training = useTraining();
   const batch = useSuggestions().data?.map(({ id }) => id) ?? [];
   const label = (text: string, ids: number[], name: ListName) => ({
     label: text,
     run: () => openImage(ids.find(isWaiting) ?? ids[0]!, ids, name),
   });
 
+  const left = states.unlabeled + states.draft;
+  if (round && !round.auto_train && round.image_ids.length >= round.budget && boxes && left) {
+    return training.job
+      ? { title: "The model is learning", text: "The next round starts when it is done." }
+      : {
+          title: "The budget is met",
+          text: "Retrain the model to start the next round.",
+          action: { label: "Retrain", run: () => training.start() },
+        };
+  }
   if (list === "selection" && selection.some(isWaiting)) {
     return {
       title: "Label your selection",
@@ -33,12 +47,12 @@ function useNextStep(): Step {
     return {
       title: model ? "Review the suggestions" : "Label your first images",
       text: model
-        ? "They come with the model’s boxes on them. Accept or fix each, and it learns."
-        : "Draw a box around each object. The model starts to learn from the first image.",
+        ? "Accept or fix the model’s boxes."
+        : "Draw a box around each object. The model can learn from the very first image.",
       action: label(labeled ? "Continue labeling" : "Start labeling", batch, "suggested"),
     };
   }
-  if (states.unlabeled + states.draft === 0) {
+  if (left === 0) {
     return {
       title: "Every image is settled",
       text: "Take the data set with you, or add more images.",

@@ -60,8 +60,11 @@ class Tutor:
         # Rare classes, and objects outside crowds, get more than their share.
         rarity = self.classes.bincount()[self.classes] ** -0.5 * images.bincount()[images] ** -0.25
         self._weights = attention[images] * rarity
+        self.losses: list[Floats] = []
+        """Each step's class loss and box loss, over both networks."""
 
     def loss(self, member: Member) -> Tensor:
+        self.losses.append(np.zeros(2))
         finding, images, mistakes = self._finder_loss(member)
         return finding + self._refiner_loss(member, images, mistakes)
 
@@ -94,7 +97,9 @@ class Tutor:
         errors = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
         errors = errors * (logits.sigmoid() - targets).square()
         errors = errors * (background | (nearest < 1)[..., None])
-        loss = (errors.sum() + 2 * (1 - closeness).sum()) / max(len(window), WINDOWS)
+        classing, boxing, among = errors.sum(), 2 * (1 - closeness).sum(), max(len(window), WINDOWS)
+        loss = (classing + boxing) / among
+        self.losses[-1] += classing.item() / among, boxing.item() / among
 
         wrong = logits.detach().masked_fill(~background, -99).amax(dim=2).view(-1, WINDOW, WINDOW)
         peaks = wrong.masked_fill(wrong < functional.max_pool2d(wrong, 3, 1, 1), -99)
@@ -124,7 +129,9 @@ class Tutor:
         middles = (given[:, None, :2] + given[:, None, 2:]) / 2
         judged = self._truth.judged(images, middles)[:, 0] | (best > 0.5)[:, None]
         scoring = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
-        return errors.mean() + 0.1 * doubting.mean() + 0.5 * (scoring * judged).sum() / len(given)
+        boxing, classing = errors.mean(), 0.5 * (scoring * judged).sum() / len(given)
+        self.losses[-1] += classing.item(), boxing.item()
+        return boxing + 0.1 * doubting.mean() + classing
 
     def _windows(self) -> tuple[Tensor, Tensor, Tensor]:
         """Each window's view, top left corner and cell size."""

@@ -13,8 +13,9 @@ from vilod.core.arrays import Bools, Floats, Ints
 from vilod.core.detections import Labels
 from vilod.core.parallel import each
 from vilod.core.progress import Progress
-from vilod.learn.base import Example
+from vilod.learn.base import Example, Watch
 from vilod.learn.dense.lessons import Truth, Tutor
+from vilod.learn.dense.monitor import Monitor
 from vilod.learn.dense.networks import OBJECT_CELLS, Member
 from vilod.learn.dense.source import Dense
 from vilod.learn.dense.views import Bank, Basis, View
@@ -64,6 +65,7 @@ def train(
     warm: Warm | None,
     seed: int,
     progress: Progress,
+    watch: Watch | None = None,
 ) -> tuple[Dense, list[Candidates]]:
     """The source, and each example's candidates from the member that did not learn from it."""
     rng = np.random.default_rng(seed)
@@ -104,7 +106,8 @@ def train(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         members = [Member(count) for _ in range(FOLDS)]
-    images = len(examples) * max(1, (side / USUAL_SIDE) ** 2)
+    area = max(1, (side / USUAL_SIDE) ** 2)
+    images = len(examples) * area
     steps, rate = int(np.clip(STEPS_AT_100 * np.sqrt(images / 100), *STEPS)), RATE
     if warm:
         for member, earlier in zip(members, warm.dense.members, strict=True):
@@ -117,8 +120,15 @@ def train(
         )
         for fold in range(FOLDS)
     ]
-    _fit(members, tutors, steps, rate, progress)
-    del bank, tutors
+    monitor = None
+    if watch:
+        # The linear classifier comes later. Until then, one of zeros has no opinion.
+        so_far = Dense(
+            side, basis, cells, members, np.zeros((looks[0].shape[1] + 1, count), np.float32)
+        )
+        monitor = Monitor(so_far, tutors, examples, folds, steps, area, watch)
+    _fit(members, tutors, steps, rate, progress, monitor)
+    del bank, tutors, monitor
 
     choices = [np.ones(len(owners), bool), *(learnable(fold) for fold in range(FOLDS))]
     kinds, *blind_kinds = spread_over_cores(classifier, choices)
@@ -193,7 +203,12 @@ def _warm_schedule(
 
 
 def _fit(
-    members: Sequence[Member], tutors: Sequence[Tutor], steps: int, rate: float, progress: Progress
+    members: Sequence[Member],
+    tutors: Sequence[Tutor],
+    steps: int,
+    rate: float,
+    progress: Progress,
+    monitor: Monitor | None,
 ) -> None:
     taken, stop = [0] * len(members), threading.Event()
 
@@ -212,6 +227,8 @@ def _fit(
             optimiser.zero_grad()
             tutor.loss(member).backward()
             optimiser.step()
+            if monitor:
+                monitor.after_step(index, step + 1)
             taken[index] += 1
         member.eval()
 
@@ -223,6 +240,8 @@ def _fit(
                 finished, unfinished = wait(running, 0.1, FIRST_EXCEPTION)
                 for future in finished:
                     future.result()
+                if monitor:
+                    monitor.report(min(taken))
                 if not unfinished:
                     return
         finally:

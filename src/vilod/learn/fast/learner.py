@@ -7,7 +7,7 @@ import numpy as np
 from vilod.core.arrays import Arrays
 from vilod.core.progress import Progress
 from vilod.learn import thresholds
-from vilod.learn.base import Example, Needs, Start, Trained
+from vilod.learn.base import Example, Needs, Start, Trained, Watch
 from vilod.learn.fast import folds, general, plan
 from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.model import FastModel, Memory
@@ -19,7 +19,12 @@ RESTART_GROWTH = 2
 
 class FastLearner:
     def fit(
-        self, examples: Sequence[Example], start: Start | None, seed: int, progress: Progress
+        self,
+        examples: Sequence[Example],
+        start: Start | None,
+        seed: int,
+        progress: Progress,
+        watch: Watch | None = None,
     ) -> Trained:
         earlier = start.model if start and isinstance(start.model, FastModel) else None
         before = earlier.needs if earlier else None
@@ -39,7 +44,9 @@ class FastLearner:
             if start and earlier and earlier.dense and _can_go_on(earlier, examples, side):
                 fresh = ~np.isin(folds.label_names(examples), earlier.memory.labels)
                 warm = training.Warm(earlier.dense, start.classes, fresh)
-            dense, held_out["dense"] = training.train(examples, dealt, side, warm, seed, progress)
+            dense, held_out["dense"] = training.train(
+                examples, dealt, side, warm, seed, progress, watch
+            )
             sources["dense"] = Source.prior(2, source.PRIOR, SAME_OBJECT)
 
         scorer = Scorer(sources, CALIBRATION_PRIOR)

@@ -1,13 +1,17 @@
 """Suggestions, training and model versions. The work is done by the worker."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from pydantic import Field
 
-from vilod.project.records import ModelVersion, Record, Suggestion
+from vilod.project.records import ImageCard, ModelVersion, Record, Suggestion
+from vilod.project.reports import Confidences, Round, TrainingReport
 from vilod.project.training import require_boxes
 from vilod.server.context import Current, PathId
 
 router = APIRouter()
+Score = Annotated[float, Query(ge=0, le=1)]
 
 
 class SuggestRequest(Record):
@@ -29,6 +33,48 @@ def get_suggestions(project: Current) -> list[Suggestion]:
 def ask_for_suggestions(project: Current, wanted: SuggestRequest) -> None:
     project.suggestions.resolve(wanted.strategy)
     project.background.submit("suggest", asked=True, **wanted.model_dump())
+
+
+@router.get("/round")
+def get_round(project: Current) -> Round:
+    return project.rounds.current()
+
+
+@router.delete("/round/images/{image_id}")
+def take_back_label(project: Current, image_id: PathId) -> ImageCard:
+    """Puts a done image back among those to label."""
+    card = project.rounds.take_back(image_id)
+    project.background.labels_changed()
+    return card
+
+
+@router.get("/balance/{class_id}")
+def get_done_with_class(
+    project: Current, class_id: PathId, this_round: bool | None = None
+) -> list[int]:
+    return project.rounds.images_with(class_id, this_round)
+
+
+@router.get("/confidence")
+def get_confidence(project: Current) -> Confidences:
+    return project.confidence.by_class()
+
+
+@router.get("/confidence/{class_id}")
+def get_open_with_class(
+    project: Current, class_id: PathId, low: Score = 0, high: Score = 1
+) -> list[int]:
+    return project.confidence.images_with(class_id, low, high)
+
+
+@router.get("/training")
+def get_training_report(project: Current) -> TrainingReport:
+    return project.training_report()
+
+
+@router.delete("/train", status_code=204)
+def cancel_training(project: Current) -> None:
+    project.cancel_training()
 
 
 @router.post("/train", status_code=202)

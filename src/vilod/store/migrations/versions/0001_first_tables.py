@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("paused", sa.Boolean(), nullable=False),
         sa.Column("round", sa.Integer(), nullable=False),
         sa.Column("model_version", sa.Integer(), nullable=True),
+        sa.Column("cancelled_fingerprint", sa.String(), nullable=True),
         sa.Column("map_fitted", sa.Integer(), nullable=False),
         sa.Column("map_provisional", sa.Boolean(), nullable=False),
         sa.Column("map_layout", sa.JSON(), nullable=False),
@@ -75,6 +76,7 @@ def upgrade() -> None:
         sa.Column("total", sa.BigInteger(), nullable=False),
         sa.Column("seconds_left", sa.Double(), nullable=True),
         sa.Column("error", sa.String(), nullable=True),
+        sa.Column("curve", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_jobs_project_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
     )
@@ -88,6 +90,7 @@ def upgrade() -> None:
         sa.Column("fingerprint", sa.String(), nullable=False),
         sa.Column("class_ids", sa.JSON(), nullable=False),
         sa.Column("summary", sa.JSON(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_models_project_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_models")),
         sa.UniqueConstraint("project_id", "version", name=op.f("uq_models_project_id_version")),

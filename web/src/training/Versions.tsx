@@ -1,0 +1,81 @@
+import { useMutation } from "@tanstack/react-query";
+import { answer, api } from "../api/client";
+import type { TrainingReport } from "../api/training";
+import { useArrowKeys } from "../charts/useArrowKeys";
+import { number } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { Card } from "./Card";
+import { Reading } from "./Figures";
+import { useView } from "./useView";
+
+const LATEST = 3;
+const when = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
+export function Versions({ report, inUse }: { report: TrainingReport; inUse: number }) {
+  const [all, showAll] = useView("versions");
+  const keys = useArrowKeys<HTMLTableSectionElement>();
+  const use = useMutation({
+    mutationFn: (version: number) =>
+      answer(api.POST("/api/models/{version}/use", { params: { path: { version } } })),
+  });
+  // Automatic training leaves a version for nearly every label.
+  const ends = new Set(report.rounds.map(({ version }) => version));
+  const newestFirst = report.versions.toReversed();
+  const notable = newestFirst.filter(
+    ({ version }, index) => index < LATEST || version === inUse || ends.has(version),
+  );
+  const tools = notable.length < newestFirst.length && (
+    <button className="small" onClick={() => showAll(all ? "" : "all")}>
+      {all ? "Show fewer" : `Show all ${number(newestFirst.length)}`}
+    </button>
+  );
+  return (
+    <Card title="Versions" tools={tools}>
+      <div className="listing">
+        <table>
+          <thead>
+            <tr>
+              {["Version", "Round", "Images", "mAP50-95", "Trained", "Use"].map((name) => (
+                <th key={name} scope="col">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody {...keys}>
+            {(all ? newestFirst : notable).map(({ version, round, images, quality, created }) => (
+              <tr key={version}>
+                <th scope="row">{version}</th>
+                <td>{round || "–"}</td>
+                <td>{number(images)}</td>
+                <td>{quality ? <Reading of={quality} metric="map" /> : "–"}</td>
+                <td>{when.format(created * 1000)}</td>
+                <td>
+                  <button
+                    className="small"
+                    aria-label={`${version === inUse ? "In use:" : "Use"} version ${version}`}
+                    aria-pressed={version === inUse}
+                    onClick={() => version === inUse || use.mutate(version)}
+                  >
+                    {version === inUse ? "In use" : "Use"}
+                  </button>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {inUse !== newestFirst[0]?.version && (
+        <p className="muted">
+          Pre-labels come from version {inUse}. The next training goes on from it.
+        </p>
+      )}
+      <Problem error={use.error} />
+    </Card>
+  );
+}
