@@ -47,8 +47,14 @@ def test_a_crowd_is_hot_in_the_density_but_not_in_the_mean():
     total, mean = heat.density(points, weights), heat.local_mean(points, weights)
     assert value_at(total, -0.6, -0.6) > 3 * value_at(total, 0.6, 0.6)
     assert value_at(mean, -0.6, -0.6) == pytest.approx(0.3**2, rel=0.02)
-    assert value_at(mean, 0.6, 0.6) == pytest.approx(0.7**2, rel=0.2)
+    assert value_at(mean, *few[0]) == pytest.approx(0.7**2, rel=0.02)
     assert value_at(mean, 0.6, -0.6) < 0.001
+
+
+def test_the_mean_peaks_on_the_hardest_image_and_not_beyond_it():
+    points = np.vstack([blobs(np.random.default_rng(0), 200, 4) / 2, [[0.55, 0.3]]])
+    mean = heat.local_mean(points, np.append(np.full(200, 0.01), 1))
+    assert value_at(mean, 0.55, 0.3) > 0.95 * mean.values.max()
 
 
 def test_the_surer_an_image_is_empty_the_less_it_counts():

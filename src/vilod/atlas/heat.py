@@ -47,14 +47,18 @@ def density(points: Floats, weights: Floats) -> Surface:
 
 def local_mean(points: Floats, weights: Floats) -> Surface:
     """The density of the weights over that of the images, so that a crowd adds no heat."""
+    from scipy.spatial import KDTree
+
     ones = np.ones(len(points))
     # A round kernel of half Scott's width: a mean needs fewer images than a density does.
-    variance = float(np.trace(_bandwidth(points, ones / len(points)))) / 8
-    covariance = np.eye(2) * max(variance, NARROWEST_FOR_MEAN**2)
+    scott = np.sqrt(np.trace(_bandwidth(points, ones / len(points))) / 2)
+    width = max(float(scott) / 2, NARROWEST_FOR_MEAN)
+    covariance = np.eye(2) * width**2
     x, y = _axes(points, covariance)
     heat, images = (_smooth(points, each, x, y, covariance) for each in (weights, ones))
-    # A plain ratio would carry the value of the outermost image on into the void, and peak there.
-    return Surface(x, y, heat / np.hypot(images, 1))
+    # The ratio alone would carry the outermost image's value on into the void, and peak there.
+    away, _ = KDTree(points).query(np.dstack(np.meshgrid(x, y)), distance_upper_bound=4 * width)
+    return Surface(x, y, heat / np.maximum(images, 1e-6) * np.exp(-((away / width) ** 2) / 2))
 
 
 def _bandwidth(points: Floats, shares: Floats) -> Floats:
