@@ -25,6 +25,7 @@ def least_confidence(pool: Pool, count: int, rng: np.random.Generator) -> list[P
 
 
 def _reason(confidence: float) -> str:
+    # In the past tense, as the reason still shows beside the pre-labels of later models.
     if confidence == 0:
-        return "The model finds nothing here"
-    return f"Among the least sure: mean confidence {int(confidence * 100)}%"
+        return "When it was chosen, the model found nothing here"
+    return f"Among the least sure when chosen: {int(confidence * 100)}% confidence"
