@@ -57,6 +57,17 @@ def test_taking_a_label_back_loses_no_work(small_project, origin, state, kept):
     assert small_project.labels.undo(1).boxes == done.boxes
 
 
+def test_a_batch_that_runs_out_before_the_budget_is_topped_up(small_project):
+    small_project.configure(batch_size=2, auto_train=False)
+    small_project.index()
+    [first] = small_project.suggest(1)
+    small_project.labels.save(first.id, Edit())
+    work_off(small_project)
+    assert [s.state for s in small_project.suggestions.current()] == ["done", "unlabeled"]
+    now = small_project.rounds.current()
+    assert (now.number, now.image_ids) == (1, [first.id])
+
+
 @pytest.mark.parametrize("automatic", [True, False])
 def test_the_budget_ends_a_round_once_the_model_has_learned(empty_project, animals, automatic):
     project = empty_project

@@ -41,7 +41,10 @@ def handlers(project: Project) -> dict[str, Handler]:
         if asked or _batch_is_due(project):
             while project.prelabels.rescore_some():
                 pass
-            project.suggestions.renew(count, strategy, seed=None)
+            if asked or not project.status().round or project.rounds.budget_is_met():
+                project.suggestions.renew(count, strategy, seed=None)
+            else:
+                project.rounds.top_up()
             prelabel_batch()
 
     def end_round() -> None:

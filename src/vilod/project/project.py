@@ -50,7 +50,6 @@ class Project:
         self.library = Library(self.workspace, progress)
         self.classes = Classes(self.workspace)
         self.labels = Labels(self.workspace)
-        self.rounds = Rounds(self.workspace, self.labels)
         self.confidence = Certainty(self.library)
         self.versions = Versions(self.workspace)
         self.atlas = Atlas(self.library)
@@ -59,6 +58,7 @@ class Project:
         self.bulk = Bulk(self.workspace)
         self.prelabels = Prelabels(self.library, self.versions)
         self.suggestions = Suggestions(self.library)
+        self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.background = Background(self.workspace)
         self._progress = progress
 

@@ -35,7 +35,7 @@ export function Mistakes({ cells }: { cells: Confusion[] }) {
       const cell = byKey.get(key);
       if (!cell) return <td key={key}>{(actual ?? predicted) === null ? "" : 0}</td>;
       const tint = actual === predicted ? "var(--accent)" : "var(--second)";
-      const strength = 12 + (40 * cell.boxes) / total;
+      const strength = 12 + (32 * cell.boxes) / total;
       return (
         <td
           key={key}

@@ -15,8 +15,8 @@ from vilod.learn.metrics import NAMES, evaluate
 
 POINTS = 40
 MOST_TESTS = 4
-STEPS_PER_IMAGE = 100
-"""Training steps that pay for testing one image of `USUAL_SIDE`, so that tests cost about 2%."""
+STEPS_PER_IMAGE = 150
+"""Training steps that pay for testing a view of the usual area, to keep tests under 3%."""
 
 
 class Monitor:
@@ -35,7 +35,7 @@ class Monitor:
         self._watch = watch
         self._dense, self._tutors, self._steps = dense, tutors, steps
         self._stops = np.unique(np.linspace(0, steps, POINTS + 1).astype(int)).tolist()
-        affordable = int(steps / (STEPS_PER_IMAGE * area))
+        affordable = int(steps / (STEPS_PER_IMAGE * max(area, 0.5)))
         tests = min(MOST_TESTS, affordable)
         last = len(self._stops) - 1
         self._tested = {self._stops[last * (n + 1) // (tests + 1)] for n in range(tests)}

@@ -106,8 +106,8 @@ def train(
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         members = [Member(count) for _ in range(FOLDS)]
-    area = max(1, (side / USUAL_SIDE) ** 2)
-    images = len(examples) * area
+    area = (side / USUAL_SIDE) ** 2
+    images = len(examples) * max(1, area)
     steps, rate = int(np.clip(STEPS_AT_100 * np.sqrt(images / 100), *STEPS)), RATE
     if warm:
         for member, earlier in zip(members, warm.dense.members, strict=True):
