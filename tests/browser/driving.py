@@ -13,7 +13,8 @@ AXE = Path(__file__).parents[2] / "web" / "node_modules" / "axe-core" / "axe.min
 WINDOW = {"width": 1366, "height": 768}
 FLAGS = [
     "--enable-unsafe-swiftshader",
-    "--use-angle=swiftshader",
+    # For WebGL alone: to paint the whole page on an emulated GPU takes ten times as long.
+    "--use-angle=swiftshader-webgl",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",

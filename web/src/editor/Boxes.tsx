@@ -6,6 +6,7 @@ import { type Editing, type Press, selectedBox } from "./editing";
 import { around } from "./geometry";
 import { aim, type Pen } from "./pointer";
 import { usePreferences } from "./preferences";
+import { useLayoutScale } from "./useLayoutScale";
 
 interface Props {
   editing: Editing;
@@ -21,6 +22,7 @@ export function Boxes({ editing, view, pen, hover }: Props) {
   const classes = useClasses();
   const names = useMemo(() => new Map(classes.map(({ id, name }) => [id, name])), [classes]);
   const named = usePreferences((preferences) => preferences.names);
+  const laidOut = useLayoutScale(view.k, shown.length);
   const layer = { translate: `${view.x}px ${view.y}px` };
 
   const drawing = drag?.grip === "draw" ? drag.rect : undefined;
@@ -33,12 +35,12 @@ export function Boxes({ editing, view, pen, hover }: Props) {
   const next = (rect: Rect) => ({ ...rect, class_id: pen.classId ?? 1 });
   return (
     <>
-      <div className="layer" style={layer}>
+      <div className="layer" style={{ ...layer, scale: view.k / laidOut }}>
         <Resting
           boxes={boxes}
           shown={shown}
           selected={selected}
-          scale={view.k}
+          scale={laidOut}
           names={named ? names : undefined}
         />
       </div>
