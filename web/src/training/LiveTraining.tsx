@@ -1,4 +1,4 @@
-import { RotateCcw, Sparkles, Square } from "lucide-react";
+import { RotateCcw, Sparkles, CircleStop } from "lucide-react";
 import { useStatus } from "../api/status";
 import type { Checkpoint, TrainingReport } from "../api/training";
 import { LineChart } from "../charts/LineChart";
@@ -16,7 +16,7 @@ export function LiveTraining({ report }: { report: TrainingReport }) {
     <>
       {job && (
         <button onClick={cancel}>
-          <Square /> Cancel
+          <CircleStop /> Cancel
         </button>
       )}
       <button disabled={!canStart} title="Ignore earlier versions" onClick={() => start(true)}>

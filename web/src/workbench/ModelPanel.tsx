@@ -1,4 +1,4 @@
-import { Sparkles, Square } from "lucide-react";
+import { Sparkles, CircleStop } from "lucide-react";
 import { Link } from "wouter";
 import { useStatus } from "../api/status";
 import { useRound } from "../api/training";
@@ -31,7 +31,7 @@ export function ModelPanel() {
             title="Cancel training"
             onClick={cancel}
           >
-            <Square />
+            <CircleStop />
           </button>
         )}
         <button className="small" disabled={!canStart} onClick={() => start()}>
