@@ -95,6 +95,7 @@ def test_balanced_work_picks_images_from_the_charts(page, server, animals):
     expect(button(balance, re.compile("from this round"))).to_have_count(0)
     assert [server.call(f"/images/{key}")["state"] for key in zebras] == ["unlabeled"] * 2
 
+    expect(region(page, "Next step")).to_contain_text("2 selected images to go")
     accept_selection(page)
     button(confidence, re.compile("^elephant: least sure quarter")).click()
     assert len(accept_selection(page)) == 1

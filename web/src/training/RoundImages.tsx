@@ -29,7 +29,9 @@ export function RoundImages({ ids }: { ids: number[] }) {
       answer(api.DELETE("/api/round/images/{image_id}", { params: ofImage(id) })),
     onSuccess: (card) => {
       rememberCard(card);
-      return queryClient.invalidateQueries({ queryKey: ["round"] });
+      // At once, or labeling that starts right away would pass the image over as done.
+      const stale = ["map", "suggestions", "round"];
+      return Promise.all(stale.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
     },
   });
   return (
