@@ -9,6 +9,7 @@ from pycocotools.cocoeval import COCOeval
 from vilod.core.detections import Detections, Labels
 from vilod.learn import thresholds
 from vilod.learn.metrics import estimate, evaluate
+from vilod.learn.representation import copies
 
 NONE = np.empty((0, 4))
 
@@ -69,9 +70,21 @@ def test_what_nobody_checked_is_no_mistake():
 
 
 def test_the_spread_is_that_of_repeated_samples():
-    estimates = [estimate(*scenes(40, seed), np.zeros(2), np.arange(40))[0] for seed in range(20)]
+    settings = np.zeros(2), np.arange(40), np.ones(40, int)
+    estimates = [estimate(*scenes(40, seed), *settings)[0] for seed in range(20)]
     real = np.std([one.metrics["map50"] for one in estimates])
     assert np.mean([one.spread["map50"] for one in estimates]) == pytest.approx(real, rel=0.4)
+
+
+def test_hard_images_count_for_their_share_of_the_pool():
+    rng = np.random.default_rng(0)
+    pool = rng.random(3000)
+    assert set(copies(pool[:300], pool[300:])) == {1}
+    chosen = np.append(pool[:100], np.sort(pool[100:])[:100])
+    weighted = np.average(chosen, weights=copies(chosen, np.sort(pool[100:])[100:]))
+    assert chosen.mean() < 0.3
+    assert weighted == pytest.approx(0.5, abs=0.06)
+    assert set(copies(chosen, pool[:0])) == {1}
 
 
 def test_the_threshold_parts_right_from_wrong_once_there_are_boxes_enough():

@@ -40,15 +40,21 @@ def evaluate(found: Sequence[Detections], truth: Sequence[Labels], thresholds: F
 
 
 def estimate(
-    found: Sequence[Detections], truth: Sequence[Labels], thresholds: Floats, groups: Ints
+    found: Sequence[Detections],
+    truth: Sequence[Labels],
+    thresholds: Floats,
+    groups: Ints,
+    copies: Ints,
 ) -> tuple[Measured, dict[int, Measured]]:
     """The metrics over all classes, and for each class that has boxes.
 
-    The spread is a jackknife standard error: each eighth of the groups is left out in turn.
+    Each image counts as often as `copies` says. The spread is a jackknife standard error: each
+    eighth of the groups is left out in turn.
     """
-    evaluation = _Evaluation(found, truth, thresholds)
-    parts = np.unique(groups, return_inverse=True)[1] % PARTS
-    whole = evaluation.of(np.arange(len(truth)))
+    images = np.arange(len(truth)).repeat(copies).tolist()
+    evaluation = _Evaluation([found[i] for i in images], [truth[i] for i in images], thresholds)
+    parts = np.unique(groups, return_inverse=True)[1][images] % PARTS
+    whole = evaluation.of(np.arange(len(images)))
     partial = np.array([evaluation.of(np.flatnonzero(parts != p)) for p in np.unique(parts)])
     partial = np.where(np.isnan(partial), whole, partial)
     counts = np.bincount(np.concatenate([t.classes for t in truth]), minlength=len(thresholds))

@@ -4,19 +4,23 @@ import time
 from collections.abc import Sequence
 
 import numpy as np
+from sqlalchemy import select
 
 from vilod.core.arrays import unit_rows
 from vilod.core.errors import VilodError
 from vilod.learn import learner_named
 from vilod.learn.base import Checkpoint, Example, Start, Trained, Watch
+from vilod.learn.representation import copies
 from vilod.project.background import Background
 from vilod.project.confusion import tally
 from vilod.project.examples import embedding_if_present, read_lesson
 from vilod.project.library import Library
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import Estimate, ModelVersion
+from vilod.project.suggestions import OPEN
 from vilod.project.versions import Loaded, Versions
-from vilod.store.schema import ModelRow
+from vilod.select.least_confidence import mean_confidence
+from vilod.store.schema import ImageRow, ModelRow, PredictionRow
 
 
 def has_news(library: Library, versions: Versions) -> bool:
@@ -85,7 +89,7 @@ def train(
 
     trained = learner.fit(examples, start, seed, library.progress, follow)
 
-    quality, class_quality = _estimates(trained, examples, lesson.class_ids)
+    quality, class_quality = _estimates(library, trained, examples, lesson.class_ids)
     held_out = dict(zip((image.id for image, _ in found), trained.held_out or [], strict=False))
     details = {
         "curve": [vars(point) for point in curve],
@@ -118,7 +122,7 @@ def train(
 
 
 def _estimates(
-    trained: Trained, examples: Sequence[Example], class_ids: list[int]
+    library: Library, trained: Trained, examples: Sequence[Example], class_ids: list[int]
 ) -> tuple[Estimate | None, dict[int, Estimate]]:
     from vilod.learn.metrics import estimate
 
@@ -126,7 +130,15 @@ def _estimates(
         return None, {}
     labels = [example.labels for example in examples]
     groups = np.array([example.group for example in examples])
-    overall, by_class = estimate(trained.held_out, labels, trained.model.thresholds, groups)
+    min_score = library.workspace.settings().min_score
+    confidence = np.array([mean_confidence(found.scores, min_score) for found in trained.held_out])
+    rest = select(PredictionRow.confidence).join(ImageRow)
+    with library.workspace.db.read() as session:
+        unlabeled = session.scalars(rest.where(library.learnable(), ImageRow.state.in_(OPEN))).all()
+    counted = copies(confidence, np.array(unlabeled))
+    overall, by_class = estimate(
+        trained.held_out, labels, trained.model.thresholds, groups, counted
+    )
     return Estimate(**vars(overall)), {
         class_ids[index]: Estimate(**vars(value)) for index, value in by_class.items()
     }

@@ -1,0 +1,25 @@
+"""Undoing the bias of a labelled set that was chosen for being hard."""
+
+import numpy as np
+
+from vilod.core.arrays import Floats, Ints
+
+BANDS = 3
+FEWEST_PER_BAND = 5
+MOST_COPIES = 6
+
+
+def copies(labelled: Floats, unlabeled: Floats) -> Ints:
+    """How often to count each labelled image, so that together they resemble the pool.
+
+    Both arguments are mean confidences: held out for the labelled images, and as last predicted
+    for the rest of the pool. Each band of confidence gets about its share of the pool.
+    """
+    if min(len(labelled), len(unlabeled)) < BANDS * FEWEST_PER_BAND:
+        return np.ones(len(labelled), np.int64)
+    edges = np.quantile(labelled, np.arange(1, BANDS) / BANDS)
+    bands = np.searchsorted(edges, labelled)
+    others = np.bincount(np.searchsorted(edges, unlabeled), minlength=BANDS)
+    weights = 1 + others[bands] / np.bincount(bands)[bands]
+    counted: Ints = np.rint(weights / weights.min()).clip(1, MOST_COPIES).astype(np.int64)
+    return counted
