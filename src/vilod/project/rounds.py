@@ -1,6 +1,6 @@
 """This round: what was labelled in it, and when it is over."""
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
@@ -10,7 +10,7 @@ from vilod.project.records import Edit, ImageCard
 from vilod.project.reports import Balance, Round
 from vilod.project.suggestions import Suggestions
 from vilod.project.workspace import Workspace
-from vilod.store.schema import BoxRow, ChangeRow, ImageRow, SuggestionRow
+from vilod.store.schema import BoxRow, ChangeRow, ImageRow
 
 
 class Rounds:
@@ -52,19 +52,9 @@ class Rounds:
 
     def top_up(self) -> None:
         """Suggests as many images as the budget has room for, within this round."""
-        before = self.current()
-        if not self._suggestions.renew(max(1, before.budget - len(before.image_ids)), None, None):
-            return
-        # A new batch opens a round of its own, which is folded back into this one.
-        with self._workspace.db.write() as session:
-            project = self._workspace.row(session)
-            mine = select(ImageRow.id).filter_by(project_id=project.id)
-            batch = update(SuggestionRow).where(SuggestionRow.image_id.in_(mine))
-            session.execute(batch.filter_by(round=project.round).values(round=before.number))
-            finished = update(ImageRow).where(self._done, self._now(session))
-            session.execute(finished.values(done_round=before.number))
-            project.round = before.number
-            self._workspace.touch(session, "suggestions")
+        now = self.current()
+        room = max(1, now.budget - len(now.image_ids))
+        self._suggestions.renew(room, None, None, new_round=False)
 
     def images_with(self, class_id: int, this_round: bool | None = None) -> list[int]:
         """The done images that hold a class: of this round, of earlier ones, or of all."""

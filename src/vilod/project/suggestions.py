@@ -59,8 +59,10 @@ class Suggestions:
             raise VilodError("The strategy least-confidence needs a model. Train one first.")
         return strategy
 
-    def renew(self, count: int | None, strategy: str | None, seed: int | None) -> list[Suggestion]:
-        """Starts a round with a new batch, chosen from what is indexed so far."""
+    def renew(
+        self, count: int | None, strategy: str | None, seed: int | None, new_round: bool = True
+    ) -> list[Suggestion]:
+        """Chooses a batch from what is indexed so far, for a new round or for this one."""
         settings = self._workspace.settings()
         count = settings.batch_size if count is None else count
         strategy = self.resolve(strategy)
@@ -73,7 +75,7 @@ class Suggestions:
         chosen = _choose(candidates, labelled, plan, rng)
         with self._workspace.db.write() as session:
             project = self._workspace.row(session)
-            project.round += 1
+            project.round += new_round
             for row in chosen:
                 row.round = project.round
             session.add_all(chosen)
