@@ -76,6 +76,15 @@ def test_the_spread_is_that_of_repeated_samples():
     assert np.mean([one.spread["map50"] for one in estimates]) == pytest.approx(real, rel=0.4)
 
 
+def test_one_image_that_is_all_right_leaves_doubt():
+    boxes, classes = np.array([[0, 0, 10, 10.0]]), np.zeros(1, int)
+    found = Detections(boxes, classes, np.ones(1), np.ones((1, 1)))
+    truth = Labels(boxes, classes, NONE, np.ones(1, bool))
+    measured = estimate([found], [truth], np.zeros(1), np.arange(1), np.ones(1, int))[0]
+    assert measured.metrics["recall"] == 1
+    assert measured.spread["recall"] > 0.2
+
+
 def test_hard_images_count_for_their_share_of_the_pool():
     rng = np.random.default_rng(0)
     pool = rng.random(3000)

@@ -271,3 +271,20 @@ def test_real_data_sets(workspace, data, name, format, splits, classes, boxes):
     assert (report.format, report.labeled, report.boxes) == (format, sum(splits.values()), boxes)
     assert Counter(card.split for card in cards(workspace).values()) == splits
     assert len(class_names(workspace)) == classes
+
+
+def test_a_moved_folder_keeps_its_labels_and_a_copied_one_is_new(workspace, tmp_path):
+    for name in ("a.jpg", "b.jpg"):
+        picture(tmp_path / "old" / name)
+    add_source(workspace, tmp_path / "old")
+    Labels(workspace).save(2, Edit(state="done"))
+    (tmp_path / "old/a.jpg").rename(tmp_path / "old/c.jpg")
+    (tmp_path / "old").rename(tmp_path / "new")
+
+    assert add_source(workspace, tmp_path / "new").added == 0
+    assert [(card.path, card.state) for card in Labels(workspace).cards()] == [
+        (str(tmp_path / "new/c.jpg"), "unlabeled"),
+        (str(tmp_path / "new/b.jpg"), "done"),
+    ]
+    shutil.copytree(tmp_path / "new", tmp_path / "copy")
+    assert add_source(workspace, tmp_path / "copy").added == 2

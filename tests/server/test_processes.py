@@ -4,7 +4,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support import VILOD, eventually, serving
+from tests.support import VILOD, draw_pictures, eventually, serving
 
 
 def has_ended(process):
@@ -59,3 +59,11 @@ def test_the_worker_does_a_round_and_the_server_never_imports_torch(animals, tmp
             libraries = " ".join(part.path for part in server.process.memory_maps())
             assert "numpy" in libraries
             assert "libtorch" not in libraries
+
+
+def test_images_added_by_another_command_reach_the_map(tmp_path):
+    photos, project = draw_pictures(tmp_path / "photos", 2), tmp_path / "project"
+    with serving(project) as server:
+        eventually(lambda: not server.http.get("/api/status").json()["jobs"])
+        subprocess.run([*VILOD, "add", photos, "--project", project], check=True)
+        assert eventually(lambda: server.http.get("/api/map").json()["id"]) == [1, 2]

@@ -25,8 +25,12 @@ Seed = Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="The random
 @contextmanager
 def opened(folder: Path) -> Iterator["Project"]:
     from vilod.project.project import Project
+    from vilod.store.database import FILE_NAME
 
+    new = not (folder.expanduser() / FILE_NAME).exists()
     with progress_display() as progress, Project(folder, progress=progress) as project:
+        if new:
+            tell(f"Started a new project in {project.folder}.")
         yield project
 
 

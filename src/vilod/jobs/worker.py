@@ -18,6 +18,7 @@ Handler = Callable[..., bool | None]
 URGENT = 100
 """A person is waiting for a job of this priority, so it runs in the middle of any other."""
 POLL_SECONDS = 0.05
+LOOK_SECONDS = 2.0
 REPORT_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
@@ -37,13 +38,18 @@ class Worker:
         self._reported = (0.0, "")
         self._history: dict[str, deque[tuple[float, int]]] = {}
 
-    def serve(self) -> None:
-        """Runs jobs until the process ends."""
+    def serve(self, look_around: Callable[[], None]) -> None:
+        """Runs jobs until the process ends. While idle, it calls `look_around` now and then."""
+        looked = time.monotonic()
         threading.Thread(target=self._keep_leases, daemon=True).start()
         while True:
             try:
-                if not self.run_next():
-                    time.sleep(POLL_SECONDS)
+                if self.run_next():
+                    continue
+                time.sleep(POLL_SECONDS)
+                if time.monotonic() - looked > LOOK_SECONDS:
+                    looked = time.monotonic()
+                    look_around()
             except StorageError as error:
                 log.error("%s", error)
                 time.sleep(LEASE_SECONDS)  # The job's lease runs out, so it is tried again.

@@ -59,9 +59,13 @@ def estimate(
     partial = np.where(np.isnan(partial), whole, partial)
     counts = np.bincount(np.concatenate([t.classes for t in truth]), minlength=len(thresholds))
 
+    holding = np.bincount(np.concatenate([np.unique(t.classes) for t in truth]))
+
     def measured(classes: Ints) -> Measured:
         value = whole[classes].mean(axis=0)
         spread = partial[:, classes].mean(axis=1).std(axis=0) * np.sqrt(len(partial) - 1)
+        # A few images that all agree prove little: the next could move a class by one's share.
+        spread = np.hypot(spread, np.linalg.norm(0.5 / (holding[classes] + 1)) / len(classes))
         named = (dict(zip(NAMES, row.tolist(), strict=True)) for row in (value, spread))
         return Measured(next(named), next(named), int(counts[classes].sum()))
 

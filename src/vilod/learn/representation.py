@@ -4,9 +4,10 @@ import numpy as np
 
 from vilod.core.arrays import Floats, Ints
 
-BANDS = 3
-FEWEST_PER_BAND = 5
-MOST_COPIES = 6
+EDGES = (0.1, 0.3, 0.65)
+"""Quantiles of the pool. The bands are narrow where the chosen images crowd."""
+FEWEST = 15
+MOST_COPIES = 8
 
 
 def copies(labelled: Floats, unlabeled: Floats) -> Ints:
@@ -15,11 +16,11 @@ def copies(labelled: Floats, unlabeled: Floats) -> Ints:
     Both arguments are mean confidences: held out for the labelled images, and as last predicted
     for the rest of the pool. Each band of confidence gets about its share of the pool.
     """
-    if min(len(labelled), len(unlabeled)) < BANDS * FEWEST_PER_BAND:
+    if min(len(labelled), len(unlabeled)) < FEWEST:
         return np.ones(len(labelled), np.int64)
-    edges = np.quantile(labelled, np.arange(1, BANDS) / BANDS)
+    edges = np.quantile(np.append(labelled, unlabeled), EDGES)
     bands = np.searchsorted(edges, labelled)
-    others = np.bincount(np.searchsorted(edges, unlabeled), minlength=BANDS)
+    others = np.bincount(np.searchsorted(edges, unlabeled), minlength=len(EDGES) + 1)
     weights = 1 + others[bands] / np.bincount(bands)[bands]
     counted: Ints = np.rint(weights / weights.min()).clip(1, MOST_COPIES).astype(np.int64)
     return counted

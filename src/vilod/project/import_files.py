@@ -101,6 +101,36 @@ def _identify(
     return by_uri
 
 
+def relink(
+    workspace: Workspace, rows: dict[str, ImageRow], arrivals: Sequence[Arrival], folder: Path
+) -> int:
+    """Points each image whose file is gone at a new file with the same bytes. Returns how many."""
+    new = [arrival for arrival in arrivals if arrival.uri not in rows]
+    digests = {arrival.file.digest for arrival in new}
+    gone: dict[str, list[ImageRow]] = defaultdict(list)
+    for row in rows.values():
+        if row.digest in digests and not workspace.path(row.uri).exists():
+            gone[row.digest].append(row)
+    moved = 0
+    # Copies may have different labels, so those that kept their names are paired first.
+    for by_name in (True, False):
+        for arrival in new:
+            if arrival.uri in rows or arrival.file.digest not in gone:
+                continue
+            name, copies = (
+                arrival.file.path.relative_to(folder).as_posix(),
+                gone[arrival.file.digest],
+            )
+            if found := next((row for row in copies if row.name == name or not by_name), None):
+                copies.remove(found)
+                rows[arrival.uri] = rows.pop(found.uri)
+                found.uri, found.name = arrival.uri, name
+                if found.split == "pool":  # What was held out stays so.
+                    found.split = arrival.found.entry.split or "pool"
+                moved += 1
+    return moved
+
+
 def new_row(workspace: Workspace, arrival: Arrival, folder: Path, split: Split) -> ImageRow:
     name = arrival.file.path.relative_to(folder).as_posix()
     row = ImageRow(project_id=workspace.id, uri=arrival.uri, name=name, split=split)

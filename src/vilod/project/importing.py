@@ -58,6 +58,7 @@ def add_source(
 
     with workspace.db.write() as session:
         rows = import_files.image_rows(workspace, session)
+        moved = import_files.relink(workspace, rows, arrivals, reading.folder)
         added, fresh = [], set()
         for arrival in arrivals:
             row = rows.get(arrival.uri)
@@ -81,9 +82,9 @@ def add_source(
             fresh.add(uri)
         session.add_all(added)
         session.flush()
-        if fresh:
+        if fresh or moved:
             workspace.touch(session, "labels")
-        summary: list[str] = []
+        summary = [f"Images that had moved here, with their labels: {moved:,}."] if moved else []
         done = _label(workspace, session, rows, offers, empty_is_done, remarks, summary)
 
     if added and not split and all(row.split != "pool" for row in rows.values()):

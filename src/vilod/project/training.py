@@ -47,7 +47,7 @@ def require_boxes(library: Library) -> None:
     if not read_lesson(library).boxes:
         raise VilodError(
             "There is nothing to learn from yet: no readable pool image is done and has a box. "
-            "Label an image, or add a labelled data set."
+            "Label an image, or add a labelled data set. If images moved, add their new folder."
         )
 
 

@@ -63,9 +63,15 @@ def main(folder: Path) -> None:
         finally:
             os._exit(0)
 
+    def notice_new_images() -> None:
+        # `vilod add` and the Python API queue nothing, as there may be no worker.
+        embedded, total = project.atlas.counts()
+        if embedded < total and not project.status().jobs:
+            project.background.catch_up()
+
     threading.Thread(target=stop_with_parent, daemon=True).start()
     project.library.forgive()
-    worker.serve()
+    worker.serve(notice_new_images)
 
 
 if __name__ == "__main__":
