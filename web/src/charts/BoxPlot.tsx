@@ -37,3 +37,12 @@ export function BoxPlot({ name, spread, onSelect }: Props) {
     </>
   );
 }
+
+/** The numbers under the rows' gridlines. Each row says its own to a screen reader. */
+export const ScoreAxis = () => (
+  <div className="score-axis muted" aria-hidden>
+    {[0, 0.5, 1].map((score) => (
+      <span key={score}>{percent(score)}</span>
+    ))}
+  </div>
+);

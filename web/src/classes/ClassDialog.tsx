@@ -57,12 +57,13 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
           </button>
         </div>
       )}
-      {into && (
-        <p className="muted">
-          The chosen class takes over {count(edited.boxes, "box", "boxes")}, and “{edited.name}”
-          goes away. The chosen class’s pencil can undo this.
-        </p>
-      )}
+      <p className="muted">
+        {others.length === 0
+          ? "The only class can’t be removed. If it is a mistake, rename it."
+          : into
+            ? `The chosen class takes over ${count(edited.boxes, "box", "boxes")}, and “${edited.name}” goes away. The chosen class’s pencil can undo this.`
+            : `To remove this class, merge it into another.${edited.boxes ? "" : " It has no boxes to hand over."}`}
+      </p>
       <Merged into={edited} onUndone={onClose} />
       <Problem error={rename.error ?? merge.error} />
     </Dialog>

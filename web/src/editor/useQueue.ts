@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { cardQuery } from "../api/cards";
 import { api } from "../api/client";
 import { useStatus } from "../api/status";
+import { withReplacements } from "../navigation/batch";
 import { useIsWaiting, useListIds } from "../navigation/lists";
 import { usePlace } from "../navigation/place";
 
@@ -15,7 +16,8 @@ export function useQueue(id: number) {
   const { list, queue, stepTo, showList } = usePlace();
   const listed = useListIds();
   const isWaiting = useIsWaiting();
-  const ids = queue ?? (listed?.includes(id) ? listed : [id]);
+  const opened = queue ?? (listed?.includes(id) ? listed : [id]);
+  const ids = list === "suggested" && listed ? withReplacements(opened, listed) : opened;
   const index = ids.indexOf(id);
 
   // Labeling passes over what is settled and comes round to what was left out. A review doesn't.

@@ -41,7 +41,7 @@ export function Tile({ id, suggestion, ticked, ...on }: Props) {
       >
         <Thumbnail id={id} />
         <span className="row">
-          {suggestion && <span className="swatch triangle" title="Suggested" />}
+          {suggestion && open && <span className="swatch triangle" title="Suggested" />}
           <span className="clip">{name}</span>
         </span>
         {suggestion && <span className="reason muted">{suggestion.reason}</span>}

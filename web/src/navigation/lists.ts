@@ -2,12 +2,10 @@ import { useMemo } from "react";
 import { useFound } from "../api/atlas";
 import { useMapPoints, useRecheck, useSuggestions } from "../api/queries";
 import { useStatus } from "../api/status";
-import type { State } from "../api/types";
 import { useUnsaved } from "../saving/saves";
+import { isOpen, openFirst } from "./batch";
 import { useMapOptions } from "./options";
 import { usePlace } from "./place";
-
-const isOpen = (state?: State) => state !== "done" && state !== "skipped";
 
 /** The images that the filter leaves: of the pool, or of the split whose list is shown. */
 export function useFiltered() {
@@ -26,7 +24,7 @@ export function useListIds(): number[] | undefined {
   const images = isEnabled ? found : points;
   return useMemo(() => {
     if (list === "selection") return selection ?? [];
-    if (list === "suggested") return suggestions?.map((suggestion) => suggestion.id);
+    if (list === "suggested") return suggestions && openFirst(suggestions);
     if (list === "recheck") return recheck;
     if (list === "all" || list === "val" || list === "test") return images?.id;
     return images?.id.filter((_, index) => images.state[index] === list);

@@ -2,18 +2,21 @@ import { Banner } from "../ui/Banner";
 import { count } from "../ui/format";
 import { discardEdits, outbox, useKept, useUnsaved } from "./saves";
 
-export function SaveProblems() {
+/** `away` says why the server is out of reach. It shares a banner with the edits that wait. */
+export function SaveProblems({ away }: { away?: string }) {
   const unsaved = Object.values(useUnsaved());
   const where = useKept() ? "They wait in this browser" : "Keep this tab open: they wait in it";
   const waiting = unsaved.filter(({ failure }) => failure?.kind === "unreachable");
   return (
     <>
-      {waiting.length > 0 && (
+      {waiting.length > 0 ? (
         <Banner
-          text={`Edits to ${count(waiting.length, "image")} are not saved yet. ${where}, and are sent as soon as the server takes them.`}
+          text={`${away ? `${away} ` : ""}Edits to ${count(waiting.length, "image")} are not saved yet. ${where}, and are sent as soon as the server takes them.`}
         >
           <button onClick={() => outbox.flush()}>Retry now</button>
         </Banner>
+      ) : (
+        away && <Banner text={`${away} The page reconnects by itself.`} />
       )}
       {unsaved.map(({ id, name, failure }) => {
         if (!failure || failure.kind === "unreachable") return null;

@@ -6,7 +6,6 @@ import { ExportDialog } from "../export/ExportDialog";
 import { AddPage } from "../intake/AddPage";
 import { SaveProblems } from "../saving/SaveProblems";
 import { TrainingPage } from "../training/TrainingPage";
-import { Banner } from "../ui/Banner";
 import { Empty } from "../ui/Empty";
 import { Workbench } from "../workbench/Workbench";
 import { FailedJobs } from "./FailedJobs";
@@ -28,8 +27,7 @@ export function App() {
   return (
     <div className="app">
       <TopBar />
-      {problem && <Banner text={`${problem} The page reconnects by itself.`} />}
-      <SaveProblems />
+      <SaveProblems away={problem} />
       <FailedJobs />
       <Switch>
         <Route path="/add" component={AddPage} />

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
 import { useConfidence, useRound } from "../api/training";
-import { BoxPlot } from "../charts/BoxPlot";
+import { BoxPlot, ScoreAxis } from "../charts/BoxPlot";
 import { type ClassRow, ClassRows, Part } from "../charts/ClassRows";
 import { usePlace } from "../navigation/place";
 import { count, number, percent } from "../ui/format";
@@ -111,6 +111,7 @@ export function ModelView() {
             <span className="muted">in {count(confidence.data.images, "unlabeled image")}</span>
           </div>
           <ClassRows label="Confidence by class" rows={spreads} />
+          <ScoreAxis />
         </>
       )}
       <div className="row chart-head">
