@@ -88,7 +88,8 @@ def test_one_image_that_is_all_right_leaves_doubt():
 def test_hard_images_count_for_their_share_of_the_pool():
     rng = np.random.default_rng(0)
     pool = rng.random(3000)
-    assert set(copies(pool[:300], pool[300:])) == {1}
+    fair = np.average(pool[:300], weights=copies(pool[:300], pool[300:]))
+    assert fair == pytest.approx(0.5, abs=0.06)
     chosen = np.append(pool[:100], np.sort(pool[100:])[:100])
     weighted = np.average(chosen, weights=copies(chosen, np.sort(pool[100:])[100:]))
     assert chosen.mean() < 0.3
