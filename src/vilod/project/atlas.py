@@ -46,12 +46,12 @@ class Atlas:
         with self._workspace.db.read() as session:
             # In the order of their digests, the images done so far are a fair sample.
             images = session.scalars(missing.order_by(ImageRow.digest).limit(SLICE + 1)).all()
-        self.embed(images[:SLICE])
+        self._embed(images[:SLICE])
         return len(images) > SLICE
 
-    def embed(self, images: Sequence[ImageRow], step: str = "") -> dict[int, bytes]:
-        """Stores and returns the embeddings of those images that can be read."""
-        visited = self._library.visit(SeenImage.embedding, images, step)
+    def _embed(self, images: Sequence[ImageRow]) -> None:
+        """Stores the embeddings of those images that can be read."""
+        visited = self._library.visit(SeenImage.embedding, images)
         found = {image.id: embedding.tobytes() for image, embedding in visited}
         with self._workspace.db.write() as session:
             new = [
@@ -61,7 +61,6 @@ class Atlas:
             ]
             if new:
                 session.execute(insert(PointRow), new)
-        return found
 
     def arrange(self) -> None:
         """Gives every embedded image a place.

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import safetensors.numpy
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -13,6 +12,7 @@ from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_labels
 from vilod.project.records import Box, Edit, ImageCard, Proposal
+from vilod.project.stored_detections import unpack_detections
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow, PredictionRow
 
@@ -155,9 +155,9 @@ class Labels:
 
 
 def _predicted(prediction: PredictionRow, table: ClassTable) -> list[Box]:
-    arrays = safetensors.numpy.load(prediction.detections)
-    class_ids = arrays["class_ids"][arrays["classes"]].tolist()
-    rows = zip(arrays["boxes"].tolist(), class_ids, arrays["scores"].tolist(), strict=True)
+    found, known = unpack_detections(prediction.detections)
+    class_ids = known[found.classes].tolist()
+    rows = zip(found.boxes.tolist(), class_ids, found.scores.tolist(), strict=True)
     return [
         Box(class_id=table.row(key).id, x1=x1, y1=y1, x2=x2, y2=y2, origin="model", score=score)
         for (x1, y1, x2, y2), key, score in rows

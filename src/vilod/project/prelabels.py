@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from sqlalchemy import ColumnElement, Select, delete, false, func, insert, select, true, update
 
 from vilod.core.detections import Detections, majority
@@ -10,9 +9,9 @@ from vilod.learn.base import Needs
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK
 from vilod.project.library import Library
+from vilod.project.stored_detections import pack_detections
 from vilod.project.versions import Loaded, Versions
 from vilod.select.least_confidence import mean_confidence
-from vilod.store.cache import pack
 from vilod.store.schema import ImageRow, PredictionRow, SuggestionRow
 
 INDEX_SLICE = 6
@@ -131,5 +130,5 @@ def _row(
         "model_version": loaded.row.version,
         "confidence": mean_confidence(found.scores, min_score),
         "class_id": None if commonest is None else aliases[class_ids[commonest]],
-        "detections": pack(vars(found) | {"class_ids": np.array(class_ids)}),
+        "detections": pack_detections(found, class_ids),
     }

@@ -1,9 +1,17 @@
-"""Reading the detections that are kept for an image."""
+"""The form in which an image's detections are kept."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import safetensors.numpy
 
 from vilod.core.arrays import Ints
 from vilod.core.detections import Detections
+from vilod.store.cache import pack
+
+
+def pack_detections(found: Detections, class_ids: Sequence[int]) -> bytes:
+    return pack(vars(found) | {"class_ids": np.array(class_ids)})
 
 
 def unpack_detections(blob: bytes) -> tuple[Detections, Ints]:
