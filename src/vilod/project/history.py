@@ -49,10 +49,16 @@ def read_boxes(session: Session, image_ids: Sequence[int]) -> dict[int, list[dic
     return found
 
 
-def record(workspace: Workspace, session: Session, images: Sequence[ImageRow], kind: str) -> None:
+def record(
+    workspace: Workspace,
+    session: Session,
+    images: Sequence[ImageRow],
+    kind: str,
+    import_id: int | None = None,
+) -> None:
     """Keeps these images' labels as they stand, ahead of a change to them."""
     before = read_boxes(session, [image.id for image in images])
-    change = {"author_id": workspace.author_id, "kind": kind}
+    change = {"author_id": workspace.author_id, "kind": kind, "import_id": import_id}
     rows = [
         change | {"image_id": image.id, "before": vars(Labelling.of(image, before[image.id]))}
         for image in images
@@ -66,12 +72,13 @@ def write_labels(
     session: Session,
     changes: Sequence[tuple[ImageRow, Labelling]],
     kind: str,
+    import_id: int | None = None,
 ) -> None:
     """Replaces the labels of these images, and records what they had before."""
     for start in range(0, len(changes), CHUNK):
         chunk = changes[start : start + CHUNK]
         ids = [image.id for image, _ in chunk]
-        record(workspace, session, [image for image, _ in chunk], kind)
+        record(workspace, session, [image for image, _ in chunk], kind, import_id)
         session.execute(delete(BoxRow).where(BoxRow.image_id.in_(ids)))
         boxes = [box | {"image_id": image.id} for image, new in chunk for box in new.boxes]
         if boxes:

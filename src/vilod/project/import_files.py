@@ -30,6 +30,8 @@ class Arrival:
     uri: str
     file: ImageFile
     stamp: Stamp
+    is_copy: bool = False
+    """The URI is that of a known image with the same bytes."""
 
 
 def image_rows(workspace: Workspace, session: Session) -> dict[str, ImageRow]:
@@ -52,11 +54,13 @@ def real_paths() -> Callable[[Path], Path]:
 
 
 def inspect(
-    workspace: Workspace, images: Sequence[Found], remarks: list[Remark], progress: Progress
+    workspace: Workspace,
+    known: dict[str, ImageRow],
+    images: Sequence[Found],
+    remarks: list[Remark],
+    progress: Progress,
 ) -> tuple[list[Arrival], dict[str, Remark]]:
     """The readable images, and the others by URI. Unchanged files are not read again."""
-    with workspace.db.read() as session:
-        known = image_rows(workspace, session)
     by_uri = _identify(workspace, images, known, remarks)
     # Stamped before they are read, so that a file which changes meanwhile is read again next time.
     stamps = {uri: stamp(found.entry.image) for uri, found in by_uri.items()}
@@ -103,15 +107,15 @@ def _identify(
 
 def relink(
     workspace: Workspace, rows: dict[str, ImageRow], arrivals: Sequence[Arrival], folder: Path
-) -> int:
-    """Points each image whose file is gone at a new file with the same bytes. Returns how many."""
+) -> list[ImageRow]:
+    """Points each image whose file is gone at a new file with the same bytes, and returns them."""
     new = [arrival for arrival in arrivals if arrival.uri not in rows]
     digests = {arrival.file.digest for arrival in new}
     gone: dict[str, list[ImageRow]] = defaultdict(list)
     for row in rows.values():
         if row.digest in digests and not workspace.path(row.uri).exists():
             gone[row.digest].append(row)
-    moved = 0
+    moved = []
     # Copies may have different labels, so those that kept their names are paired first.
     for by_name in (True, False):
         for arrival in new:
@@ -127,7 +131,7 @@ def relink(
                 found.uri, found.name = arrival.uri, name
                 if found.split == "pool":  # What was held out stays so.
                     found.split = arrival.found.entry.split or "pool"
-                moved += 1
+                moved.append(found)
     return moved
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,19 @@ from sqlalchemy.orm import Session
 from vilod.core.errors import ImageError, VilodError
 from vilod.formats.geometry import fit
 from vilod.formats.records import Label, Remark
+from vilod.formats.registry import FORMATS
 from vilod.formats.text import LabelError
-from vilod.project.classes import ClassTable
-from vilod.project.history import Labelling, read_boxes, write_labels
+from vilod.project.classes import ClassTable, clean_name
+from vilod.project.history import Labelling, corners, read_boxes, write_labels
 from vilod.project.import_files import Arrival
+from vilod.project.import_report import Notes
 from vilod.project.workspace import Workspace
-from vilod.store.schema import ChangeRow, ImageRow
+from vilod.store.schema import ChangeRow, ImageRow, ImportRow
+
+SAME_PIXELS = 0.01
+SAME_SHARE = 2e-6
+SAME_SCORE = 1e-3
+"""Differences up to these come from a format's rounding."""
 
 
 @dataclass(frozen=True)
@@ -31,10 +38,29 @@ class Offer:
     """None if the data set has no labels for the image."""
 
 
-def offers(arrivals: Sequence[Arrival], remarks: list[Remark]) -> list[Offer]:
+@dataclass
+class Tally:
+    """What is counted over all of an import's batches."""
+
+    converted: Counter[Path] = field(default_factory=Counter)
+    """Shapes that became a box, by the folder of their label file."""
+    bare: int = 0
+    """Unlabeled images that a data set lists without labels."""
+
+
+def check_classes(arrivals: Sequence[Arrival]) -> None:
+    """Refuses a bad class name before anything is stored."""
+    datasets = {id(a.found.dataset): a.found.dataset for a in arrivals}
+    try:
+        for name in chain(*(dataset.classes for dataset in datasets.values() if dataset)):
+            clean_name(name)
+    except VilodError as error:
+        raise VilodError(f"The data set has a class that can't be used. {error}") from error
+
+
+def offers(arrivals: Sequence[Arrival], notes: Notes, tally: Tally) -> list[Offer]:
     """An image's labels are offered whole or not at all."""
     offered = []
-    converted: Counter[Path] = Counter()
     for arrival in arrivals:
         dataset, labels = arrival.found.dataset, arrival.found.entry.labels
         if dataset is None:
@@ -44,75 +70,83 @@ def offers(arrivals: Sequence[Arrival], remarks: list[Remark]) -> list[Offer]:
             continue
         if not isinstance(labels, Remark):
             try:
-                boxes, more = fit(labels, arrival.file)
+                boxes, remarks = fit(labels, arrival.file)
             except (LabelError, ImageError) as error:
                 labels = Remark(labels.file, getattr(error, "line", None), str(error))
             else:
                 offered.append(Offer(arrival, dataset.classes, boxes))
-                converted[labels.file.parent] += labels.converted
-                remarks.extend(more)
+                if labels.converted:
+                    tally.converted[labels.file.parent] += labels.converted
+                dropped = len(boxes) < len(labels.boxes)
+                (notes.left_out if dropped else notes.warnings).extend(remarks)
                 continue
         message = f"{labels.message} The image's labels are left out."
-        remarks.append(Remark(labels.path, labels.line, message))
-    remarks.extend(
-        Remark(
-            folder, None, f"Polygons or rotated boxes that became their enclosing box: {count:,}."
-        )
-        for folder, count in (+converted).items()
-    )
+        notes.left_out.append(Remark(labels.path, labels.line, message))
     return offered
 
 
 def store(
     workspace: Workspace,
     session: Session,
+    record: ImportRow,
     offered: Sequence[tuple[ImageRow, Offer]],
-    remarks: list[Remark],
+    empty_is_done: bool,
+    notes: Notes,
+    tally: Tally,
 ) -> list[Labelling]:
     """Writes the labels that are new and in nobody's way, and returns them."""
     table = ClassTable(workspace, session)
-    personal = ChangeRow.kind.not_in(["import", "merge"])
-    by_person = set(session.scalars(select(ChangeRow.image_id).where(personal)))
-    stored = read_boxes(session, [row.id for row, _ in offered])
+    known = [row.id for row, _ in offered if row.import_id != record.id]
+    personal = select(ChangeRow.image_id).where(ChangeRow.image_id.in_(known))
+    personal = personal.where(ChangeRow.import_id.is_(None), ChangeRow.kind != "merge")
+    by_person = set(session.scalars(personal))
+    stored = read_boxes(session, known)
     # By identity: the images of a data set share one list, which may be long.
     lists = {id(offer.classes): offer.classes for _, offer in offered}
-    ids = _class_ids(workspace, session, table, list(chain(*lists.values())))
+    ids = _class_ids(workspace, session, record, table, list(chain(*lists.values())))
     checklists = {key: table.checklist(map(ids.__getitem__, names)) for key, names in lists.items()}
     lacking = {key: set(classes) for key, classes in table.unchecked().items()}
     changes = []
     for row, offer in offered:
         if offer.boxes is None:
-            continue
-        boxes = [_stored(box, ids[box.name], workspace.author_id) for box in offer.boxes]
-        if any(box.score is not None for box in offer.boxes):
+            tally.bare += row.state == "unlabeled"
+            if row.state != "unlabeled" or not empty_is_done:
+                continue
+        boxes = [_stored(box, ids[box.name], workspace.author_id) for box in offer.boxes or ()]
+        if any(box["origin"] == "model" for box in boxes):
             new = Labelling("draft", None, None, boxes)
         else:
             new = Labelling("done", checklists[id(offer.classes)], None, boxes)
-        same = new.state == row.state and _places(boxes) == _places(stored[row.id])
+        same = new.state == row.state and _alike(stored[row.id], boxes, offer.arrival)
         if row.id in by_person or (row.state, new.state) == ("done", "draft"):
             if not same:
                 message = "Conflict: a person's labels differ from the data set's, and are kept."
-                remarks.append(Remark(offer.arrival.file.path, None, message))
+                notes.conflicts.append(Remark(offer.arrival.file.path, None, message))
         elif not same or (
             # A part of a data set may show fewer classes than the whole did. That is no news.
             row.checklist_id
             and new.checklist_id
             and lacking[row.checklist_id] - lacking[new.checklist_id]
+            # An export lists all classes, also for images that were checked for fewer.
+            and not offer.arrival.is_copy
         ):
             changes.append((row, new))
-    write_labels(workspace, session, changes, "import")
+    write_labels(workspace, session, changes, "import", record.id)
     return [new for _, new in changes]
 
 
 def _class_ids(
-    workspace: Workspace, session: Session, table: ClassTable, names: Sequence[str]
+    workspace: Workspace,
+    session: Session,
+    record: ImportRow,
+    table: ClassTable,
+    names: Sequence[str],
 ) -> dict[str, int]:
     before = table.names
-    try:
-        ids = {name: table.ensure(name) for name in names}
-    except VilodError as error:
-        raise VilodError(f"The data set has a class that can't be used. {error}") from error
-    if table.names != before:
+    in_use = {name: key for key, name in before.items()}
+    ids = {name: in_use.get(name) or table.ensure(name) for name in names}
+    if new := [key for key in table.names if key not in before]:
+        record.class_ids = record.class_ids + new
         workspace.touch(session, "labels")
     return ids
 
@@ -132,6 +166,18 @@ def _stored(box: Label, class_id: int, author_id: int) -> dict[str, Any]:
     }
 
 
-def _places(boxes: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The boxes, whoever made them."""
-    return [box | {"author_id": None, "origin": None} for box in boxes]
+def _alike(ours: list[dict[str, Any]], theirs: list[dict[str, Any]], arrival: Arrival) -> bool:
+    """Whether a data set says of an image what the project does, as far as its format can."""
+    format = FORMATS[arrival.found.format or ""]
+    ours = [box for box in ours if format.keeps_ignore or not box["ignore"]]
+    fields = ["class_id", "ignore", *["difficult"] * format.keeps_difficult]
+    tolerance = max(SAME_PIXELS, SAME_SHARE * max(arrival.file.width, arrival.file.height))
+
+    def same(a: dict[str, Any], b: dict[str, Any]) -> bool:
+        return (
+            all(a[name] == b[name] for name in fields)
+            and all(abs(p - q) <= tolerance for p, q in zip(corners(a), corners(b), strict=True))
+            and (b["score"] is None or abs(b["score"] - (a["score"] or 0)) <= SAME_SCORE)
+        )
+
+    return len(ours) == len(theirs) and all(map(same, ours, theirs))

@@ -1,42 +1,26 @@
-"""Adding a folder, an image or a data set to a project."""
+"""Adding a folder, a zip, an image or a data set to a project."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import copy
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from sqlalchemy.orm import Session
+from sqlalchemy import update
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.formats.records import Remark
 from vilod.formats.registry import read_source
-from vilod.project import import_files, import_labels
-from vilod.project.history import Labelling
-from vilod.project.import_labels import Offer
-from vilod.project.records import Record
+from vilod.project import import_copies, import_files, import_labels
+from vilod.project.classes import ClassTable
+from vilod.project.import_batches import Batches
+from vilod.project.import_report import AddReport, Notes, printable
+from vilod.project.imports import one_at_a_time, recorded
+from vilod.project.scratch import scratch
 from vilod.project.workspace import Workspace
-from vilod.store.schema import ImageRow
-
-
-class Note(Record):
-    """Something that was converted, left out, or needs a look."""
-
-    path: str
-    line: int | None
-    message: str
-
-
-class AddReport(Record):
-    format: str
-    """The label format, or `images` for a plain folder."""
-    added: int
-    known: int
-    labeled: int
-    """Images that this import made done, or whose labels it changed."""
-    boxes: int
-    """The boxes in those images."""
-    notes: list[Note]
+from vilod.store.database import FILE_NAME, Database
+from vilod.store.schema import ImageRow, ImportRow
 
 
 def add_source(
@@ -46,91 +30,112 @@ def add_source(
     split: Split | None = None,
     labels: bool = True,
     empty_is_done: bool = False,
+    dry_run: bool = False,
     progress: Progress = silent,
 ) -> AddReport:
-    """Reads everything first, then stores it in one transaction."""
-    reading = read_source(source, progress)
-    remarks = list(reading.remarks)
-    arrivals, unreadable = import_files.inspect(workspace, reading.images, remarks, progress)
-    if not arrivals:
-        raise VilodError(_nothing_readable(source, list(unreadable.values())))
-    offers = import_labels.offers(arrivals, remarks) if labels else []
+    """Reads everything first, then stores it in batches. A dry run stores it in a throwaway."""
+    notes = Notes()
+    with ExitStack() as stack:
+        if dry_run:
+            workspace = stack.enter_context(_throwaway(workspace))
+        else:
+            stack.enter_context(one_at_a_time(workspace, progress))
+        place = stack.enter_context(import_copies.placed(workspace, source, dry_run, progress))
+        reading = read_source(place.path, progress)
+        notes.warnings += reading.remarks
+        with workspace.db.read() as session:
+            known = import_files.image_rows(workspace, session)
+        arrivals, unreadable = import_files.inspect(
+            workspace, known, reading.images, notes.warnings, progress
+        )
+        notes.left_out += unreadable.values()
+        if not arrivals:
+            raise VilodError(_nothing_readable(place.path, list(unreadable.values())))
+        if labels:
+            import_labels.check_classes(arrivals)
 
-    with workspace.db.write() as session:
-        rows = import_files.image_rows(workspace, session)
-        moved = import_files.relink(workspace, rows, arrivals, reading.folder)
-        added, fresh = [], set()
-        for arrival in arrivals:
-            row = rows.get(arrival.uri)
-            if row is None:
-                chosen = split or arrival.found.entry.split or "pool"
-                row = import_files.new_row(workspace, arrival, reading.folder, chosen)
-                rows[row.uri] = row
-                added.append(row)
-                fresh.add(row.uri)
-                continue
-            recovered = row.problem is not None
-            if import_files.refresh(session, row, arrival, remarks):
-                workspace.touch(session, "map")
-                workspace.touch(session, "predictions")
-                fresh.add(row.uri)
-            if recovered or split not in (None, row.split):
-                row.split = split or row.split
-                fresh.add(row.uri)
-        for uri in unreadable.keys() & rows.keys():
-            rows[uri].problem = unreadable[uri].message
-            fresh.add(uri)
-        session.add_all(added)
-        session.flush()
-        if fresh or moved:
+        moved = import_files.relink(workspace, known, arrivals, reading.folder)
+        _update_known(workspace, moved, {uri: unreadable[uri] for uri in unreadable.keys() & known})
+        arrivals = import_copies.match(known, arrivals, place, notes)
+        import_id = stack.enter_context(recorded(workspace, place, reading.format))
+        batches = Batches(workspace, import_id, reading.folder, split, labels, empty_is_done, notes)
+        batches.store(arrivals, progress)
+        import_copies.drop_copies(arrivals, place)
+
+        rows = list((known | batches.rows).values())
+        notes.warnings += import_files.duplicates(workspace, rows, batches.fresh)
+        _summarise(batches, rows, len(moved))
+        return _report(batches, place, len(arrivals), dry_run)
+
+
+@contextmanager
+def _throwaway(workspace: Workspace) -> Iterator[Workspace]:
+    """The project with a copy of its database, so that a dry run takes a real import's steps."""
+    with scratch(workspace) as folder:
+        workspace.db.snapshot(folder / FILE_NAME)
+        twin = copy.copy(workspace)
+        twin.db = Database(folder / FILE_NAME)
+        try:
+            yield twin
+        finally:
+            twin.db.close()
+
+
+def _update_known(
+    workspace: Workspace, moved: Sequence[ImageRow], broken: dict[str, Remark]
+) -> None:
+    if moved or broken:
+        with workspace.db.write() as session:
+            session.add_all(moved)
+            for uri, remark in broken.items():
+                image = update(ImageRow).filter_by(project_id=workspace.id, uri=uri)
+                session.execute(image.values(problem=remark.message))
             workspace.touch(session, "labels")
-        summary = [f"Images that had moved here, with their labels: {moved:,}."] if moved else []
-        done = _label(workspace, session, rows, offers, empty_is_done, remarks, summary)
-
-    if added and not split and all(row.split != "pool" for row in rows.values()):
-        summary.append("The data set holds all of these out. To label them, use --split pool.")
-    copies = import_files.duplicates(workspace, list(rows.values()), fresh)
-    overall = [Remark(source, None, message) for message in summary]
-    return AddReport(
-        format=reading.format,
-        added=len(added),
-        known=len(arrivals) - len(added),
-        labeled=len(done),
-        boxes=sum(len(labelling.boxes) for labelling in done),
-        notes=[
-            Note(path=_printable(str(r.path)), line=r.line, message=_printable(r.message))
-            for r in dict.fromkeys([*overall, *unreadable.values(), *remarks, *copies])
-        ],
-    )
 
 
-def _label(
-    workspace: Workspace,
-    session: Session,
-    rows: dict[str, ImageRow],
-    offers: Sequence[Offer],
-    empty_is_done: bool,
-    remarks: list[Remark],
-    summary: list[str],
-) -> list[Labelling]:
-    """Stores the labels, and returns those of the images that are now done."""
-    offered, bare = [], 0
-    for offer in offers:
-        row = rows[offer.arrival.uri]
-        if offer.boxes is None and row.state == "unlabeled":
-            bare += 1
-            offer = replace(offer, boxes=[] if empty_is_done else None)
-        offered.append((row, offer))
-    if bare and not empty_is_done:
-        summary.append(
-            f"Images without labels in the data set: {bare:,}. They are unlabeled; "
+def _summarise(batches: Batches, rows: Sequence[ImageRow], moved: int) -> None:
+    notes, tally = batches.notes, batches.tally
+    if moved:
+        notes.summary.append(f"Images that had moved here, with their labels: {moved:,}.")
+    if tally.bare and not batches.empty_is_done:
+        notes.summary.append(
+            f"Images without labels in the data set: {tally.bare:,}. They are unlabeled; "
             "--empty-is-done takes them as “nothing here”."
         )
-    written = import_labels.store(workspace, session, offered, remarks)
-    done = [labelling for labelling in written if labelling.state == "done"]
-    if drafts := len(written) - len(done):
-        summary.append(f"Images with a model's labels, kept as drafts to check: {drafts:,}.")
-    return done
+    if batches.added and not batches.split and all(row.split != "pool" for row in rows):
+        notes.summary.append(
+            "The data set holds all of these out. To label them, use --split pool."
+        )
+    notes.converted += [
+        Remark(folder, None, f"Polygons or rotated boxes that became their enclosing box: {n:,}.")
+        for folder, n in (+tally.converted).items()
+    ]
+
+
+def _report(batches: Batches, place: import_copies.Place, images: int, dry_run: bool) -> AddReport:
+    with batches.workspace.db.write() as session:
+        record = session.get_one(ImportRow, batches.import_id)
+        if record.drafts:
+            batches.notes.summary.append(
+                f"Images with a model's labels, kept as drafts to check: {record.drafts:,}."
+            )
+        names = ClassTable(batches.workspace, session).names
+        report = AddReport(
+            id=record.id if record.changed_something and not dry_run else None,
+            dry_run=dry_run,
+            source=record.source,
+            format=record.format,
+            added=record.added,
+            splits=batches.added,
+            known=images - record.added,
+            labeled=record.labeled,
+            boxes=record.boxes,
+            drafts=record.drafts,
+            new_classes=[names[key] for key in record.class_ids if key in names],
+            notes=batches.notes.listed(place.path, place.shown),
+        )
+        record.report, record.finished = report.model_dump(), True
+    return report
 
 
 def _nothing_readable(source: Path, unreadable: Sequence[Remark]) -> str:
@@ -139,9 +144,4 @@ def _nothing_readable(source: Path, unreadable: Sequence[Remark]) -> str:
     first = f"{unreadable[0].path}: {unreadable[0].message}"
     if len(unreadable) > 1:
         first = f"None of the {len(unreadable):,} images in {source} can be read. {first}"
-    return _printable(first)
-
-
-def _printable(text: str) -> str:
-    """Names that are not UTF-8 can't be sent as JSON."""
-    return text.encode(errors="replace").decode()
+    return printable(first)

@@ -17,7 +17,9 @@ from vilod.project.bulk import Bulk
 from vilod.project.classes import Classes
 from vilod.project.confidence import Certainty
 from vilod.project.exporting import ExportReport, export_dataset
-from vilod.project.importing import AddReport, add_source
+from vilod.project.import_report import AddReport
+from vilod.project.importing import add_source
+from vilod.project.imports import Imports
 from vilod.project.labels import Labels
 from vilod.project.library import Library
 from vilod.project.predicting import PredictReport, predict_folder
@@ -55,6 +57,7 @@ class Project:
         self.atlas = Atlas(self.library)
         self.arranger = Arranger(self.library)
         self.browsing = Browsing(self.workspace)
+        self.imports = Imports(self.workspace, progress)
         self.bulk = Bulk(self.workspace)
         self.prelabels = Prelabels(self.library, self.versions)
         self.suggestions = Suggestions(self.library)
@@ -92,14 +95,16 @@ class Project:
         split: Split | None = None,
         labels: bool = True,
         empty_is_done: bool = False,
+        dry_run: bool = False,
     ) -> AddReport:
-        """Adds a folder of images, one image, or a data set with its labels."""
+        """Adds a folder of images, one image, a zip, or a data set with its labels."""
         return add_source(
             self.workspace,
             absolute(source),
             split=split,
             labels=labels,
             empty_is_done=empty_is_done,
+            dry_run=dry_run,
             progress=self._progress,
         )
 

@@ -57,17 +57,21 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     try:
         yield partial
         if durable:
-            _sync(partial, os.O_RDWR)
+            sync(partial)
         partial.replace(path)
-        if durable and os.name == "posix":  # Windows can't open a folder.
+        if durable:
             for entry in (path, *new_folders):
-                _sync(entry.parent, os.O_RDONLY)
+                sync(entry.parent)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def _sync(path: Path, mode: int) -> None:
-    descriptor = os.open(path, mode)
+def sync(path: Path) -> None:
+    """Waits until a file, or a folder's list of names, is on disk."""
+    is_folder = path.is_dir()
+    if is_folder and os.name != "posix":
+        return  # Windows can't open a folder.
+    descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
     try:
         os.fsync(descriptor)
     finally:

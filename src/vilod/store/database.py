@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect, text
@@ -59,6 +59,14 @@ class Database:
         """A transaction that is on disk when the block ends, or leaves no trace."""
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def snapshot(self, target: Path) -> None:
+        """Copies the database as it is at one moment. Writers need not wait."""
+        with closing(self.engine.raw_connection()) as own, closing(sqlite3.connect(target)) as new:
+            try:
+                own.backup(new)
+            except sqlite3.Error as error:
+                raise StorageError(f"Can't copy the database {self.path}: {error}.") from error
 
     def close(self) -> None:
         self.engine.dispose()

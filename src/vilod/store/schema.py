@@ -80,11 +80,42 @@ class ChecklistRow(Row):
     class_ids: Mapped[list[int]]
 
 
-class ImageRow(Row):
-    __tablename__ = "images"
-    __table_args__ = (UniqueConstraint("project_id", "uri"),)
+class ImportRow(Row):
+    """An import, with what it takes to undo it."""
+
+    __tablename__ = "imports"
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
+    at: Mapped[float] = mapped_column(default=time.time)
+    source: Mapped[str]
+    format: Mapped[str]
+    home: Mapped[str | None]
+    """The folder in `uploads` that holds the files of a zip or an upload."""
+    added: Mapped[int] = mapped_column(default=0)
+    labeled: Mapped[int] = mapped_column(default=0)
+    boxes: Mapped[int] = mapped_column(default=0)
+    drafts: Mapped[int] = mapped_column(default=0)
+    class_ids: Mapped[list[int]] = mapped_column(default=list)
+    """The classes that it made."""
+    moves: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """The split before and after, for each known image that it moved, by id."""
+    report: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
+    finished: Mapped[bool] = mapped_column(default=False)
+    undone: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def changed_something(self) -> bool:
+        return any((self.added, self.labeled, self.drafts, self.class_ids, self.moves))
+
+
+class ImageRow(Row):
+    __tablename__ = "images"
+    # An undone import frees ids that pages and jobs may still hold, so none is used twice.
+    __table_args__ = (UniqueConstraint("project_id", "uri"), {"sqlite_autoincrement": True})
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
     uri: Mapped[str]
     name: Mapped[str]
     """The path below the folder that was added, with forward slashes."""
@@ -132,6 +163,8 @@ class ChangeRow(Row):
     kind: Mapped[str]
     """`edit`, `bulk`, `import`, `merge` or `undo`."""
     at: Mapped[float] = mapped_column(default=time.time)
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
+    """The import that made it, or whose undoing did."""
     before: Mapped[dict[str, Any]]
     undone: Mapped[bool] = mapped_column(default=False)
 

@@ -15,7 +15,7 @@ from vilod.core.errors import VilodError
 from vilod.formats import FORMAT_NAMES
 from vilod.project import intake
 from vilod.project.exporting import ExportReport
-from vilod.project.importing import AddReport
+from vilod.project.import_report import AddReport
 from vilod.project.project import Project
 from vilod.project.records import Record
 from vilod.server.context import Current
