@@ -95,10 +95,8 @@ def test_what_a_format_cannot_hold_is_counted(workspace, tmp_path):
     add_source(workspace, coco(tmp_path / "more/x.json", ["c.jpg"], boxes))
     report = export_dataset(workspace, "yolo", tmp_path / "out")
     assert report.boxes == 5
-    assert report.notes[-2:] == [
-        "Ignore regions left out, as this format has none: 1.",
-        "Difficult boxes written as ordinary ones: 1.",
-    ]
+    assert "Ignore regions left out, as this format has none: 1." in report.notes
+    assert "Difficult boxes written as ordinary ones: 1." in report.notes
     assert "Images that were not checked for every class: 6." in report.notes
 
 
@@ -145,7 +143,7 @@ def test_an_export_that_has_come_to_matter_is_not_replaced(workspace, tmp_path, 
     out = tmp_path / "out"
     export_dataset(workspace, "yolo", out)
     if reason == "images of this project":
-        add_source(workspace, out)
+        add_source(workspace, picture(out / "images/train/new.jpg"))
     else:
         write(out / ("classes.txt" if reason == "in the way" else "data.yaml"), "edited")
     before = tree(out)

@@ -39,6 +39,7 @@ class Copy:
     data: bytes
     suffix: str
     orientation: int
+    converted: bool = False
 
 
 def probe(path: Path) -> ImageFile:
@@ -87,7 +88,7 @@ def for_export(file: ImageFile) -> Copy:
     suffix = file.path.suffix
     with opened(file.path, file.digest) as found:
         if found.image.format in ("GIF", "PPM"):
-            return Copy(_encoded(found.upright(found.size()), "PNG"), ".png", 1)
+            return Copy(_encoded(found.upright(found.size()), "PNG"), ".png", 1, converted=True)
         if suffix.lower() not in TRAINER_SUFFIXES:
             kind = str(found.image.format).lower()
             suffix = {"jpeg": ".jpg", "mpo": ".jpg", "jpeg2000": ".jp2"}.get(kind, f".{kind}")

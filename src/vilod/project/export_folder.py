@@ -1,6 +1,7 @@
 """Putting an export in place: whole or not at all, and never at the cost of other files."""
 
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator
@@ -9,7 +10,6 @@ from pathlib import Path
 
 from vilod.core.errors import VilodError
 from vilod.media.scan import EXPORT_MANIFEST
-from vilod.project.import_files import stamp
 
 STAGING = ".vilod-unfinished-"
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -31,7 +31,7 @@ def export_folder(out: Path, sources: Collection[Path]) -> Iterator[Path]:
             staging = Path(tempfile.mkdtemp(prefix=STAGING, dir=out))
             cleanup.callback(shutil.rmtree, staging, ignore_errors=True)
             yield staging
-            manifest = {name: stamp(staging / name) for name in _files(staging)}
+            manifest = {name: _stamp(staging / name) for name in _files(staging)}
             (staging / EXPORT_MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
             # Asked again, because writing may have taken minutes.
             _swap(out, staging, _earlier_export(out, sources))
@@ -58,7 +58,7 @@ def _earlier_export(out: Path, sources: Collection[Path]) -> set[str]:
         raise VilodError(f"{out} holds images of this project. Choose another folder.")
     ours = manifest.keys() & set(_files(out))
     for name in sorted(ours):
-        if list(stamp(out / name)) != manifest[name]:
+        if _stamp(out / name) != manifest[name]:
             raise VilodError(f"{out / name} was changed after the export. Choose another folder.")
     # Ultralytics checks its cache by file sizes alone, so it would miss boxes that have moved.
     return ours | {EXPORT_MANIFEST} | {f"labels/{name}.cache" for name in ("train", "val", "test")}
@@ -89,11 +89,18 @@ def _swap(out: Path, staging: Path, ours: set[str]) -> None:
 
 def _files(folder: Path, prefix: str = "") -> Iterator[str]:
     """Paths below a folder, with forward slashes. A link counts as a file."""
-    for path in folder.iterdir():
-        if path.is_dir() and not path.is_symlink():
-            yield from _files(path, f"{prefix}{path.name}/")
+    with os.scandir(folder) as listing:
+        entries = list(listing)
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            yield from _files(folder / entry.name, f"{prefix}{entry.name}/")
         else:
-            yield prefix + path.name
+            yield prefix + entry.name
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.lstat()  # A linked image may change or move: the link is what was written.
+    return [status.st_size, status.st_mtime_ns]
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -1,86 +1,135 @@
-"""Writing a project's done images as a data set."""
+"""Writing a project's labelled images as a data set."""
 
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from vilod.core.errors import ImageError, VilodError
 from vilod.core.progress import Progress, silent
+from vilod.core.vocabulary import Split
 from vilod.formats import FORMAT_NAMES
-from vilod.formats.records import Exported, Format, Label
+from vilod.formats.records import Exported, Format
 from vilod.formats.registry import FORMATS
 from vilod.formats.source import folded
 from vilod.media.images import ImageFile, for_export
-from vilod.project.classes import ClassTable
+from vilod.media.scan import find_files
+from vilod.project import zips
 from vilod.project.export_folder import export_folder
-from vilod.project.history import read_boxes
-from vilod.project.import_files import image_rows, real_paths
+from vilod.project.export_labels import Selection, choose
+from vilod.project.import_files import real_paths
 from vilod.project.records import Record
+from vilod.project.scratch import scratch
 from vilod.project.workspace import Workspace
 
 MAX_STEM_BYTES = 235
 """Leaves room for a number and a suffix in the 255 bytes that file systems allow."""
+ZIP_KIND = "vilod export"
 
 
 class ExportReport(Record):
     format: str
     folder: str
+    """The folder or the zip."""
     images: int
     boxes: int
+    by_model: int
+    """How many of the images have a model's labels."""
     notes: list[str]
 
 
 def export_dataset(
-    workspace: Workspace, format: str, out: Path, *, progress: Progress = silent
+    workspace: Workspace,
+    format: str,
+    out: Path,
+    *,
+    link: bool = False,
+    model_labels: bool = False,
+    progress: Progress = silent,
 ) -> ExportReport:
+    """Writes a folder, or a zip if `out` is named like one."""
     writer = FORMATS.get(format.lower())
     if writer is None:
         raise VilodError(f"There is no format “{format}”. Use {', '.join(FORMAT_NAMES)}.")
-    with workspace.db.read() as session:
-        rows = image_rows(workspace, session).values()
-        done = [row for row in rows if row.state == "done"]
-        boxes = read_boxes(session, [row.id for row in done])
-        table = ClassTable(workspace, session)
-        names, unchecked = table.names, table.unchecked()
-    if not done:
+    out = out.expanduser().resolve()
+    as_zip = out.suffix.lower() == ".zip" and not out.is_dir()
+    if as_zip and link:
+        raise VilodError("A zip can't hold links to images. Export to a folder, or copy them.")
+    counts: Counter[str] = Counter()
+    chosen = choose(workspace, writer, model_labels, counts)
+    if not chosen.labels:
         raise VilodError("No image is done yet, so there is nothing to export. Label some first.")
 
-    out = out.expanduser().resolve()
-    paths = {row.id: workspace.path(row.uri) for row in rows}
-    images: list[Exported] = []
-    failures: list[str] = []
-    counts: Counter[str] = Counter()
-    with export_folder(out, list(map(real_paths(), paths.values()))) as folder:
-        for row, stem in zip(done, unique_stems([row.name for row in done]), strict=True):
-            try:
-                copy = for_export(ImageFile(paths[row.id], row.digest, row.width, row.height))
-            except ImageError as error:
-                failures.append(str(error))
-            else:
-                target = folder / writer.image_folder(row.split) / (stem + copy.suffix)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.write_bytes(copy.data)
-                labels = _labels(boxes[row.id], names, writer, counts)
-                images.append(Exported(target.name, row.width, row.height, row.split, labels))
-                if copy.orientation != 1:
-                    counts["Images whose EXIF orientation a reader must apply"] += 1
-                if unchecked.get(row.checklist_id or 0):
-                    counts["Images that were not checked for every class"] += 1
-            progress("Exporting", len(images) + len(failures), len(done))
+    real = real_paths()
+    sources = (real(workspace.path(row.uri)) for row in chosen.rows)
+    target = _zipped(workspace, out, progress) if as_zip else export_folder(out, list(sources))
+    with target as folder:
+        images, failures = _write_images(workspace, chosen, writer, folder, link, counts, progress)
         if not images:
             raise VilodError(f"None of the done images can be read. {failures[0]}")
-        notes = writer.write(folder, list(names.values()), images)
+        progress("Writing the labels", 0, 0)
+        notes = writer.write(folder, chosen.classes, images)
     notes += [f"{what}: {count:,}." for what, count in counts.items()]
     return ExportReport(
         format=writer.name,
         folder=str(out),
         images=len(images),
         boxes=sum(len(image.boxes) for image in images),
+        by_model=sum(any(box.score is not None for box in image.boxes) for image in images),
         notes=[f"Left out {failure}" for failure in failures] + notes,
     )
+
+
+@contextmanager
+def _zipped(workspace: Workspace, out: Path, progress: Progress) -> Iterator[Path]:
+    zips.check_free(out, ZIP_KIND)
+    with scratch(workspace) as folder:
+        yield folder
+        files = {file.relative_to(folder).as_posix(): file for file in find_files(folder)}
+        zips.write_zip(out, ZIP_KIND, files, progress)
+
+
+def _write_images(
+    workspace: Workspace,
+    chosen: Selection,
+    writer: Format,
+    folder: Path,
+    link: bool,
+    counts: Counter[str],
+    progress: Progress,
+) -> tuple[list[Exported], list[str]]:
+    """The images that were written, and why the others were not."""
+
+    @cache
+    def home(split: Split) -> Path:
+        (folder / writer.image_folder(split)).mkdir(parents=True, exist_ok=True)
+        return folder / writer.image_folder(split)
+
+    rows = [row for row in chosen.rows if row.id in chosen.labels]
+    images: list[Exported] = []
+    failures: list[str] = []
+    for row, stem in zip(rows, unique_stems([row.name for row in rows]), strict=True):
+        progress("Exporting", len(images) + len(failures), len(rows))
+        file = ImageFile(workspace.path(row.uri), row.digest, row.width, row.height)
+        try:
+            copy = for_export(file)
+        except ImageError as error:
+            failures.append(str(error))
+            continue
+        target = home(row.split) / (stem + copy.suffix)
+        if link and not copy.converted:
+            target.symlink_to(file.path)
+        else:
+            target.write_bytes(copy.data)
+        images.append(
+            Exported(target.name, row.width, row.height, row.split, chosen.labels[row.id])
+        )
+        if copy.orientation != 1:
+            counts["Images whose EXIF orientation a reader must apply"] += 1
+    return images, failures
 
 
 def unique_stems(names: Sequence[str]) -> list[str]:
@@ -106,19 +155,3 @@ def _safe(stem: str) -> str:
     """Without what Windows, a line of a list or a scan for visible files would trip over."""
     stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
     return re.sub(r'[\x00-\x1f\\<>:"|?*]|^[\s.]|\s$', "_", stem)
-
-
-def _labels(
-    boxes: list[dict[str, Any]], names: dict[int, str], writer: Format, counts: Counter[str]
-) -> list[Label]:
-    labels = []
-    for box in boxes:
-        if box["ignore"] and not writer.keeps_ignore:
-            counts["Ignore regions left out, as this format has none"] += 1
-            continue
-        if box["difficult"] and not writer.keeps_difficult:
-            counts["Difficult boxes written as ordinary ones"] += 1
-        # A box that a person accepted is theirs, so the model's score stays behind.
-        fields = {key: box[key] for key in ("x1", "y1", "x2", "y2", "ignore", "difficult")}
-        labels.append(Label(names[box["class_id"]], **fields))
-    return labels

@@ -1,7 +1,6 @@
 """Sources that are copies: zips, uploads and exports. Their images are known by content."""
 
 import os
-import shutil
 import time
 import uuid
 from collections import defaultdict
@@ -40,6 +39,7 @@ class Place:
     is_copy: bool
     home: str | None = None
     """Its folder in the project's uploads, if it is kept there."""
+    remarks: Sequence[str] = ()
 
 
 @contextmanager
@@ -50,10 +50,11 @@ def placed(
     source = tidy(source)
     with ExitStack() as stack:
         if source.is_relative_to(workspace.folder / SCRATCH):
-            staged, shown = source, _unpack_upload(source, progress)
+            staged = source
+            inner, shown, said = _open_upload(staged, progress)
         elif is_zip(source):
-            staged, shown = stack.enter_context(scratch(workspace)) / FILES, str(source)
-            _unpack(source, staged, progress)
+            staged = stack.enter_context(scratch(workspace)) / FILES
+            inner, shown, said = "", str(source), unpack(source, staged, progress)
         else:
             around = (source, *source.parents)[: LEVELS_UP + 1]
             exported = any(os.path.lexists(folder / EXPORT_MANIFEST) for folder in around)
@@ -62,42 +63,30 @@ def placed(
         home = None if dry_run else stack.enter_context(_kept(workspace, staged, progress))
         path = workspace.folder / UPLOADS / home / FILES if home else staged
         try:
-            yield Place(path, shown, True, home)
+            yield Place(path / inner, shown, True, home, said)
         except VilodError as error:
-            raise VilodError(str(error).replace(str(path), shown)) from error
+            raise VilodError(str(error).replace(str(path / inner), shown)) from error
 
 
 def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
 
 
-def _unpack(archive: Path, folder: Path, progress: Progress) -> None:
-    try:
-        unpack(archive, folder, progress)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    # A scan passes over sub-folders that are exports, but here the export is what was sent.
-    for marker in list(folder.glob(f"*/{EXPORT_MANIFEST}")):
-        marker.unlink()
-
-
-def _unpack_upload(folder: Path, progress: Progress) -> str:
-    """Puts each zip's content in its place, once, and returns a name for the upload."""
+def _open_upload(folder: Path, progress: Progress) -> tuple[str, str, list[str]]:
+    """Unpacks an upload's zips, once. Returns the folder to read in it, its name, and remarks."""
     if not folder.is_dir():
         raise VilodError("This upload is gone. Upload the files again.")
-    archives = sorted(filter(is_zip, folder.iterdir()))
-    for archive in archives:
+    for archive in sorted(filter(is_zip, folder.iterdir())):
         # `train.zip` beside `test.zip` become the folders of two splits.
-        target = archive.with_suffix("")
-        if target.exists():
-            raise VilodError(f"The upload holds both {archive.name} and {target.name}.")
-        try:
-            _unpack(archive, target, progress)
-        except VilodError as error:
-            raise VilodError(str(error).replace(str(archive), archive.name)) from error
+        remarks = unpack(archive, archive.with_suffix(""), progress)
+        (folder.parent / archive.name).write_text("\n".join(remarks), encoding="utf-8")
         archive.unlink()
-    return "upload"
+    unpacked = sorted(filter(is_zip, folder.parent.iterdir()))
+    remarks = [line for file in unpacked for line in file.read_text("utf-8").splitlines()]
+    entries = list(folder.iterdir())
+    if len(entries) == 1 and entries[0].is_dir():
+        return entries[0].name, (unpacked or entries)[0].name, remarks
+    return "", "Uploaded files", remarks
 
 
 @contextmanager

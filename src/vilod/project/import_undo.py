@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Column, delete, func, select, union
+from sqlalchemy import Column, delete, func, select, union, update
 from sqlalchemy.orm import Session
 
 from vilod.core.progress import Progress
@@ -19,6 +19,7 @@ from vilod.store.schema import (
     ClassRow,
     ImageRow,
     ImportRow,
+    JobRow,
     ModelRow,
     Row,
 )
@@ -29,13 +30,13 @@ GAP_SECONDS = 0.1
 
 
 class UndoReport(Record):
-    removed: int = 0
+    removed: int
     """Images that left the project. A user's own files stay where they are."""
-    restored: int = 0
+    restored: int
     """Images that have their earlier labels or split again."""
-    kept: list[str] = []
+    kept: list[str]
     """The names of the images that were worked on since, and stay as they are."""
-    removed_classes: list[str] = []
+    removed_classes: list[str]
 
 
 def take_back(workspace: Workspace, import_id: int, progress: Progress) -> UndoReport:
@@ -97,9 +98,13 @@ def _undo_batch(
     for column in _references(ImageRow):
         session.execute(delete(column.table).where(column.in_(gone)))
     session.execute(delete(ImageRow).where(ImageRow.id.in_(gone)))
+    if gone:
+        # A job in flight may hold one of these images. Without its lease it just starts again.
+        running = update(JobRow).filter_by(project_id=workspace.id, state="running")
+        session.execute(running.values(state="queued", worker=None, attempts=0))
     for part in ("labels", "map", "predictions", "suggestions"):
         workspace.touch(session, part)
-    return UndoReport(removed=len(gone), restored=len(restored), kept=kept)
+    return UndoReport(removed=len(gone), restored=len(restored), kept=kept, removed_classes=[])
 
 
 def _references(target: type[Row]) -> list[Column[int]]:

@@ -42,6 +42,7 @@ def add_source(
             stack.enter_context(one_at_a_time(workspace, progress))
         place = stack.enter_context(import_copies.placed(workspace, source, dry_run, progress))
         reading = read_source(place.path, progress)
+        notes.summary += place.remarks
         notes.warnings += reading.remarks
         with workspace.db.read() as session:
             known = import_files.image_rows(workspace, session)

@@ -156,9 +156,18 @@ class Project:
             self.library, self.versions, absolute(folder), absolute(out), min_score
         )
 
-    def export(self, format: str, out: Location) -> ExportReport:
-        """Writes the done images and their labels as a data set."""
-        return export_dataset(self.workspace, format, absolute(out), progress=self._progress)
+    def export(
+        self, format: str, out: Location, *, link: bool = False, model_labels: bool = False
+    ) -> ExportReport:
+        """Writes the done images and their labels as a data set: a folder, or a `.zip`."""
+        return export_dataset(
+            self.workspace,
+            format,
+            absolute(out),
+            link=link,
+            model_labels=model_labels,
+            progress=self._progress,
+        )
 
     def image(self, image_id: int) -> SeenImage:
         """An image's file, thumbnail and features."""
