@@ -811,16 +811,30 @@ export interface components {
         };
         /** AddReport */
         AddReport: {
+            /** Id */
+            id: number | null;
+            /** Dry Run */
+            dry_run: boolean;
+            /** Source */
+            source: string;
             /** Format */
             format: string;
             /** Added */
             added: number;
+            /** Splits */
+            splits: {
+                [key: string]: number;
+            };
             /** Known */
             known: number;
             /** Labeled */
             labeled: number;
             /** Boxes */
             boxes: number;
+            /** Drafts */
+            drafts: number;
+            /** New Classes */
+            new_classes: string[];
             /** Notes */
             notes: components["schemas"]["Note"][];
         };
@@ -987,6 +1001,8 @@ export interface components {
             images: number;
             /** Boxes */
             boxes: number;
+            /** By Model */
+            by_model: number;
             /** Notes */
             notes: string[];
         };
@@ -1275,11 +1291,13 @@ export interface components {
             /** Name */
             name: string;
         };
-        /**
-         * Note
-         * @description Something that was converted, left out, or needs a look.
-         */
+        /** Note */
         Note: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "summary" | "conflict" | "left_out" | "converted" | "warning";
             /** Path */
             path: string;
             /** Line */
