@@ -6,6 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from vilod.core.arrays import Floats, Pixels
+from vilod.core.tiling import cuts
 
 MAX_TILE_PIXELS = 440 * 440
 
@@ -19,7 +20,7 @@ def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int, margi
     rows, columns = pixels.shape[0] // stride, pixels.shape[1] // stride
     down, across = tile_counts(*pixels.shape[:2])
     whole = None
-    for (y1, y2), (x1, x2) in product(_spans(rows, down), _spans(columns, across)):
+    for (y1, y2), (x1, x2) in product(pairwise(cuts(rows, down)), pairwise(cuts(columns, across))):
         top, left = max(y1 - margin, 0), max(x1 - margin, 0)
         tile = pixels[top * stride : (y2 + margin) * stride, left * stride : (x2 + margin) * stride]
         cells = run(np.ascontiguousarray(tile))
@@ -36,7 +37,3 @@ def tile_counts(height: int, width: int) -> tuple[int, int]:
     while height * width > MAX_TILE_PIXELS * down * across:
         down, across = (down + 1, across) if height / down > width / across else (down, across + 1)
     return down, across
-
-
-def _spans(cells: int, parts: int) -> list[tuple[int, int]]:
-    return list(pairwise(cells * part // parts for part in range(parts + 1)))

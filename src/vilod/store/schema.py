@@ -33,6 +33,10 @@ class ProjectRow(Row):
     __tablename__ = "projects"
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
+    folder: Mapped[str | None]
+    """Where the project was last opened. Images that moved along with it are found from there."""
+    split_after_model: Mapped[int] = mapped_column(default=0)
+    """Models up to this version may have learned from images that are now held out."""
     settings: Mapped[dict[str, Any]] = mapped_column(default=dict)
     paused: Mapped[bool] = mapped_column(default=False)
     round: Mapped[int] = mapped_column(default=0)
@@ -109,6 +113,30 @@ class ImportRow(Row):
         return any((self.added, self.labeled, self.drafts, self.class_ids, self.moves))
 
 
+class OriginalRow(Row):
+    """A video or a large image, which the project holds as frames or tiles."""
+
+    __tablename__ = "originals"
+    key: Mapped[str] = mapped_column(primary_key=True)
+    """Names the folder of its pieces."""
+    uri: Mapped[str]
+    name: Mapped[str]
+    digest: Mapped[str]
+    file_size: Mapped[int] = mapped_column(BigInteger)
+    modified_ns: Mapped[int] = mapped_column(BigInteger)
+    cut: Mapped[dict[str, Any]]
+    """How it was cut: `every` and `change`, or `width`, `height`, `side` and `overlap`."""
+    problem: Mapped[str | None]
+
+
+class SketchRow(Row):
+    """What near duplicates are told by."""
+
+    __tablename__ = "sketches"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    cells: Mapped[bytes]
+
+
 class ImageRow(Row):
     __tablename__ = "images"
     # An undone import frees ids that pages and jobs may still hold, so none is used twice.
@@ -135,6 +163,13 @@ class ImageRow(Row):
     """Names the stage-two features that were last cached for this image."""
     problem: Mapped[str | None]
     """Why the file can't be read any more. Its labels stay."""
+    video_key: Mapped[str | None] = mapped_column(ForeignKey("originals.key"))
+    seconds: Mapped[float | None]
+    """A frame's time in its video."""
+    whole_key: Mapped[str | None] = mapped_column(ForeignKey("originals.key"))
+    tile_x: Mapped[int | None]
+    tile_y: Mapped[int | None]
+    """A tile's top left corner in the whole image."""
 
 
 class BoxRow(Row):

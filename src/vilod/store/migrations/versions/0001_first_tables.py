@@ -19,6 +19,8 @@ def upgrade() -> None:
         "projects",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("folder", sa.String(), nullable=True),
+        sa.Column("split_after_model", sa.Integer(), nullable=False),
         sa.Column("settings", sa.JSON(), nullable=False),
         sa.Column("paused", sa.Boolean(), nullable=False),
         sa.Column("round", sa.Integer(), nullable=False),
@@ -120,6 +122,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
     )
     op.create_table(
+        "originals",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("uri", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("file_size", sa.BigInteger(), nullable=False),
+        sa.Column("modified_ns", sa.BigInteger(), nullable=False),
+        sa.Column("cut", sa.JSON(), nullable=False),
+        sa.Column("problem", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_originals")),
+    )
+    op.create_table(
+        "sketches",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("cells", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_sketches")),
+    )
+    op.create_table(
         "images",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -138,6 +158,13 @@ def upgrade() -> None:
         sa.Column("done_round", sa.Integer(), nullable=True),
         sa.Column("indexed_for", sa.String(), nullable=True),
         sa.Column("problem", sa.String(), nullable=True),
+        sa.Column("video_key", sa.String(), nullable=True),
+        sa.Column("seconds", sa.Double(), nullable=True),
+        sa.Column("whole_key", sa.String(), nullable=True),
+        sa.Column("tile_x", sa.Integer(), nullable=True),
+        sa.Column("tile_y", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["video_key"], ["originals.key"], name=op.f("fk_images_video_key")),
+        sa.ForeignKeyConstraint(["whole_key"], ["originals.key"], name=op.f("fk_images_whole_key")),
         sa.ForeignKeyConstraint(
             ["checklist_id"], ["checklists.id"], name=op.f("fk_images_checklist_id")
         ),
