@@ -144,7 +144,7 @@ def test_fractions_are_not_taken_for_pixels(tmp_path):
     ("text", "cause"),
     [
         ('{"images": [\n{"file_name": ', "line 2: This is not valid JSON"),
-        ("[1, 2]", "not a COCO or YOLO data set"),
+        ("[1, 2]", "not a coco or labelstudio data set"),
         ('{"images": [{"id": 1}], "categories": []}', "has no `file_name`"),
     ],
 )

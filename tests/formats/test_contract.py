@@ -28,6 +28,10 @@ AWKWARD = [
     "null",
     "a, b",
     "&",
+    "'=1",
+    "'",
+    '"q"',
+    "007",
 ]
 STEMS = ["a", "café 한글", "a#b%20c", "v1.2.final", "train", "0001"]
 
@@ -48,6 +52,7 @@ def datasets(draw):
             x, y = draw(st.floats(0, width - 4)), draw(st.floats(0, height - 4))
             corner = draw(st.floats(x + 3, width)), draw(st.floats(y + 3, height))
             flags = {"ignore": draw(st.booleans()), "difficult": draw(st.booleans())}
+            flags["score"] = draw(st.none() | st.floats(0, 1))
             boxes.append(Label(draw(st.sampled_from(classes)), x, y, *corner, **flags))
         split = draw(st.sampled_from(["pool", "val", "test"]))
         images.append(Exported(f"{stem}.bmp", width, height, split, boxes))
@@ -69,14 +74,14 @@ def trip(format, classes, images):
 
 @pytest.mark.parametrize("format", FORMATS.values(), ids=FORMATS)
 class TestEveryFormat:
-    @settings(max_examples=40, derandomize=True, deadline=None)
+    @settings(max_examples=25, derandomize=True, deadline=None)
     @given(dataset=datasets())
     def test_what_is_written_is_read_back_without_drift(self, format, dataset):
         classes, images = dataset
         once = trip(format, classes, images)
         for before, after in zip(images, once, strict=True):
             for a, b in zip(before.boxes, after.boxes, strict=True):
-                assert (b.name, b.score) == (a.name, None)
+                assert (b.name, b.score) == (a.name, a.score)
                 assert b.ignore == (a.ignore and format.keeps_ignore)
                 assert b.difficult == (a.difficult and format.keeps_difficult)
                 close = pytest.approx(

@@ -9,10 +9,12 @@ from pathlib import Path
 from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import Split
-from vilod.formats.coco_reading import DONE, Json, read_coco
+from vilod.formats.coco_reading import read_coco
+from vilod.formats.documents import Json
 from vilod.formats.records import Dataset, Exported, Label
 from vilod.formats.source import Source
 from vilod.formats.splits import EXPORT_NAMES
+from vilod.formats.text import DONE
 
 
 class Coco:

@@ -1,12 +1,16 @@
 """What formats read and write, and what each of them provides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from vilod.core.vocabulary import Split
 from vilod.formats.source import Source
+
+UNSCORED = 1.0
+"""The score of a model's box whose file gives none."""
+BOXLESS = "Points, lines, tags and other marks that make no box, left out"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,10 @@ class Label:
     ignore: bool = False
     difficult: bool = False
     line: int | None = field(default=None, compare=False)
+
+    @property
+    def flags(self) -> list[str]:
+        return ["ignore"] * self.ignore + ["difficult"] * self.difficult
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +56,10 @@ class Remark:
     path: Path
     line: int | None
     message: str
+
+
+def counted(path: Path, counts: Mapping[str, int]) -> list[Remark]:
+    return [Remark(path, None, f"{what}: {count:,}.") for what, count in counts.items() if count]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +90,10 @@ class Exported:
     height: int
     split: Split
     boxes: Sequence[Label]
+
+    @property
+    def stem(self) -> str:
+        return self.name.rpartition(".")[0]
 
 
 class Format(Protocol):

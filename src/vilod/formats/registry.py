@@ -1,18 +1,23 @@
 """The formats, and recognising them in a source."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
+from vilod.core.vocabulary import Split
 from vilod.formats.coco import Coco
+from vilod.formats.csv_table import Csv
+from vilod.formats.cvat import Cvat
+from vilod.formats.label_studio import LabelStudio
+from vilod.formats.labelme import LabelMe
 from vilod.formats.records import Dataset, Entry, Format, Labels, Remark
 from vilod.formats.source import Source
 from vilod.formats.voc import Voc
 from vilod.formats.yolo import Yolo
 
-_ALL: tuple[Format, ...] = (Coco(), Yolo(), Voc())
+_ALL: tuple[Format, ...] = (Coco(), Yolo(), Voc(), Cvat(), LabelStudio(), LabelMe(), Csv())
 FORMATS = {format.name: format for format in _ALL}
 
 
@@ -40,32 +45,38 @@ def read_source(path: Path, progress: Progress = silent) -> Reading:
     source = Source(path, [suffix for f in _ALL for suffix in f.descriptions], progress)
     asked = [f for f in _ALL if not source.description or path.suffix.lower() in f.descriptions]
     datasets = [(format.name, dataset) for format in asked for dataset in format.read(source)]
-    remarks = [remark for _, dataset in datasets for remark in dataset.remarks]
+    # Formats that share a suffix find the same fault in a file.
+    remarks = list(dict.fromkeys(remark for _, found in datasets for remark in found.remarks))
     claims: dict[Path, list[Found]] = defaultdict(list)
     for name, dataset in datasets:
         for entry in dataset.entries:
             claims[entry.image].append(Found(entry, name, dataset))
     if source.description and not claims:
         if not remarks:
-            raise VilodError(f"{source.path} is not a COCO or YOLO data set with any images.")
+            names = " or ".join(format.name for format in asked)
+            message = f"{source.path} is not a {names} data set with any images."
+            raise VilodError(f"{message} If it labels one image, add its folder.")
         line = f", line {remarks[0].line}" if remarks[0].line else ""
         raise VilodError(f"{remarks[0].path}{line}: {remarks[0].message} Nothing was added.")
 
+    by_folder: dict[Path, Split | None] = {}
+    for folder, some in source.folders.items():
+        # In a plain folder, a sub-folder called `test` is just a sub-folder.
+        by_folder |= dict.fromkeys(some, source.split_of(folder) if datasets else None)
     images = []
     for image in source.images:
         if image in claims:
-            images.append(_settle(source, claims[image], remarks))
+            images.append(_settle(claims[image], by_folder[image], remarks))
         elif not source.description:
-            # In a plain folder, a sub-folder called `test` is just a sub-folder.
-            split = source.split_of(image.parent) if datasets else None
-            images.append(Found(Entry(image, split, None)))
-    names = sorted({found.format for found in images if found.format})
-    return Reading("+".join(names) or "images", source.folder, images, remarks)
+            images.append(Found(Entry(image, by_folder[image], None)))
+    used = sorted({found.format for found in images if found.format})
+    return Reading("+".join(used) or "images", source.folder, images, remarks)
 
 
-def _settle(source: Source, claims: list[Found], remarks: list[Remark]) -> Found:
+def _settle(claims: list[Found], by_folder: Split | None, remarks: list[Remark]) -> Found:
     """Of several files that speak of one image, the one that knows most."""
-    by_folder = source.split_of(claims[0].entry.image.parent)
+    if len(claims) == 1 and (claims[0].entry.split or not by_folder):
+        return claims[0]
 
     def worth(found: Found) -> tuple[bool, bool, bool, int]:
         labels, at_home = found.entry.labels, found.entry.split in (None, by_folder)
@@ -82,4 +93,5 @@ def _settle(source: Source, claims: list[Found], remarks: list[Remark]) -> Found
             message = f"Both {kept.file.name} and {labels.file.name} label it. The first is used."
             remarks.append(Remark(best.entry.image, None, message))
     stated = (found.entry.split for found in (best, *others))
-    return replace(best, entry=replace(best.entry, split=next(filter(None, stated), by_folder)))
+    entry = Entry(best.entry.image, next(filter(None, stated), by_folder), kept)
+    return Found(entry, best.format, best.dataset)

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 
 from vilod.formats.records import Labels, Remark
 from vilod.formats.source import IMAGE_FOLDERS, Source, folded
 from vilod.formats.text import LabelError, read_bytes
 
+HEAD_BYTES = 8192
+
 
 class Sidecars:
-    """`folders` names where label files usually lie. Elsewhere, `resembles` judges their bytes."""
+    """`folders` names where label files usually lie. Elsewhere, `resembles` judges a file."""
 
     def __init__(
         self,
@@ -25,32 +26,36 @@ class Sidecars:
         self._resembles = resembles
         self.files: dict[Path, Path] = {}
         """Each image's label file."""
-        places = cache(self._places)
-        for image in source.images:
-            for place in places(image.parent):
-                file = source.find(place, image.stem + suffix)
-                if file and (place != image.parent or self._is_labels(file)):
-                    self.files[image] = file
-                    break
+        for folder, images in source.folders.items():
+            for place in self._places(folder):
+                listing, beside = source.listing(place), place == folder
+                for image in images:
+                    wanted = image.stem + suffix
+                    name = listing.get(wanted) or listing.get(folded(wanted))
+                    if name and image not in self.files:
+                        file = place / name
+                        if not beside or self._is_labels(file):
+                            self.files[image] = file
 
-        paired = set(self.files.values())
-        others = [f for f in source.files if f.suffix.lower() == suffix and f not in paired]
-        self.remarks = self._pair_by_name([file for file in others if self._is_labels(file)])
+        uses = Counter(self.files.values())
+        others = [f for f in source.files_with(suffix) if f not in uses and self._is_labels(f)]
+        self.remarks = self._pair_by_name(others) if others else []
         self.remarks += [
             Remark(file, None, f"{count} images have this file's name, and all get its labels.")
-            for file, count in Counter(self.files.values()).items()
+            for file, count in uses.items()
             if count > 1
         ]
 
-    def read(self, parse: Callable[[Path, Path], Labels]) -> dict[Path, Labels | Remark]:
+    def read(self, parse: Callable[[Path, Path], Labels | None]) -> dict[Path, Labels | Remark]:
         """Each image's labels, from `parse(image, file)`."""
         found: dict[Path, Labels | Remark] = {}
-        for image, file in self.files.items():
+        for done, (image, file) in enumerate(self.files.items(), 1):
             try:
-                found[image] = parse(image, file)
+                if labels := parse(image, file):
+                    found[image] = labels
             except LabelError as error:
                 found[image] = error.remark(file)
-            self._source.progress("Reading labels", len(found), len(self.files))
+            self._source.progress("Reading labels", done, len(self.files))
         return found
 
     def _places(self, folder: Path) -> list[Path]:
@@ -84,6 +89,6 @@ class Sidecars:
 
     def _is_labels(self, file: Path) -> bool:
         try:
-            return file.is_file() and self._resembles(file, read_bytes(file))
+            return self._resembles(file, read_bytes(file, HEAD_BYTES, head=True))
         except LabelError:
-            return True  # So that the failure is reported.
+            return not file.is_dir()  # So that the failure is reported.

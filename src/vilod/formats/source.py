@@ -2,8 +2,9 @@
 
 import os
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from vilod.core.errors import VilodError
@@ -18,7 +19,7 @@ LEVELS_UP = 3
 
 def folded(name: str) -> str:
     """Equal for names that macOS or Windows takes to be the same."""
-    return unicodedata.normalize("NFC", name).casefold()
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
 
 
 def tidy(path: Path) -> Path:
@@ -58,6 +59,24 @@ class Source:
             if folded(folder.name) in IMAGE_FOLDERS or folder_split(folder.name):
                 self.root = folder.parent
 
+    @cached_property
+    def folders(self) -> dict[Path, list[Path]]:
+        """The images by folder, so that what depends on the folder is worked out once."""
+        by_parts: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+        for image in self.images:
+            by_parts[image.parts[:-1]].append(image)
+        return {images[0].parent: images for images in by_parts.values()}
+
+    def files_with(self, *suffixes: str) -> list[Path]:
+        return [file for suffix in suffixes for file in self._by_suffix.get(suffix, [])]
+
+    @cached_property
+    def _by_suffix(self) -> dict[str, list[Path]]:
+        by_suffix: dict[str, list[Path]] = defaultdict(list)
+        for file in self.files:
+            by_suffix[file.suffix.lower()].append(file)
+        return by_suffix
+
     def upward(self, folder: Path) -> list[Path]:
         """A folder and those around it, to a few levels above the source."""
         depth = len(self.folder.parts) - LEVELS_UP
@@ -74,8 +93,8 @@ class Source:
         return folder
 
     def with_suffix(self, folder: Path, *suffixes: str) -> list[Path]:
-        names = set(self.listing(folder).values())
-        return [folder / name for name in sorted(names) if name.lower().endswith(suffixes)]
+        names = {name for name in self.listing(folder).values() if name.lower().endswith(suffixes)}
+        return [folder / name for name in sorted(names)]
 
     def _split_of(self, folder: Path) -> Split | None:
         """The split that the name of a folder, or of one around it, stands for."""

@@ -1,6 +1,7 @@
 """The names that data sets give their splits."""
 
 import re
+from functools import lru_cache
 
 from vilod.core.vocabulary import Split
 
@@ -18,6 +19,7 @@ WORDS: dict[str, Split] = {
 """Where two lists claim an image, the earlier word here wins."""
 
 
+@lru_cache(maxsize=1024)
 def folder_split(name: str) -> Split | None:
     """For names such as `valid`, `train2017` and `test_images`, but not `test drive`."""
     return WORDS.get(re.sub(r"[-_ ]?(set|images|data|dev)?\d*$", "", name.lower(), count=1))

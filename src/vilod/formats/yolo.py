@@ -1,5 +1,6 @@
 """YOLO: a text file an image, with a class id and four fractions for each box."""
 
+import string
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from vilod.core.vocabulary import Split
+from vilod.core.vocabulary import MAX_BOXES, Split
 from vilod.formats.geometry import around, enclosing
 from vilod.formats.records import Dataset, Entry, Exported, Label, Labels, Remark
 from vilod.formats.sidecars import Sidecars
@@ -15,6 +16,8 @@ from vilod.formats.source import Source
 from vilod.formats.splits import EXPORT_NAMES, file_split
 from vilod.formats.text import LabelError, number, read_lines, write_lines
 from vilod.formats.yolo_config import MAX_CLASSES, YAML_SUFFIXES, Config, config_in, read_config
+
+DIGITS, LETTERS = string.digits.encode(), string.ascii_letters.encode()
 
 
 class Yolo:
@@ -28,6 +31,8 @@ class Yolo:
         if source.description and not stated:
             return
         sidecars = Sidecars(source, ".txt", ["labels"], _resembles)
+        if not (sidecars.files or sidecars.remarks or _has_yaml(source)):
+            return
         in_folder = cache(partial(config_in, source))
 
         @cache
@@ -39,16 +44,20 @@ class Yolo:
             inside = (c for c in configs if c.splits and c.file.is_relative_to(source.root))
             return next(inside, configs[0] if configs else None)
 
-        configs = {
-            image: stated or nearest(image.parent, sidecars.files.get(image, image).parent)
-            for image in source.images
-        }
+        configs: dict[Path, Config | None] = {}
+        splits: dict[Path, Split | None] = {}
+        for folder, images in source.folders.items():
+            places = {sidecars.files.get(image, image).parts[:-1] for image in images}
+            by_place = {place: stated or nearest(folder, Path(*place)) for place in places}
+            by_folder = {config: _split(config, folder) for config in by_place.values()}
+            for image in images:
+                configs[image] = config = by_place[sidecars.files.get(image, image).parts[:-1]]
+                splits[image] = (config and config.splits.get(image)) or by_folder[config]
         labels = sidecars.read(lambda image, file: _parse(file, configs[image]))
         groups: dict[Config | None, list[Entry]] = defaultdict(list)
         for image, config in configs.items():
-            split = _split(config, image)
-            if split or not (stated and (stated.splits or stated.remarks)):
-                groups[config].append(Entry(image, split, labels.get(image)))
+            if splits[image] or not (stated and (stated.splits or stated.remarks)):
+                groups[config].append(Entry(image, splits[image], labels.get(image)))
         if stated:
             groups.setdefault(stated, [])
         for config, entries in groups.items():
@@ -62,8 +71,9 @@ class Yolo:
 
     def write(self, folder: Path, classes: Sequence[str], images: Sequence[Exported]) -> list[str]:
         ids = {name: key for key, name in enumerate(classes)}
+        folders = {split: folder / "labels" / name for split, name in EXPORT_NAMES.items()}
         for image in images:
-            file = folder / "labels" / EXPORT_NAMES[image.split] / f"{Path(image.name).stem}.txt"
+            file = folders[image.split] / f"{image.stem}.txt"
             write_lines(file, [_row(ids[box.name], box, image) for box in image.boxes])
 
         # Ultralytics needs `train` and `val`. With no `path`, it starts from the YAML's folder.
@@ -74,27 +84,40 @@ class Yolo:
         (folder / self.image_folder("pool")).mkdir(parents=True, exist_ok=True)
         text = yaml.safe_dump(config, allow_unicode=True, sort_keys=False, encoding="utf-8")
         (folder / "data.yaml").write_bytes(text)
+        notes = []
         if "pool" not in used:
-            return ["No image of the pool is done, so there is nothing to train on."]
-        if "val" not in used:
-            return ["With no validation split, `val` repeats `train`: its scores will be too high."]
-        return []
+            notes += ["No image of the pool is done, so there is nothing to train on."]
+        elif "val" not in used:
+            notes += [
+                "With no validation split, `val` repeats `train`: its scores will be too high."
+            ]
+        if any(box.score is not None for image in images for box in image.boxes):
+            notes += [
+                "A model's rows end in a confidence. Ultralytics doesn't train on such files."
+            ]
+        return notes
+
+
+def _has_yaml(source: Source) -> bool:
+    near = (source.with_suffix(f, *YAML_SUFFIXES) for f in source.upward(source.folder))
+    return bool(source.files_with(*YAML_SUFFIXES)) or any(near)
 
 
 def _resembles(file: Path, data: bytes) -> bool:
     """Tells labels from captions, read-me files, class names and lists of images."""
     if file.name.lower() == "classes.txt" or "ImageSets" in file.parts:
         return False
-    if file_split(file.stem) and data.strip() and len(data.split()) == len(data.splitlines()):
+    if data.strip() and len(data.split()) == len(data.splitlines()) and file_split(file.stem):
         return False
-    text = data[:2000].decode("latin-1")
-    return sum(map(str.isdigit, text)) >= sum(c.isascii() and c.isalpha() for c in text)
+    head = data[:2000]
+    # The fewer bytes are left without them, the more there were.
+    return len(head.translate(None, DIGITS)) <= len(head.translate(None, LETTERS))
 
 
-def _split(config: Config | None, image: Path) -> Split | None:
+def _split(config: Config | None, folder: Path) -> Split | None:
     if config is None or not config.splits:
         return None
-    return next(filter(None, map(config.splits.get, (image, *image.parents))), None)
+    return next(filter(None, map(config.splits.get, (folder, *folder.parents))), None)
 
 
 def _dataset(source: Source, config: Config | None, entries: list[Entry]) -> Dataset:
@@ -121,11 +144,14 @@ def _parse(file: Path, config: Config | None) -> Labels:
         raise LabelError(f"The class names in {config.file.name} can't be read.")
     names = config.names if config else None
     boxes, converted = [], 0
-    for line, text in read_lines(file):
+    lines = read_lines(file)
+    if len(lines) > MAX_BOXES:
+        raise LabelError(f"The file has more than the limit of {MAX_BOXES:,} boxes.")
+    for line, text in lines:
         if "," in text or ";" in text:
             message = "The line has commas or semicolons. YOLO needs spaces, and decimal points."
             raise LabelError(message, line)
-        key, *values = (number(word, line) for word in text.split())
+        key, *values = [number(word, line) for word in text.split()]
         if config and config.keypoints:
             values = values[:4]
         if len(values) < 4:
@@ -149,4 +175,5 @@ def _parse(file: Path, config: Config | None) -> Labels:
 def _row(class_id: int, box: Label, image: Exported) -> str:
     x, width = (box.x1 + box.x2) / 2 / image.width, (box.x2 - box.x1) / image.width
     y, height = (box.y1 + box.y2) / 2 / image.height, (box.y2 - box.y1) / image.height
-    return f"{class_id} {x:.9f} {y:.9f} {width:.9f} {height:.9f}"
+    row = f"{class_id} {x:.9f} {y:.9f} {width:.9f} {height:.9f}"
+    return row if box.score is None else f"{row} {box.score}"

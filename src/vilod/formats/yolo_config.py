@@ -7,14 +7,17 @@ from typing import Any
 import yaml
 
 from vilod.core.vocabulary import Split
+from vilod.formats.documents import TOO_DEEP
 from vilod.formats.records import Remark
 from vilod.formats.source import Source, tidy
 from vilod.formats.splits import WORDS, folder_split
-from vilod.formats.text import LabelError, read_bytes, read_lines
+from vilod.formats.text import MB, LabelError, holds, read_bytes, read_lines
 
 YAML_SUFFIXES = (".yaml", ".yml")
 NAME_LISTS = ("classes.txt", "_darknet.labels")
 MAX_CLASSES = 10_000
+MAX_YAML_BYTES = 2 * MB
+MAX_PATH_PARTS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,22 +54,28 @@ def read_config(source: Source, file: Path) -> Config | None:
         config = Config(file, _names(content), keypoints="kpt_shape" in content)
     except LabelError as error:
         return Config(file, None, remarks=[error.remark(file)])
+    prefix = content.get("path")
     for key, split in WORDS.items():
         stated = content.get(key, [])
         for text in stated if isinstance(stated, list) else [stated]:
-            if text not in ("", "null", "~", "None"):
-                _add_split(source, config, f"{content.get('path', '')}", str(text), split)
+            # Only text is looked at. Spelled out, a few nested aliases would fill the memory.
+            if isinstance(text, str) and text not in ("", "null", "~", "None"):
+                _add_split(source, config, prefix if isinstance(prefix, str) else "", text, split)
     return config
 
 
 def _load(file: Path, certain: bool) -> object:
-    data = read_bytes(file)
+    if not certain and not holds(read_bytes(file, MAX_YAML_BYTES, head=True), b"names", b"nc"):
+        return None
+    data = read_bytes(file, MAX_YAML_BYTES)
     try:
         # This loader builds nothing but text, so the classes `no` and `1.10` stay as they are.
         return yaml.load(data, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         if not certain and b"names" not in data:
             return None
+        if isinstance(error, RecursionError):
+            raise LabelError(TOO_DEEP) from error
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or "it must be UTF-8 text"
         raise LabelError(f"This is not valid YAML: {cause}.", mark and mark.line + 1) from error
@@ -86,9 +95,10 @@ def _names(content: dict[str, Any]) -> list[str]:
 
 
 def _class_id(text: object) -> int:
-    if not str(text).isdecimal() or len(str(text)) > 9 or int(str(text)) > MAX_CLASSES:
+    text = text if isinstance(text, str) else "[…]"
+    if not text.isdecimal() or len(text) > 9 or int(text) > MAX_CLASSES:
         raise LabelError(f"{text!r:.40} is not a whole number from 0 to {MAX_CLASSES:,}.")
-    return int(str(text))
+    return int(text)
 
 
 def _add_split(source: Source, config: Config, prefix: str, text: str, split: Split) -> None:
@@ -117,9 +127,9 @@ def _locate(source: Source, folder: Path, text: str) -> Path | None:
     """The longest end of a path, perhaps from another machine, that exists below a folder."""
     stated = PureWindowsPath(text.lstrip("/"))
     parts = [part for part in stated.parts if part not in ("..", stated.anchor)]
-    if not parts or tidy(folder / text) == folder:
+    if not parts or (parts[-1] == folder.name and tidy(folder / text) == folder):
         return folder
-    for start in range(len(parts)):
+    for start in range(max(0, len(parts) - MAX_PATH_PARTS), len(parts)):
         # Without `valid`, the `images` of `valid/images` would be some other split's.
         if start and folder_split(parts[start - 1]):
             continue
