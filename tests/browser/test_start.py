@@ -28,9 +28,9 @@ def test_the_sample_leads_to_the_workbench(page, server):
 def test_a_picked_folder_is_uploaded_and_reported_on(page, server, tmp_path):
     folder = draw_pictures(tmp_path / "picked", 55)
     (folder / "<b>broken.jpg").write_text("not an image")
-    page.locator("input[type=file]").set_input_files(folder)
+    page.locator("input[webkitdirectory]").set_input_files(folder)
     expect(page.get_by_role("main")).to_contain_text("Added 55 images")
-    expect(page.get_by_role("listitem")).to_contain_text("<b>broken.jpg")
+    expect(region(page, "Report").get_by_role("listitem")).to_contain_text("<b>broken.jpg")
     button(page, "Open the map").click()
     expect(region(page, "Round")).to_contain_text("0 of 55 images done")
 

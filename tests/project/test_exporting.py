@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -7,13 +8,16 @@ from hypothesis import strategies as st
 from pycocotools.coco import COCO
 
 from tests.formats.files import annotation, coco, picture, write
+from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.formats import FORMAT_NAMES
 from vilod.project.classes import Classes
 from vilod.project.exporting import export_dataset, unique_stems
 from vilod.project.importing import add_source
 from vilod.project.labels import Labels
+from vilod.project.stored_detections import pack_detections
 from vilod.project.workspace import Workspace
+from vilod.store.schema import ModelRow, PredictionRow
 
 
 @pytest.fixture
@@ -188,3 +192,42 @@ def test_names_change_only_where_they_must():
 @given(st.lists(st.text("aA_2/ ", max_size=3).map(lambda middle: f"a{middle}a.jpg"), max_size=12))
 def test_names_are_unique_whatever_the_file_system(names):
     assert len({stem.lower() for stem in unique_stems(names)}) == len(names)
+
+
+def test_linked_images_are_the_sources_and_survive_another_export(workspace, tmp_path):
+    before = tree(tmp_path / "set")
+    for format in ("yolo", "coco"):
+        export_dataset(workspace, format, tmp_path / "out", link=True)
+    assert (tmp_path / "out/train/a_001.jpg").readlink() == tmp_path / "set/a/001.jpg"
+    export_dataset(workspace, "coco", tmp_path / "out")
+    assert not (tmp_path / "out/train/a_001.jpg").is_symlink()
+    assert tree(tmp_path / "set") == before
+    with pytest.raises(VilodError, match="can't hold links"):
+        export_dataset(workspace, "coco", tmp_path / "out.zip", link=True)
+
+
+@pytest.mark.parametrize("format", FORMAT_NAMES)
+def test_model_labels_come_only_on_request_and_stay_a_models(workspace, tmp_path, format):
+    unlabeled = next(card for card in Labels(workspace).cards() if card.state == "unlabeled")
+    found = Detections(
+        boxes=np.array([[1, 2, 30, 40], [5, 5, 9, 9]], np.float32),
+        classes=np.array([0, 0]),
+        scores=np.array([0.75, 0.25], np.float32),
+    )
+    with workspace.db.write() as session:
+        workspace.row(session).model_version = 1
+        model = {"learner": "fast", "fingerprint": "", "summary": {"thresholds": {"1": 0.5}}}
+        session.add(ModelRow(project_id=workspace.id, version=1, class_ids=[1], **model))
+        stored = {"model_version": 1, "confidence": 1, "detections": pack_detections(found, [1])}
+        session.add(PredictionRow(image_id=unlabeled.id, **stored))
+    assert export_dataset(workspace, format, tmp_path / "out").by_model == 0
+    report = export_dataset(workspace, format, tmp_path / "out", model_labels=True)
+    assert (report.images, report.by_model) == (7, 2)
+    other = Workspace(tmp_path / "other")
+    add_source(other, tmp_path / "out")
+    drafts = [card for card in Labels(other).cards() if card.state == "draft"]
+    assert [(b.origin, b.score) for card in drafts for b in card.boxes] == [
+        ("model", 0.9),
+        ("model", 0.75),
+    ]
+    other.db.close()

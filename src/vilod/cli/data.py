@@ -12,12 +12,18 @@ from vilod.core.vocabulary import Split
 if TYPE_CHECKING:
     from vilod.project.import_report import AddReport
 
-MAX_NOTES = 20
+MAX_NOTES = 10
+HEADINGS = {
+    "conflict": "Conflicts",
+    "left_out": "Left out",
+    "converted": "Converted",
+    "warning": "To check",
+}
 
 
 def add(
     sources: Annotated[
-        list[Path], typer.Argument(help="Images, folders, or a data set's YAML or JSON file.")
+        list[Path], typer.Argument(help="Images, folders, zips, or a data set's label file.")
     ],
     split: Annotated[
         Split | None, typer.Option(help="Put every image here, whatever the data set says.")
@@ -28,6 +34,9 @@ def add(
         typer.Option(
             "--empty-is-done", help="Take a listed image without boxes as “nothing here”."
         ),
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Report what would happen, and change nothing.")
     ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
@@ -40,41 +49,67 @@ def add(
                 split=split,
                 labels=not no_labels,
                 empty_is_done=empty_is_done,
+                dry_run=dry_run,
             )
             for source in sources
         ]
-    show(reports, as_json, describe_added(sources, reports))
+    show(reports, as_json, describe_added(reports))
 
 
-def describe_added(sources: Sequence[Path], reports: Sequence["AddReport"]) -> str:
+def describe_added(reports: Sequence["AddReport"], most: int = MAX_NOTES) -> str:
+    """With at most `most` notes of each kind."""
     lines = []
-    for source, report in zip(sources, reports, strict=True):
-        line = f"{source}: {counted(report.added, 'new image')}, {report.known:,} already known"
+    for report in reports:
+        line = f"{report.source}: {counted(report.added, 'new image')}"
+        if report.splits.keys() - {"pool"}:
+            line += f" ({', '.join(f'{n:,} {split}' for split, n in report.splits.items())})"
+        line += f", {report.known:,} already known"
         if report.labeled:
             line += f"; {report.format} labels for {counted(report.labeled, 'image')}"
             line += f" ({counted(report.boxes, 'box', 'boxes')})"
         lines.append(line + ".")
-        for note in report.notes[:MAX_NOTES]:
-            lines.append(f"  {note.path}{f':{note.line}' if note.line else ''}: {note.message}")
-        if len(report.notes) > MAX_NOTES:
-            more = len(report.notes) - MAX_NOTES
-            lines.append(f"  … and {more:,} more. `vilod add --json` lists them all.")
+        if report.new_classes:
+            lines.append(f"  New classes: {', '.join(report.new_classes)}")
+        lines += [f"  {note.message}" for note in report.notes if note.kind == "summary"]
+        for kind, heading in HEADINGS.items():
+            notes = [note for note in report.notes if note.kind == kind]
+            lines += [f"  {heading}:"] * bool(notes)
+            for note in notes[:most]:
+                place = f"{note.path}:{note.line}" if note.line else note.path
+                lines.append(f"    {place}: {note.message}")
+            if len(notes) > most:
+                how = f"vilod imports --report {report.id}" if report.id else "--json"
+                lines.append(f"    … and {len(notes) - most:,} more. `{how}` lists them all.")
+        if report.dry_run:
+            lines.append("  This was a dry run. Nothing has changed.")
     return "\n".join(lines)
 
 
 def export(
-    format: Annotated[str, typer.Option(help="coco, yolo or voc.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    format: Annotated[
+        str, typer.Option(help="coco, yolo, voc, cvat, labelstudio, labelme or csv.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder, or a .zip.")],
+    link: Annotated[
+        bool, typer.Option("--link", help="Link to the images instead of copying them.")
+    ] = False,
+    model_labels: Annotated[
+        bool,
+        typer.Option("--model-labels", help="Also what a model has labelled, marked by a score."),
+    ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
     """Write the done images and their labels as a data set."""
     with opened(project) as current:
-        report = current.export(format, out)
+        report = current.export(format, out, link=link, model_labels=model_labels)
     for note in report.notes:
         tell(note)
     amount = f"{counted(report.images, 'image')} and {counted(report.boxes, 'box', 'boxes')}"
-    show(report, as_json, f"Wrote {amount} to {report.folder}.")
+    text = f"Wrote {amount} to {report.folder}."
+    if report.by_model:
+        text += f" A model labelled {report.by_model:,} of the images."
+    show(report, as_json, text)
 
 
 def status(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:

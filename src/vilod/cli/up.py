@@ -15,7 +15,7 @@ from vilod.cli.data import describe_added
 
 
 def up(
-    source: Annotated[Path | None, typer.Argument(help="Images or a data set to add.")] = None,
+    source: Annotated[Path | None, typer.Argument(help="Images, a data set or a zip.")] = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8450.")
     ] = None,
@@ -31,7 +31,7 @@ def up(
         if source is not None:
             with opened(project) as adding:
                 report = adding.add(source)
-            tell(describe_added([source], [report]))
+            tell(describe_added([report]))
 
     def announce(link: str) -> None:
         tell(f"The project is in {current.folder}. Press Ctrl+C to stop.")

@@ -39,7 +39,12 @@ def choose(
         boxes = read_boxes(session, [row.id for row in rows if row.state in states])
         waiting = {row.id: row for row in rows if row.state == "unlabeled" and model_labels}
         if waiting:
-            boxes |= _prelabels(workspace, session, table, waiting, thresholds)
+            predicted = dict(_prelabels(workspace, session, table, waiting, thresholds))
+            boxes |= predicted
+            pool = sum(row.split == "pool" for row in waiting.values())
+            if workspace.row(session).model_version and pool > len(predicted):
+                what = "Images left out, as the model has not pre-labelled them yet"
+                counts[what] = pool - len(predicted)
 
     labels = {}
     for row in rows:

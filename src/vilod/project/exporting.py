@@ -27,7 +27,6 @@ from vilod.project.workspace import Workspace
 
 MAX_STEM_BYTES = 235
 """Leaves room for a number and a suffix in the 255 bytes that file systems allow."""
-ZIP_KIND = "vilod export"
 
 
 class ExportReport(Record):
@@ -85,11 +84,11 @@ def export_dataset(
 
 @contextmanager
 def _zipped(workspace: Workspace, out: Path, progress: Progress) -> Iterator[Path]:
-    zips.check_free(out, ZIP_KIND)
+    zips.check_free(out, zips.EXPORT)
     with scratch(workspace) as folder:
         yield folder
         files = {file.relative_to(folder).as_posix(): file for file in find_files(folder)}
-        zips.write_zip(out, ZIP_KIND, files, progress)
+        zips.write_zip(out, zips.EXPORT, files, progress)
 
 
 def _write_images(

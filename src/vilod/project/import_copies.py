@@ -17,6 +17,7 @@ from vilod.formats.archive import unpack
 from vilod.formats.records import Remark
 from vilod.formats.source import LEVELS_UP, tidy
 from vilod.media.scan import EXPORT_MANIFEST
+from vilod.project import zips
 from vilod.project.import_files import Arrival
 from vilod.project.import_report import Notes
 from vilod.project.scratch import SCRATCH, scratch
@@ -54,7 +55,7 @@ def placed(
             inner, shown, said = _open_upload(staged, progress)
         elif is_zip(source):
             staged = stack.enter_context(scratch(workspace)) / FILES
-            inner, shown, said = "", str(source), unpack(source, staged, progress)
+            inner, shown, said = "", str(source), _unpack(source, staged, progress)
         else:
             around = (source, *source.parents)[: LEVELS_UP + 1]
             exported = any(os.path.lexists(folder / EXPORT_MANIFEST) for folder in around)
@@ -72,13 +73,19 @@ def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
 
 
+def _unpack(archive: Path, folder: Path, progress: Progress) -> list[str]:
+    if zips.kind_of(archive) == zips.BACKUP:
+        raise VilodError(f"{archive.name} is a backup. `vilod restore` makes a project of it.")
+    return unpack(archive, folder, progress)
+
+
 def _open_upload(folder: Path, progress: Progress) -> tuple[str, str, list[str]]:
     """Unpacks an upload's zips, once. Returns the folder to read in it, its name, and remarks."""
     if not folder.is_dir():
         raise VilodError("This upload is gone. Upload the files again.")
     for archive in sorted(filter(is_zip, folder.iterdir())):
         # `train.zip` beside `test.zip` become the folders of two splits.
-        remarks = unpack(archive, archive.with_suffix(""), progress)
+        remarks = _unpack(archive, archive.with_suffix(""), progress)
         (folder.parent / archive.name).write_text("\n".join(remarks), encoding="utf-8")
         archive.unlink()
     unpacked = sorted(filter(is_zip, folder.parent.iterdir()))

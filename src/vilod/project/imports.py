@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 from sqlalchemy import select
@@ -64,8 +64,10 @@ class Imports:
             home = self._row(import_id).home
             report = take_back(self._workspace, import_id, self._progress)
             if home and not import_copies.in_use(self._workspace, home):
-                with suppress(FileNotFoundError):
-                    shutil.rmtree(self._workspace.folder / import_copies.UPLOADS / home)
+                # Looked up, not joined: the name may come from somebody else's backup.
+                for folder in self._workspace.folder.glob(f"{import_copies.UPLOADS}/*"):
+                    if folder.name == home:
+                        shutil.rmtree(folder)
         return report
 
     def _row(self, import_id: int) -> ImportRow:

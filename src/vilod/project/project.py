@@ -1,5 +1,6 @@
 """The entry to the Python API."""
 
+import copy
 import os
 from pathlib import Path
 from typing import Self
@@ -8,7 +9,7 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.learn.base import Watch
-from vilod.project import training
+from vilod.project import backups, training
 from vilod.project.arranging import Arranger
 from vilod.project.atlas import Atlas
 from vilod.project.background import Background
@@ -64,6 +65,18 @@ class Project:
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.background = Background(self.workspace)
         self._progress = progress
+
+    @classmethod
+    def restore(cls, backup: Location, folder: Location, *, progress: Progress = silent) -> Self:
+        """Makes a project from a backup, in a new or empty folder, and opens it."""
+        backups.restore(absolute(backup), absolute(folder), progress)
+        return cls(folder, progress=progress)
+
+    def reporting(self, progress: Progress) -> Self:
+        """The same project, whose imports, exports and backups report to `progress`."""
+        twin = copy.copy(self)
+        twin._progress, twin.imports = progress, Imports(self.workspace, progress)
+        return twin
 
     def __enter__(self) -> Self:
         return self
@@ -157,9 +170,21 @@ class Project:
         )
 
     def export(
-        self, format: str, out: Location, *, link: bool = False, model_labels: bool = False
+        self,
+        format: str,
+        out: Location,
+        *,
+        link: bool = False,
+        model_labels: bool = False,
+        index: bool = True,
     ) -> ExportReport:
-        """Writes the done images and their labels as a data set: a folder, or a `.zip`."""
+        """Writes the done images and their labels as a data set: a folder, or a `.zip`.
+
+        `model_labels` adds the pool's images that a model has labelled or pre-labelled.
+        Without `index`, it takes the pre-labels that there are, and runs no model.
+        """
+        if model_labels and index and self.versions.current():
+            self._prelabel(pool_only=True)
         return export_dataset(
             self.workspace,
             format,
@@ -167,6 +192,12 @@ class Project:
             link=link,
             model_labels=model_labels,
             progress=self._progress,
+        )
+
+    def backup(self, out: Location, *, images: bool = False) -> backups.BackupReport:
+        """Writes the project as one zip. `images` includes those outside its folder."""
+        return backups.back_up(
+            self.workspace, absolute(out), images=images, progress=self._progress
         )
 
     def image(self, image_id: int) -> SeenImage:

@@ -8,6 +8,7 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress
 from vilod.store.cache import replacing
 
+BACKUP, EXPORT = "vilod backup", "vilod export"
 COMPRESSIBLE = frozenset({".json", ".txt", ".xml", ".csv", ".yaml", ".db"})
 """Images, videos and weights are as small as they get."""
 

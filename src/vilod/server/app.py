@@ -10,8 +10,9 @@ from fastapi.staticfiles import StaticFiles
 
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.project.project import Project
+from vilod.server import tasks
 from vilod.server.guard import Guard
-from vilod.server.routes import atlas, classes, images, rounds, status, transfer
+from vilod.server.routes import atlas, classes, exports, images, rounds, status, transfer
 from vilod.store.database import StorageError
 
 PAGE = Path(__file__).parent / "static"
@@ -32,7 +33,7 @@ def create_api() -> FastAPI:
         # With the right variables set, FastAPI would export requests and errors by OpenTelemetry.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for topic in (status, atlas, images, classes, rounds, transfer):
+    for topic in (status, atlas, images, classes, rounds, transfer, exports, tasks):
         app.include_router(topic.router, prefix="/api")
 
     @app.exception_handler(VilodError)
@@ -54,6 +55,7 @@ def create_api() -> FastAPI:
 def create_app(project: Project, token: str) -> FastAPI:
     app = create_api()
     app.state.project = project
+    app.state.tasks = {}
     app.add_middleware(Guard, token=token)
     app.mount("/assets", StaticFiles(directory=PAGE / "assets", check_dir=False))
 

@@ -678,7 +678,7 @@ export interface paths {
         put?: never;
         /**
          * Add Source
-         * @description Adds a folder or data set from this machine's disk.
+         * @description Adds a folder, zip or data set from this machine's disk.
          */
         post: operations["add_source"];
         delete?: never;
@@ -715,7 +715,9 @@ export interface paths {
         put?: never;
         /**
          * Upload Files
-         * @description Keeps files in the project under a fresh name `upload`, each at its entry of `paths`.
+         * @description Holds files under a fresh name `upload`, each at its entry of `paths`.
+         *
+         *     A large file comes in pieces, each with the number of its bytes sent before as `offset`.
          */
         post: operations["upload_files"];
         delete?: never;
@@ -735,6 +737,77 @@ export interface paths {
         put?: never;
         /** Add Upload */
         post: operations["add_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/uploads/{upload}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Discard Upload
+         * @description Drops an upload that was not added.
+         */
+        delete: operations["discard_upload"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Imports */
+        get: operations["get_imports"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/{import_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Import Report */
+        get: operations["get_import_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/imports/{import_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo Import */
+        post: operations["undo_import"];
         delete?: never;
         options?: never;
         head?: never;
@@ -778,6 +851,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/downloads/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Prepare Export
+         * @description Packs an export, to be fetched once from `/downloads/{download}`.
+         */
+        post: operations["prepare_export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/downloads/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Prepare Backup
+         * @description Packs a backup, to be fetched once from `/downloads/{download}`.
+         */
+        post: operations["prepare_backup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/downloads/{download}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Download */
+        get: operations["get_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/exports/{format}.zip": {
         parameters: {
             query?: never;
@@ -785,11 +915,35 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Export */
+        /**
+         * Download Export
+         * @description Packs and fetches in one request, for scripts.
+         */
         get: operations["download_export"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/{task}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Task
+         * @description Where the request that was sent with `?task=` stands. Blank before and after it.
+         */
+        get: operations["get_task"];
+        put?: never;
+        post?: never;
+        /** Stop Task */
+        delete: operations["stop_task"];
         options?: never;
         head?: never;
         patch?: never;
@@ -808,6 +962,29 @@ export interface components {
             images: number;
             /** Untouched */
             untouched: number;
+        };
+        /**
+         * AddOptions
+         * @description The options of `Project.add`.
+         */
+        AddOptions: {
+            /** Split */
+            split?: ("pool" | "val" | "test") | null;
+            /**
+             * Labels
+             * @default true
+             */
+            labels?: boolean;
+            /**
+             * Empty Is Done
+             * @default false
+             */
+            empty_is_done?: boolean;
+            /**
+             * Dry Run
+             * @default false
+             */
+            dry_run?: boolean;
         };
         /** AddReport */
         AddReport: {
@@ -838,6 +1015,31 @@ export interface components {
             /** Notes */
             notes: components["schemas"]["Note"][];
         };
+        /** BackupDownload */
+        BackupDownload: {
+            /** Download */
+            download: string;
+            report: components["schemas"]["BackupReport"];
+        };
+        /** BackupReport */
+        BackupReport: {
+            /** File */
+            file: string;
+            /** Bytes */
+            bytes: number;
+            /** Outside */
+            outside: number;
+            /** Missing */
+            missing: string[];
+        };
+        /** BackupRequest */
+        BackupRequest: {
+            /**
+             * Images
+             * @default false
+             */
+            images?: boolean;
+        };
         /**
          * Balance
          * @description A class's boxes in the pool's done images.
@@ -856,6 +1058,11 @@ export interface components {
             files: string[];
             /** Paths */
             paths: string[];
+            /**
+             * Offset
+             * @default 0
+             */
+            offset?: number;
         };
         /**
          * Box
@@ -991,6 +1198,12 @@ export interface components {
             /** Boxes */
             boxes: number;
         };
+        /** ExportDownload */
+        ExportDownload: {
+            /** Download */
+            download: string;
+            report: components["schemas"]["ExportReport"];
+        };
         /** ExportReport */
         ExportReport: {
             /** Format */
@@ -1010,8 +1223,18 @@ export interface components {
         ExportRequest: {
             /** Format */
             format: string;
+            /**
+             * Model Labels
+             * @default false
+             */
+            model_labels?: boolean;
             /** Folder */
             folder: string;
+            /**
+             * Link
+             * @default false
+             */
+            link?: boolean;
         };
         /** Folder */
         Folder: {
@@ -1021,6 +1244,8 @@ export interface components {
             parent: string | null;
             /** Folders */
             folders: string[];
+            /** Zips */
+            zips: string[];
             /** Files */
             files: number;
         };
@@ -1321,6 +1546,31 @@ export interface components {
             reasons: string[];
             acceptance: components["schemas"]["Acceptance"];
         };
+        /** PastImport */
+        PastImport: {
+            /** Id */
+            id: number;
+            /** At */
+            at: number;
+            /** Author */
+            author: string;
+            /** Source */
+            source: string;
+            /** Format */
+            format: string;
+            /** Added */
+            added: number;
+            /** Labeled */
+            labeled: number;
+            /** Boxes */
+            boxes: number;
+            /** Drafts */
+            drafts: number;
+            /** Finished */
+            finished: boolean;
+            /** Undone */
+            undone: boolean;
+        };
         /** Pause */
         Pause: {
             /** Paused */
@@ -1444,6 +1694,23 @@ export interface components {
         };
         /** Source */
         Source: {
+            /** Split */
+            split?: ("pool" | "val" | "test") | null;
+            /**
+             * Labels
+             * @default true
+             */
+            labels?: boolean;
+            /**
+             * Empty Is Done
+             * @default false
+             */
+            empty_is_done?: boolean;
+            /**
+             * Dry Run
+             * @default false
+             */
+            dry_run?: boolean;
             /** Path */
             path: string;
         };
@@ -1483,6 +1750,24 @@ export interface components {
             /** Jobs */
             jobs: components["schemas"]["Job"][];
             serials: components["schemas"]["Serials"];
+        };
+        /** Step */
+        Step: {
+            /**
+             * Name
+             * @default
+             */
+            name?: string;
+            /**
+             * Done
+             * @default 0
+             */
+            done?: number;
+            /**
+             * Total
+             * @default 0
+             */
+            total?: number;
         };
         /** SuggestRequest */
         SuggestRequest: {
@@ -1531,6 +1816,17 @@ export interface components {
             /** Cancelled */
             cancelled: boolean;
         };
+        /** UndoReport */
+        UndoReport: {
+            /** Removed */
+            removed: number;
+            /** Restored */
+            restored: number;
+            /** Kept */
+            kept: string[];
+            /** Removed Classes */
+            removed_classes: string[];
+        };
         /** UnmarkRequest */
         UnmarkRequest: {
             /** Changed */
@@ -1564,6 +1860,16 @@ export interface components {
             /** Warm Started */
             warm_started: boolean;
             quality: components["schemas"]["Estimate"] | null;
+        };
+        /** ZipRequest */
+        ZipRequest: {
+            /** Format */
+            format: string;
+            /**
+             * Model Labels
+             * @default false
+             */
+            model_labels?: boolean;
         };
     };
     responses: never;
@@ -2735,7 +3041,9 @@ export interface operations {
     };
     add_source: {
         parameters: {
-            query?: never;
+            query?: {
+                task?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -2768,7 +3076,9 @@ export interface operations {
     };
     add_sample: {
         parameters: {
-            query?: never;
+            query?: {
+                task?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -2782,6 +3092,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AddReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
                 };
             };
         };
@@ -2821,10 +3140,96 @@ export interface operations {
     };
     add_upload: {
         parameters: {
+            query?: {
+                task?: string;
+            };
+            header?: never;
+            path: {
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AddOptions"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    discard_upload: {
+        parameters: {
             query?: never;
             header?: never;
             path: {
                 upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_imports: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PastImport"][];
+                };
+            };
+        };
+    };
+    get_import_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                import_id: number;
             };
             cookie?: never;
         };
@@ -2837,6 +3242,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AddReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    undo_import: {
+        parameters: {
+            query?: {
+                task?: string;
+            };
+            header?: never;
+            path: {
+                import_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UndoReport"];
                 };
             };
             /** @description Validation Error */
@@ -2872,7 +3310,9 @@ export interface operations {
     };
     export_to_folder: {
         parameters: {
-            query?: never;
+            query?: {
+                task?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -2903,9 +3343,111 @@ export interface operations {
             };
         };
     };
-    download_export: {
+    prepare_export: {
+        parameters: {
+            query?: {
+                task?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ZipRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportDownload"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    prepare_backup: {
+        parameters: {
+            query?: {
+                task?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupDownload"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_download: {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                download: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    download_export: {
+        parameters: {
+            query?: {
+                model_labels?: boolean;
+                task?: string;
+            };
             header?: never;
             path: {
                 format: string;
@@ -2916,6 +3458,66 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Step"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    stop_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -3,6 +3,8 @@ import type { components } from "./schema";
 type Schemas = components["schemas"];
 
 export type AddReport = Schemas["AddReport"];
+export type AddOptions = Schemas["AddOptions"];
+export type PastImport = Schemas["PastImport"];
 export type Box = Schemas["Box"];
 export type ImageCard = Schemas["ImageCard"];
 export type Job = Schemas["Job"];

@@ -1,36 +1,40 @@
-import { useMutation } from "@tanstack/react-query";
-import { ArrowLeft, LoaderCircle, Shapes } from "lucide-react";
+import { ArrowLeft, Shapes, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link, Redirect, useLocation } from "wouter";
-import { answer, api } from "../api/client";
 import { useStatus } from "../api/status";
-import type { AddReport } from "../api/types";
-import { count, number } from "../ui/format";
+import type { AddOptions } from "../api/types";
+import { Choice } from "../ui/Choice";
 import { Problem } from "../ui/Problem";
+import { TaskProgress } from "../ui/TaskProgress";
 import { DropZone } from "./DropZone";
 import { FolderBrowser } from "./FolderBrowser";
+import { Options } from "./Options";
+import { PastImports } from "./PastImports";
 import { Report } from "./Report";
-import { type Sent, upload } from "./upload";
+import { UndoDialog } from "./UndoDialog";
+import { useImport } from "./useImport";
 import "./intake.css";
 
 export function AddPage() {
   const { images } = useStatus();
   const [, navigate] = useLocation();
   const [first] = useState(images === 0);
-  const [sent, setSent] = useState<Sent>();
-  const add = useMutation({
-    mutationFn: (source: () => Promise<AddReport>) => source(),
-    onSettled: () => setSent(undefined),
-  });
-  const start = (source: () => Promise<AddReport>) => add.isPending || add.mutate(source);
+  const [options, setOptions] = useState<AddOptions>({});
+  const [undoing, setUndoing] = useState<number>();
+  const { task, addPath, addFiles, addSample, again, reset } = useImport();
+  const { data: report } = task;
   // With nothing to tell, a first folder leads straight to its map.
-  if (first && images > 0 && add.data?.notes.length === 0) return <Redirect to="/" replace />;
-
-  const uploading = sent && sent.done < sent.total;
+  if (first && images > 0 && report?.notes.length === 0 && report.id && !options.dry_run) {
+    return <Redirect to="/" replace />;
+  }
+  const preview = (changed: AddOptions) => {
+    setOptions(changed);
+    again(changed);
+  };
   return (
     <main className="add-page">
       <div className="stack">
-        {!first && (
+        {images > 0 && !first && (
           <Link href="/" className="row">
             <ArrowLeft /> Back to the map
           </Link>
@@ -38,48 +42,69 @@ export function AddPage() {
         <h2>{first ? "Start with a folder of images" : "Add images"}</h2>
         <p className="muted lead">
           {first && "Label a few, and a model learns to draw the boxes for the rest. "}
-          Labels in YOLO, COCO or Pascal VOC format come along. Nothing leaves this computer.
+          Labels come along from YOLO, COCO, Pascal VOC, CVAT, Label Studio, LabelMe or CSV. Nothing
+          leaves this computer.
         </p>
-        <Problem error={add.error} />
-        {add.isPending && (
-          <output className="report stack tight">
-            <span className="row">
-              <LoaderCircle className="spin" />
-              {uploading
-                ? `Copying ${number(sent.done)} of ${count(sent.total, "file")}`
-                : "Reading the images…"}
-            </span>
-            {uploading && <progress aria-label="Copied" value={sent.done} max={sent.total} />}
-          </output>
+        <Problem error={task.error} />
+        <TaskProgress task={task} doing="Reading" />
+        {report && (
+          <div className="card stack">
+            <Report report={report} />
+            {report.dry_run && <Options options={options} onChange={preview} />}
+            {report.dry_run ? (
+              <div className="row">
+                <button className="primary" onClick={() => again({ ...options, dry_run: false })}>
+                  Add to the project
+                </button>
+                <button onClick={reset}>Cancel</button>
+                <span className="muted">This is a preview. Nothing has changed yet.</span>
+              </div>
+            ) : (
+              <div className="row">
+                <button className="primary" disabled={!images} onClick={() => navigate("/")}>
+                  Open the map
+                </button>
+                <button onClick={reset}>Add more</button>
+                <span className="grow" />
+                {report.id !== null && (
+                  <button className="quiet" onClick={() => setUndoing(report.id!)}>
+                    <Undo2 /> Undo
+                  </button>
+                )}
+              </div>
+            )}
+          </div>
         )}
-        {add.data && (
-          <>
-            <Report report={add.data} />
-            <div className="row">
-              <button className="primary" disabled={!images} onClick={() => navigate("/")}>
-                Open the map
-              </button>
-              <button onClick={add.reset}>Add more</button>
-            </div>
-          </>
-        )}
-        <fieldset className="sources" disabled={add.isPending} hidden={add.isSuccess}>
-          <FolderBrowser
-            onChoose={(path) => start(() => answer(api.POST("/api/sources", { body: { path } })))}
-          />
-          <DropZone onFiles={(files) => start(async () => upload(await files, setSent))} />
+        <fieldset className="sources" hidden={task.isPending || task.isSuccess}>
+          <FolderBrowser onChoose={(path) => addPath(path, options)} />
+          <DropZone onFiles={(files) => addFiles(files, options)} />
           {first && (
             <section className="card">
               <h3>No images at hand?</h3>
               <p className="muted">
                 The sample is synthetic: drawn landscapes with balloons, houses and trees.
               </p>
-              <button onClick={() => start(() => answer(api.POST("/api/sample")))}>
+              <button onClick={addSample}>
                 <Shapes /> Try the synthetic sample
               </button>
             </section>
           )}
+          <section className="card wide" aria-label="Options">
+            <Options options={options} onChange={setOptions}>
+              <Choice
+                label="Preview first"
+                checked={options.dry_run ?? false}
+                onChange={(dry_run) => setOptions({ ...options, dry_run })}
+              >
+                See the report before anything changes.
+              </Choice>
+            </Options>
+          </section>
         </fieldset>
+        {!task.isPending && !report && <PastImports onUndo={setUndoing} />}
+        {undoing !== undefined && (
+          <UndoDialog id={undoing} onUndone={reset} onClose={() => setUndoing(undefined)} />
+        )}
       </div>
     </main>
   );

@@ -2,9 +2,12 @@ import { Upload } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { fromDrop, fromInput, type Picked } from "./files";
 
-export function DropZone({ onFiles }: { onFiles: (files: Promise<Picked[]>) => void }) {
+interface Props {
+  onFiles: (files: Promise<Picked[]>) => void;
+}
+
+export function DropZone({ onFiles }: Props) {
   const [over, setOver] = useState(false);
-  const input = useRef<HTMLInputElement>(null);
   const follow = useEffectEvent((event: DragEvent) => {
     event.preventDefault();
     setOver(event.type === "dragover");
@@ -21,19 +24,31 @@ export function DropZone({ onFiles }: { onFiles: (files: Promise<Picked[]>) => v
   return (
     <section className={`card drop-zone ${over ? "over" : ""}`}>
       <Upload />
-      <h3>Drop a folder here</h3>
-      <p className="muted">Its files are copied into the project.</p>
-      <button onClick={() => input.current?.click()}>Pick a folder</button>
+      <h3>Drop a folder, a zip or files</h3>
+      <p className="muted">They are copied into the project.</p>
+      <div className="row">
+        <Picker label="Pick a folder" folder onFiles={onFiles} />
+        <Picker label="Pick files or a zip" onFiles={onFiles} />
+      </div>
+    </section>
+  );
+}
+
+function Picker({ label, folder, onFiles }: Props & { label: string; folder?: boolean }) {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button onClick={() => input.current?.click()}>{label}</button>
       <input
         ref={input}
         type="file"
         hidden
-        {...{ webkitdirectory: "" }}
+        {...(folder ? { webkitdirectory: "" } : { multiple: true })}
         onChange={({ target }) => {
-          if (target.files) onFiles(Promise.resolve(fromInput(target.files)));
+          if (target.files?.length) onFiles(Promise.resolve(fromInput(target.files)));
           target.value = "";
         }}
       />
-    </section>
+    </>
   );
 }

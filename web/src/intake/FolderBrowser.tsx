@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CornerLeftUp, Folder } from "lucide-react";
+import { CornerLeftUp, FileArchive, Folder } from "lucide-react";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import { count } from "../ui/format";
@@ -19,6 +19,7 @@ export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }
     setPath(to || undefined);
     setTyped(undefined);
   };
+  const inside = (name: string) => `${folder?.path.replace(/[/\\]$/, "")}/${name}`;
   return (
     <section className="card folder-browser">
       <h3>Use a folder on this computer</h3>
@@ -52,9 +53,16 @@ export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }
           <li key={name}>
             <button
               className="item"
-              onClick={() => browse(`${folder.path.replace(/[/\\]$/, "")}/${name}`)}
+              onClick={() => browse(inside(name))}
             >
               <Folder /> <span className="clip">{name}</span>
+            </button>
+          </li>
+        ))}
+        {folder?.zips.map((name) => (
+          <li key={name}>
+            <button className="item" aria-pressed={shown === inside(name)} onClick={() => setTyped(inside(name))}>
+              <FileArchive /> <span className="clip">{name}</span>
             </button>
           </li>
         ))}
@@ -64,7 +72,7 @@ export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }
           {folder && `${count(folder.files, "file")}, ${count(folder.folders.length, "folder")}`}
         </span>
         <button className="primary" disabled={!shown.trim()} onClick={() => onChoose(shown.trim())}>
-          Add this folder
+          Add this {/\.zip$/i.test(shown.trim()) ? "zip" : "folder"}
         </button>
       </div>
     </section>

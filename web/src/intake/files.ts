@@ -35,26 +35,34 @@ async function walk(entry: FileSystemEntry): Promise<Picked[]> {
   }
 }
 
-/** Paths as the server would see them had it been given the folder itself, less hidden files. */
-export function tidy(picked: Picked[]): Picked[] {
-  const top = `${picked[0]?.path.split("/")[0]}/`;
-  const cut = picked.every(({ path }) => path.startsWith(top)) ? top.length : 0;
-  return picked
-    .map(({ path, file }) => ({ path: path.slice(cut), file }))
-    .filter(({ path }) => !/(^|\/)\./.test(path));
+/** Less hidden files, and zips inside a folder, which an import would pass over. */
+export const tidy = (picked: Picked[]) =>
+  picked.filter(({ path }) => !/(^|\/)\.|\/.*\.zip$/i.test(path));
+
+/** One request: several whole files, or one piece of a large file from `offset` on. */
+export interface Batch {
+  offset: number;
+  bytes: number;
+  parts: { path: string; data: Blob }[];
 }
 
-export function inBatches(picked: Picked[]): Picked[][] {
-  const batches: Picked[][] = [];
-  let bytes = 0;
-  for (const item of picked) {
-    const last = batches.at(-1);
-    bytes += item.file.size;
-    if (last && last.length < BATCH_FILES && bytes <= BATCH_BYTES) last.push(item);
-    else {
-      batches.push([item]);
-      bytes = item.file.size;
+export function inBatches(picked: Picked[]): Batch[] {
+  const batches: Batch[] = [];
+  let open: Batch | undefined;
+  for (const { path, file } of picked) {
+    if (file.size > BATCH_BYTES) {
+      for (let offset = 0; offset < file.size; offset += BATCH_BYTES) {
+        const data = file.slice(offset, offset + BATCH_BYTES);
+        batches.push({ offset, bytes: data.size, parts: [{ path, data }] });
+      }
+      continue;
     }
+    if (!open || open.parts.length === BATCH_FILES || open.bytes + file.size > BATCH_BYTES) {
+      open = { offset: 0, bytes: 0, parts: [] };
+      batches.push(open);
+    }
+    open.parts.push({ path, data: file });
+    open.bytes += file.size;
   }
   return batches;
 }

@@ -1,32 +1,41 @@
 import { answer, api } from "../api/client";
-import type { AddReport } from "../api/types";
+import type { Running } from "../api/useTask";
 import { inBatches, type Picked, tidy } from "./files";
 
-export interface Sent {
-  done: number;
-  total: number;
-}
+export const discard = (upload: string) =>
+  api.DELETE("/api/uploads/{upload}", { params: { path: { upload } } }).catch(() => undefined);
 
-export async function upload(picked: Picked[], report: (sent: Sent) => void): Promise<AddReport> {
-  const files = tidy(picked);
-  if (!files.length) throw new Error("That folder holds no files.");
-  const day = new Date().toISOString().slice(0, 10);
-  const params = { path: { upload: `${day}-${crypto.randomUUID().slice(0, 8)}` } };
+/** Sends the files, and returns the name under which the server holds them. */
+export async function send(picked: Picked[], { show, signal }: Running): Promise<string> {
+  const batches = inBatches(tidy(picked));
+  if (!batches.length) throw new Error("That folder holds no files.");
+  const upload = crypto.randomUUID();
+  const total = batches.reduce((sum, { bytes }) => sum + bytes, 0);
   let done = 0;
-  report({ done, total: files.length });
-  for (const batch of inBatches(files)) {
-    const form = new FormData();
-    for (const { path, file } of batch) {
-      form.append("files", file);
-      form.append("paths", path);
+  try {
+    for (const { offset, bytes, parts } of batches) {
+      show({ name: "Uploading", done, total, bytes: true });
+      const form = new FormData();
+      form.append("offset", String(offset));
+      for (const { path, data } of parts) {
+        form.append("files", data);
+        form.append("paths", path);
+      }
+      await answer(
+        api.POST("/api/uploads/{upload}/files", {
+          params: { path: { upload } },
+          // The generated types know a file only as a string, so the form takes the body's place.
+          body: { files: [], paths: [] },
+          bodySerializer: () => form,
+        }),
+      );
+      signal.throwIfAborted();
+      done += bytes;
     }
-    // The generated types know a file only as a string, so the form takes the body's place.
-    const body = { files: [], paths: [] };
-    await answer(
-      api.POST("/api/uploads/{upload}/files", { params, body, bodySerializer: () => form }),
-    );
-    done += batch.length;
-    report({ done, total: files.length });
+  } catch (error) {
+    void discard(upload);
+    throw error;
   }
-  return answer(api.POST("/api/uploads/{upload}/add", { params }));
+  show();
+  return upload;
 }

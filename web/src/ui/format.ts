@@ -3,6 +3,9 @@ export const number = (value: number) => value.toLocaleString("en");
 export const count = (value: number, one: string, many = `${one}s`) =>
   `${number(value)} ${value === 1 ? one : many}`;
 
+export const megabytes = (bytes: number) =>
+  `${(bytes / 1e6).toLocaleString("en", { maximumFractionDigits: bytes < 1e7 ? 1 : 0 })} MB`;
+
 export const percent = (share: number) => `${Math.round(share * 100)}%`;
 
 export function duration(seconds: number) {

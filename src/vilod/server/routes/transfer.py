@@ -1,35 +1,36 @@
-"""Bringing images in, and taking data sets out."""
+"""Bringing images in, and taking that back."""
 
-import shutil
-import tempfile
-import zipfile
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
-from fastapi.responses import FileResponse
 from pydantic import Field
-from starlette.background import BackgroundTask
 
 from vilod.core.errors import VilodError
-from vilod.formats import FORMAT_NAMES
+from vilod.core.vocabulary import Split
 from vilod.project import intake
-from vilod.project.exporting import ExportReport
 from vilod.project.import_report import AddReport
+from vilod.project.import_undo import UndoReport
+from vilod.project.imports import PastImport
 from vilod.project.project import Project
 from vilod.project.records import Record
-from vilod.server.context import Current
+from vilod.server.context import Current, PathId
+from vilod.server.tasks import Watched
 
 router = APIRouter()
 
 
-class Source(Record):
+class AddOptions(Record):
+    """The options of `Project.add`."""
+
+    split: Split | None = None
+    labels: bool = True
+    empty_is_done: bool = False
+    dry_run: bool = False
+
+
+class Source(AddOptions):
     path: str = Field(min_length=1)
-
-
-class ExportRequest(Record):
-    format: str
-    folder: str
 
 
 @router.get("/folders")
@@ -38,63 +39,68 @@ def browse_folders(path: str | None = None) -> intake.Folder:
 
 
 @router.post("/sources")
-def add_source(project: Current, source: Source) -> AddReport:
-    """Adds a folder or data set from this machine's disk."""
-    return _add(project, source.path)
+def add_source(project: Watched, source: Source) -> AddReport:
+    """Adds a folder, zip or data set from this machine's disk."""
+    return _add(project, source.path, source)
 
 
 @router.post("/sample")
-def add_sample(project: Current) -> AddReport:
-    return _add(project, intake.sample_folder(project.workspace))
+def add_sample(project: Watched) -> AddReport:
+    return _add(project, intake.sample_folder(project.workspace), AddOptions())
 
 
 @router.post("/uploads/{upload}/files", status_code=204)
 def upload_files(
-    project: Current, upload: str, files: list[UploadFile], paths: Annotated[list[str], Form()]
+    project: Current,
+    upload: str,
+    files: list[UploadFile],
+    paths: Annotated[list[str], Form()],
+    offset: Annotated[int, Form(ge=0)] = 0,
 ) -> None:
-    """Keeps files in the project under a fresh name `upload`, each at its entry of `paths`."""
+    """Holds files under a fresh name `upload`, each at its entry of `paths`.
+
+    A large file comes in pieces, each with the number of its bytes sent before as `offset`.
+    """
     if len(files) != len(paths):
         raise VilodError("Each uploaded file needs one entry in `paths`.")
     for file, path in zip(files, paths, strict=True):
-        intake.receive(project.workspace, upload, path, file.file)
+        intake.receive(project.workspace, upload, path, file.file, offset)
 
 
 @router.post("/uploads/{upload}/add")
-def add_upload(project: Current, upload: str) -> AddReport:
-    return _add(project, intake.upload_folder(project.workspace, upload))
+def add_upload(project: Watched, upload: str, options: AddOptions | None = None) -> AddReport:
+    report = _add(project, intake.upload_folder(project.workspace, upload), options or AddOptions())
+    if not report.dry_run:
+        intake.discard(project.workspace, upload)
+    return report
 
 
-@router.get("/formats")
-def get_formats() -> list[str]:
-    return list(FORMAT_NAMES)
+@router.delete("/uploads/{upload}", status_code=204)
+def discard_upload(project: Current, upload: str) -> None:
+    """Drops an upload that was not added."""
+    intake.discard(project.workspace, upload)
 
 
-@router.post("/exports")
-def export_to_folder(project: Current, wanted: ExportRequest) -> ExportReport:
-    """Exports to this machine's disk. A relative folder lies in the project's `exports`."""
-    elsewhere = wanted.folder.startswith("~/")
-    out = wanted.folder if elsewhere else project.folder / "exports" / wanted.folder
-    return project.export(wanted.format, out)
+@router.get("/imports")
+def get_imports(project: Current) -> list[PastImport]:
+    return project.imports.all()
 
 
-@router.get("/exports/{format}.zip", response_class=FileResponse)
-def download_export(project: Current, format: str) -> FileResponse:
-    scratch = Path(tempfile.mkdtemp(prefix=".download-", dir=project.folder))
-    try:
-        project.export(format, scratch / "set")
-        # Images are compressed already.
-        with zipfile.ZipFile(scratch / "set.zip", "w", strict_timestamps=False) as archive:
-            for file in sorted((scratch / "set").rglob("*")):
-                archive.write(file, file.relative_to(scratch / "set"))
-    except BaseException:
-        shutil.rmtree(scratch)
-        raise
-    cleanup = BackgroundTask(shutil.rmtree, scratch)
-    name = f"{project.folder.name}-{format}.zip"
-    return FileResponse(scratch / "set.zip", filename=name, background=cleanup)
+@router.get("/imports/{import_id}")
+def get_import_report(project: Current, import_id: PathId) -> AddReport:
+    return project.imports.report(import_id)
 
 
-def _add(project: Project, source: str | Path) -> AddReport:
-    report = project.add(source)
+@router.post("/imports/{import_id}/undo")
+def undo_import(project: Watched, import_id: PathId) -> UndoReport:
+    report = project.imports.undo(import_id)
     project.background.catch_up()
     return report
+
+
+def _add(project: Project, source: str | Path, options: AddOptions) -> AddReport:
+    try:
+        return project.add(source, **{n: getattr(options, n) for n in AddOptions.model_fields})
+    finally:
+        if not options.dry_run:  # An import that was stopped has stored some images.
+            project.background.catch_up()
