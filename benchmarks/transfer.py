@@ -138,7 +138,8 @@ def measure(options: argparse.Namespace, work: Path, database: str | None) -> It
                 print(f"FiftyOne: {peer}", file=sys.stderr)
                 for step in STEPS:
                     times = f"{own[step]:.1f} s | {peer[step]:.1f} s"
-                    yield f"| {what} | {step} | {times} | {peer[step] / own[step]:.1f} times as fast |"
+                    ratio = peer[step] / own[step]
+                    yield f"| {what} | {step} | {times} | {ratio:.1f} times as fast |"
             else:
                 yield from (f"| {what} | {step} | {own[step]:.1f} s | | |" for step in STEPS)
             shutil.rmtree(source)

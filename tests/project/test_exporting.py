@@ -213,6 +213,7 @@ def test_model_labels_come_only_on_request_and_stay_a_models(workspace, tmp_path
         boxes=np.array([[1, 2, 30, 40], [5, 5, 9, 9]], np.float32),
         classes=np.array([0, 0]),
         scores=np.array([0.75, 0.25], np.float32),
+        probabilities=np.ones((2, 1), np.float32),
     )
     with workspace.db.write() as session:
         workspace.row(session).model_version = 1

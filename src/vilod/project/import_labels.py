@@ -25,7 +25,7 @@ from vilod.store.schema import ChangeRow, ImageRow, ImportRow
 SAME_PIXELS = 0.01
 SAME_SHARE = 2e-6
 SAME_SCORE = 1e-3
-"""Differences up to these come from a format's rounding."""
+"""Differences up to these come from a format's rounding, as does half a pixel to a whole one."""
 
 
 @dataclass(frozen=True)
@@ -173,10 +173,13 @@ def _alike(ours: list[dict[str, Any]], theirs: list[dict[str, Any]], arrival: Ar
     fields = ["class_id", "ignore", *["difficult"] * format.keeps_difficult]
     tolerance = max(SAME_PIXELS, SAME_SHARE * max(arrival.file.width, arrival.file.height))
 
+    def near(own: float, stated: float) -> bool:
+        return abs(own - stated) <= (0.5 if stated % 1 == 0 else tolerance)
+
     def same(a: dict[str, Any], b: dict[str, Any]) -> bool:
         return (
             all(a[name] == b[name] for name in fields)
-            and all(abs(p - q) <= tolerance for p, q in zip(corners(a), corners(b), strict=True))
+            and all(map(near, corners(a), corners(b)))
             and (b["score"] is None or abs(b["score"] - (a["score"] or 0)) <= SAME_SCORE)
         )
 

@@ -1,7 +1,17 @@
 import type { Status } from "./types";
 
 const AFFECTED: Record<keyof Status["serials"], string[]> = {
-  labels: ["card", "classes", "confidence", "imports", "map", "recheck", "round", "suggestions", "training"],
+  labels: [
+    "card",
+    "classes",
+    "confidence",
+    "imports",
+    "map",
+    "recheck",
+    "round",
+    "suggestions",
+    "training",
+  ],
   map: ["map"],
   predictions: ["card", "confidence", "map", "recheck"],
   suggestions: ["map", "round", "suggestions"],

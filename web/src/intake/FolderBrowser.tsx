@@ -51,17 +51,18 @@ export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }
         )}
         {folder?.folders.map((name) => (
           <li key={name}>
-            <button
-              className="item"
-              onClick={() => browse(inside(name))}
-            >
+            <button className="item" onClick={() => browse(inside(name))}>
               <Folder /> <span className="clip">{name}</span>
             </button>
           </li>
         ))}
         {folder?.zips.map((name) => (
           <li key={name}>
-            <button className="item" aria-pressed={shown === inside(name)} onClick={() => setTyped(inside(name))}>
+            <button
+              className="item"
+              aria-pressed={shown === inside(name)}
+              onClick={() => setTyped(inside(name))}
+            >
               <FileArchive /> <span className="clip">{name}</span>
             </button>
           </li>
