@@ -16,6 +16,7 @@ from vilod.formats.records import Dataset, Entry, Format, Labels, Remark
 from vilod.formats.source import Source
 from vilod.formats.voc import Voc
 from vilod.formats.yolo import Yolo
+from vilod.media.video import is_video
 
 _ALL: tuple[Format, ...] = (Coco(), Yolo(), Voc(), Cvat(), LabelStudio(), LabelMe(), Csv())
 FORMATS = {format.name: format for format in _ALL}
@@ -38,6 +39,7 @@ class Reading:
     """All the images lie below it."""
     images: list[Found]
     remarks: list[Remark]
+    videos: list[Path]
 
 
 def read_source(path: Path, progress: Progress = silent) -> Reading:
@@ -67,10 +69,11 @@ def read_source(path: Path, progress: Progress = silent) -> Reading:
     for image in source.images:
         if image in claims:
             images.append(_settle(claims[image], by_folder[image], remarks))
-        elif not source.description:
+        elif not (source.description or is_video(image)):
             images.append(Found(Entry(image, by_folder[image], None)))
+    videos = [] if source.description else list(filter(is_video, source.files))
     used = sorted({found.format for found in images if found.format})
-    return Reading("+".join(used) or "images", source.folder, images, remarks)
+    return Reading("+".join(used) or "images", source.folder, images, remarks, videos)
 
 
 def _settle(claims: list[Found], by_folder: Split | None, remarks: list[Remark]) -> Found:

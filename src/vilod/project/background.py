@@ -12,6 +12,7 @@ PRIORITIES = {
     "train": 60,
     "suggest": 40,
     "arrange": 30,
+    "compare": 25,
     "embed": BACKGROUND,
     "rescore": 10,
     "index": 10,

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from vilod.formats.records import Format, Label
 from vilod.project.classes import Classes, ClassTable
+from vilod.project.export_tiles import rejoin
 from vilod.project.history import read_boxes
 from vilod.project.import_files import image_rows
 from vilod.project.stored_detections import unpack_detections
@@ -27,7 +28,7 @@ class Selection:
 
 
 def choose(
-    workspace: Workspace, writer: Format, model_labels: bool, counts: Counter[str]
+    workspace: Workspace, writer: Format, model_labels: bool, tiles: bool, counts: Counter[str]
 ) -> Selection:
     """The done images, and on request those of the pool that a model has labelled."""
     thresholds = {found.id: found.threshold for found in Classes(workspace).all()}
@@ -46,16 +47,19 @@ def choose(
                 what = "Images left out, as the model has not pre-labelled them yet"
                 counts[what] = pool - len(predicted)
 
-    labels = {}
+    chosen = {}
     for row in rows:
         by_model = any(box["origin"] == "model" for box in boxes[row.id])
         if by_model and row.split != "pool":
             # Whoever measures against them would measure how alike two models are.
             counts["Held-out images left out, as their labels are a model's"] += 1
         elif model_labels if by_model else row.state == "done":
-            labels[row.id] = _labels(boxes[row.id], names, writer, counts)
+            chosen[row.id] = boxes[row.id]
             if unchecked.get(row.checklist_id or 0):
                 counts["Images that were not checked for every class"] += 1
+    if not tiles:
+        rows += rejoin(workspace, rows, chosen, counts)
+    labels = {key: _labels(own, names, writer, counts) for key, own in chosen.items()}
     return Selection(list(names.values()), rows, labels)
 
 

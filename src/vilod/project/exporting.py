@@ -47,6 +47,7 @@ def export_dataset(
     *,
     link: bool = False,
     model_labels: bool = False,
+    tiles: bool = False,
     progress: Progress = silent,
 ) -> ExportReport:
     """Writes a folder, or a zip if `out` is named like one."""
@@ -58,7 +59,7 @@ def export_dataset(
     if as_zip and link:
         raise VilodError("A zip can't hold links to images. Export to a folder, or copy them.")
     counts: Counter[str] = Counter()
-    chosen = choose(workspace, writer, model_labels, counts)
+    chosen = choose(workspace, writer, model_labels, tiles, counts)
     if not chosen.labels:
         raise VilodError("No image is done yet, so there is nothing to export. Label some first.")
 

@@ -57,6 +57,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         "suggest": suggest,
         "arrange": project.arranger.run,
         "round": end_round,
+        "compare": project.health.compare_some,
         "embed": embed,
         "rescore": project.prelabels.rescore_some,
         "index": project.prelabels.index_some,

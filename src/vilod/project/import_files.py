@@ -1,7 +1,7 @@
 """An import's images: which are new, which are known, and which have changed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -32,6 +32,8 @@ class Arrival:
     stamp: Stamp
     is_copy: bool = False
     """The URI is that of a known image with the same bytes."""
+    piece: Mapping[str, object] | None = None
+    """For a frame or a tile, the columns that name it and tell where it was cut from."""
 
 
 def image_rows(workspace: Workspace, session: Session) -> dict[str, ImageRow]:
@@ -136,8 +138,8 @@ def relink(
 
 
 def new_row(workspace: Workspace, arrival: Arrival, folder: Path, split: Split) -> ImageRow:
-    name = arrival.file.path.relative_to(folder).as_posix()
-    row = ImageRow(project_id=workspace.id, uri=arrival.uri, name=name, split=split)
+    named = arrival.piece or {"name": arrival.file.path.relative_to(folder).as_posix()}
+    row = ImageRow(project_id=workspace.id, uri=arrival.uri, split=split, **named)
     _describe(row, arrival)
     return row
 

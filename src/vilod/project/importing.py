@@ -15,8 +15,11 @@ from vilod.formats.registry import read_source
 from vilod.project import import_copies, import_files, import_labels
 from vilod.project.classes import ClassTable
 from vilod.project.import_batches import Batches
+from vilod.project.import_frames import take_frames
 from vilod.project.import_report import AddReport, Notes, printable
+from vilod.project.import_tiles import Tiler
 from vilod.project.imports import one_at_a_time, recorded
+from vilod.project.pieces import Cutting, shelf
 from vilod.project.scratch import scratch
 from vilod.project.workspace import Workspace
 from vilod.store.database import FILE_NAME, Database
@@ -31,10 +34,11 @@ def add_source(
     labels: bool = True,
     empty_is_done: bool = False,
     dry_run: bool = False,
+    cutting: Cutting | None = None,
     progress: Progress = silent,
 ) -> AddReport:
     """Reads everything first, then stores it in batches. A dry run stores it in a throwaway."""
-    notes = Notes()
+    notes, cutting = Notes(), cutting or Cutting()
     with ExitStack() as stack:
         if dry_run:
             workspace = stack.enter_context(_throwaway(workspace))
@@ -50,8 +54,10 @@ def add_source(
             workspace, known, reading.images, notes.warnings, progress
         )
         notes.left_out += unreadable.values()
-        if not arrivals:
-            raise VilodError(_nothing_readable(place.path, list(unreadable.values())))
+        pieces = stack.enter_context(shelf(workspace, known, dry_run))
+        frames = take_frames(pieces, reading, cutting, place.is_copy, notes, progress)
+        if not (arrivals or frames):
+            raise VilodError(_nothing_readable(place.path, notes.left_out))
         if labels:
             import_labels.check_classes(arrivals)
 
@@ -60,6 +66,8 @@ def add_source(
         arrivals = import_copies.match(known, arrivals, place, notes)
         import_id = stack.enter_context(recorded(workspace, place, reading.format))
         batches = Batches(workspace, import_id, reading.folder, split, labels, empty_is_done, notes)
+        arrivals = Tiler(pieces, batches, cutting, place.is_copy).cut(arrivals + frames, progress)
+        pieces.save()
         batches.store(arrivals, progress)
         import_copies.drop_copies(arrivals, place)
 

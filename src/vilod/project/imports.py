@@ -12,6 +12,7 @@ from vilod.core.progress import Progress, silent
 from vilod.project import import_copies
 from vilod.project.import_report import AddReport, printable
 from vilod.project.import_undo import UndoReport, take_back
+from vilod.project.pieces import sweep
 from vilod.project.records import Record
 from vilod.project.workspace import Workspace
 from vilod.store.schema import AuthorRow, ImportRow
@@ -63,6 +64,7 @@ class Imports:
         with one_at_a_time(self._workspace, self._progress):
             home = self._row(import_id).home
             report = take_back(self._workspace, import_id, self._progress)
+            sweep(self._workspace)
             if home and not import_copies.in_use(self._workspace, home):
                 # Looked up, not joined: the name may come from somebody else's backup.
                 for folder in self._workspace.folder.glob(f"{import_copies.UPLOADS}/*"):

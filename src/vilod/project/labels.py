@@ -11,6 +11,7 @@ from vilod.core.errors import ConflictError, VilodError
 from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_labels
+from vilod.project.originals import frame_source, tile_source
 from vilod.project.records import Box, Edit, ImageCard, Proposal
 from vilod.project.stored_detections import unpack_detections
 from vilod.project.workspace import Workspace
@@ -149,6 +150,8 @@ class Labels:
                     unchecked=unchecked.get(image.checklist_id or 0, []),
                     predictions=_predicted(prediction, table) if prediction else [],
                     model_version=prediction.model_version if prediction else None,
+                    frame=frame_source(self._workspace, session, image),
+                    tile=tile_source(self._workspace, session, image),
                 )
             )
         return cards

@@ -18,11 +18,14 @@ from vilod.project.bulk import Bulk
 from vilod.project.classes import Classes
 from vilod.project.confidence import Certainty
 from vilod.project.exporting import ExportReport, export_dataset
+from vilod.project.health import Health
+from vilod.project.health_records import RelinkReport
 from vilod.project.import_report import AddReport
 from vilod.project.importing import add_source
 from vilod.project.imports import Imports
 from vilod.project.labels import Labels
 from vilod.project.library import Library
+from vilod.project.pieces import Cutting
 from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
@@ -34,6 +37,7 @@ from vilod.project.status import read_status
 from vilod.project.suggestions import Suggestions
 from vilod.project.training_report import read_report
 from vilod.project.versions import Versions
+from vilod.project.whereabouts import follow_project, relink
 from vilod.project.workspace import Workspace
 
 Location = str | os.PathLike[str]
@@ -64,7 +68,9 @@ class Project:
         self.suggestions = Suggestions(self.library)
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.background = Background(self.workspace)
+        self.health = Health(self.workspace, progress)
         self._progress = progress
+        follow_project(self.workspace)
 
     @classmethod
     def restore(cls, backup: Location, folder: Location, *, progress: Progress = silent) -> Self:
@@ -109,8 +115,16 @@ class Project:
         labels: bool = True,
         empty_is_done: bool = False,
         dry_run: bool = False,
+        every: float | None = None,
+        change: float | None = None,
+        tile: int | None = None,
+        overlap: int | None = None,
     ) -> AddReport:
-        """Adds a folder of images, one image, a zip, or a data set with its labels."""
+        """Adds a folder of images, one image, a video, a zip, or a data set with its labels.
+
+        A video gives a frame `every` so many seconds, if over the share `change` of its pixels
+        has changed. Images with a side over `tile` pixels are cut into tiles that `overlap`.
+        """
         return add_source(
             self.workspace,
             absolute(source),
@@ -118,8 +132,13 @@ class Project:
             labels=labels,
             empty_is_done=empty_is_done,
             dry_run=dry_run,
+            cutting=Cutting.checked(every=every, change=change, tile=tile, overlap=overlap),
             progress=self._progress,
         )
+
+    def relink(self, folder: Location) -> RelinkReport:
+        """Finds missing source files below a folder by their content, whatever their names."""
+        return relink(self.workspace, absolute(folder), self._progress)
 
     def index(self) -> None:
         """Finishes all indexing: the map, the features and the pre-labels."""
@@ -177,6 +196,7 @@ class Project:
         link: bool = False,
         model_labels: bool = False,
         index: bool = True,
+        tiles: bool = False,
     ) -> ExportReport:
         """Writes the done images and their labels as a data set: a folder, or a `.zip`.
 
@@ -191,6 +211,7 @@ class Project:
             absolute(out),
             link=link,
             model_labels=model_labels,
+            tiles=tiles,
             progress=self._progress,
         )
 

@@ -38,6 +38,20 @@ class Edit(Record):
     """The revision that was edited. If another edit came between, the save is refused."""
 
 
+class FrameSource(Record):
+    video: str
+    """The video's path."""
+    seconds: float
+
+
+class TileSource(Record):
+    image: str
+    """The whole image's path."""
+    x: int
+    y: int
+    """The tile's top left corner in it."""
+
+
 class ImageCard(Record):
     """An image with its labels and the model's detections."""
 
@@ -57,6 +71,8 @@ class ImageCard(Record):
     """Best first. Those at or above their class's threshold are the pre-labels."""
     model_version: int | None
     """The model that made the predictions; none if no model has seen the image yet."""
+    frame: FrameSource | None = None
+    tile: TileSource | None = None
 
 
 class LabelClass(Record):

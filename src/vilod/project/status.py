@@ -9,7 +9,7 @@ from vilod.project.classes import ClassTable
 from vilod.project.records import Job, Serials, Status
 from vilod.project.versions import describe
 from vilod.project.workspace import Workspace
-from vilod.store.schema import BoxRow, ImageRow, JobRow, ModelRow, PointRow
+from vilod.store.schema import BoxRow, ImageRow, JobRow, ModelRow, OriginalRow, PointRow
 
 
 def read_status(workspace: Workspace) -> Status:
@@ -30,6 +30,7 @@ def read_status(workspace: Workspace) -> Status:
         boxes = select(func.count(BoxRow.id)).join(ImageRow).filter_by(**mine, state="done")
         embedded = select(func.count(PointRow.image_id)).join(ImageRow).filter_by(**mine)
         model = session.scalar(select(ModelRow).filter_by(**mine, version=project.model_version))
+        originals = select(func.count(OriginalRow.problem))
         jobs = select(JobRow).filter_by(**mine).order_by(JobRow.priority.desc(), JobRow.kind)
         states = {s: sum(g.images for g in groups if g.state == s) for s in get_args(State)}
         return Status(
@@ -42,7 +43,7 @@ def read_status(workspace: Workspace) -> Status:
             states=states,
             embedded=session.scalar(embedded) or 0,
             indexed=sum(group.indexed for group in groups),
-            unreadable=sum(group.unreadable for group in groups),
+            unreadable=sum(group.unreadable for group in groups) + (session.scalar(originals) or 0),
             to_recheck=sum(group.recheck for group in groups),
             round=project.round,
             model=describe(model) if model else None,

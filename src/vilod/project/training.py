@@ -15,6 +15,7 @@ from vilod.project.background import Background
 from vilod.project.confusion import tally
 from vilod.project.examples import embedding_if_present, read_lesson
 from vilod.project.library import Library
+from vilod.project.originals import kinship
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import Estimate, ModelVersion
 from vilod.project.suggestions import OPEN
@@ -66,11 +67,15 @@ def train(
     library.forgive()
     lesson = read_lesson(library)
     with library.workspace.db.read() as session:
-        this_round = library.workspace.row(session).round
+        project = library.workspace.row(session)
+    this_round = project.round
+    # An earlier model may have learned from images that have been held out since.
+    from_scratch = from_scratch or (project.model_version or 0) <= project.split_after_model
     found = library.visit(embedding_if_present, lesson.images, "Reading labelled images")
     if not any(len(lesson.labels[image.id].boxes) for image, _ in found):
         require_boxes(library)
-    groups = near_duplicate_groups(unit_rows(np.array([embedding for _, embedding in found])))
+    kin = kinship([image for image, _ in found], len(found) / 3)
+    groups = near_duplicate_groups(unit_rows(np.array([embedding for _, embedding in found])), kin)
     examples = [
         Example(library.see(image), lesson.labels[image.id], image.digest, int(group))
         for (image, _), group in zip(found, groups, strict=True)

@@ -71,6 +71,7 @@ def main(folder: Path) -> None:
 
     threading.Thread(target=stop_with_parent, daemon=True).start()
     project.library.forgive()
+    project.health.check_files()
     worker.serve(notice_new_images)
 
 

@@ -32,7 +32,9 @@ class Workspace:
             raise VilodError(f"Can't create a project in {folder}: {error.strerror}.") from error
         self.db = Database(self.folder / FILE_NAME)
         self.cache = Cache()
-        self.id = self._ensure(select(ProjectRow), ProjectRow(name=self.folder.name))
+        self.id = self._ensure(
+            select(ProjectRow), ProjectRow(name=self.folder.name, folder=str(self.folder))
+        )
         author = author or _login()
         self.author_id = self._ensure(
             select(AuthorRow).filter_by(name=author), AuthorRow(name=author)

@@ -1,0 +1,74 @@
+"""Duplicates, splits and source files."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from vilod.core.vocabulary import Split
+from vilod.project.duplicates import read_duplicates
+from vilod.project.health_records import (
+    DuplicateReport,
+    FileProblem,
+    RelinkReport,
+    Shares,
+    SplitReport,
+    SplitSize,
+)
+from vilod.project.records import Record
+from vilod.project.splitting import split_sizes
+from vilod.project.whereabouts import file_problems
+from vilod.server.context import Current
+
+router = APIRouter()
+
+
+class NewPlace(Record):
+    folder: str = Field(min_length=1)
+
+
+@router.get("/duplicates")
+def get_duplicates(project: Current) -> DuplicateReport:
+    """All exact duplicates, and the near ones among the images compared so far."""
+    return read_duplicates(project.workspace)
+
+
+@router.post("/duplicates/compare", status_code=202)
+def compare_images(project: Current) -> None:
+    project.background.submit("compare")
+
+
+@router.post("/duplicates/fix-leaks")
+def fix_leaks(project: Current) -> SplitReport:
+    report = project.health.fix_leaks()
+    project.background.catch_up()
+    return report
+
+
+@router.get("/splits")
+def get_splits(project: Current) -> dict[Split, SplitSize]:
+    return split_sizes(project.workspace)
+
+
+@router.post("/splits")
+def make_splits(project: Current, wanted: Shares, dry_run: bool = False) -> SplitReport:
+    report = project.health.split(**wanted.model_dump(), dry_run=dry_run)
+    if not dry_run:
+        project.background.catch_up()
+    return report
+
+
+@router.get("/file-problems")
+def get_file_problems(project: Current) -> list[FileProblem]:
+    return file_problems(project.workspace)
+
+
+@router.post("/file-problems/check")
+def check_files(project: Current) -> list[FileProblem]:
+    """Looks at every source file on the disk."""
+    return project.health.check_files()
+
+
+@router.post("/relink")
+def relink_files(project: Current, place: NewPlace) -> RelinkReport:
+    report = project.relink(place.folder)
+    project.background.catch_up()
+    return report
