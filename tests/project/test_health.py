@@ -59,7 +59,7 @@ def test_the_leak_in_wildlife_is_reported(project, data):
 
 def test_a_split_is_seeded_and_gives_each_class_its_share(project, tmp_path):
     project.add(draw(tmp_path / "a", range(45)))
-    common, rare = (project.classes.add(name).id for name in ("common", "rare"))
+    common, rare = (project.classes.add(name) for name in ("common", "rare"))
     for image_id in range(1, 41):
         project.labels.save(image_id, Edit(boxes=[box(rare if image_id <= 5 else common)]))
     before = splits(project)

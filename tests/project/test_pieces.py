@@ -121,7 +121,7 @@ def test_boxes_are_cut_onto_tiles_and_joined_in_an_export(project, large, tmp_pa
 
 def test_a_partly_done_image_is_exported_as_its_done_tiles(project, large, tmp_path):
     project.add(large, tile=100, labels=False)
-    project.labels.save(2, Edit(boxes=[box(project.classes.add("cat").id)]))
+    project.labels.save(2, Edit(boxes=[box(project.classes.add("cat"))]))
     names, boxes, notes = exported(project, tmp_path / "out")
     assert (names, boxes) == (["field_x80_y0.png"], [[10, 10, 40, 30]])
     assert "partly done" in notes

@@ -36,7 +36,7 @@ def check_files(workspace: Workspace, progress: Progress = silent) -> list[FileP
                 changes.append((row, {"modified_ns": now[1], "problem": None}))
             elif (problem := f"{path}: {CHANGED if now[0] >= 0 else MISSING}") != row.problem:
                 changes.append((row, {"problem": problem}))
-        elif row.problem and row.problem.endswith(MISSING):
+        elif (row.problem or "").endswith((MISSING, CHANGED)) and _digest(path) == row.digest:
             changes.append((row, {"problem": None}))
     _store(workspace, changes)
     return file_problems(workspace)
