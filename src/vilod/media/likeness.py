@@ -3,14 +3,16 @@
 import numpy as np
 from PIL import Image
 
-from vilod.core.arrays import Array, Floats, Ints
+from vilod.core.arrays import Array, Bools, Floats, Ints
 from vilod.media.images import ImageFile, load
 
 SIDE = 32
-MEAN_DIFFERENCE = 3.0
+MEAN_DIFFERENCE = 2.5
 WORST_DIFFERENCE = 14.0
 """Of 255 levels, in any one cell. It sets apart two shots of a scene in which one thing moved."""
-CONTRAST_SHARE = 0.15
+SLIP = 0.2
+"""Of a cell. Resizing rounds the sides, which moves edges by about this much."""
+FULL_CONTRAST = 20
 """Pale pictures differ little whatever they show, so they must agree more closely."""
 ASPECT_TOLERANCE = 0.03
 NEIGHBOURS = 8
@@ -43,16 +45,19 @@ def near_pairs(sketches: Array, aspects: Floats) -> Ints:
     pairs = np.unique(np.sort(np.vstack([near, equal]), axis=1), axis=0)
     shapes = np.abs(np.log(aspects[pairs[:, 0]] / aspects[pairs[:, 1]]))
     pairs = pairs[(pairs[:, 0] < pairs[:, 1]) & (shapes <= ASPECT_TOLERANCE)]
-    kept = [pairs[:0]]
-    for start in range(0, len(pairs), BLOCK):
-        block = pairs[start : start + BLOCK]
-        a, b = (sketches[block[:, side]].astype(np.float32) for side in (0, 1))
-        difference = a - b
-        shift = difference.mean(axis=1, keepdims=True)
-        limit = np.minimum(MEAN_DIFFERENCE, CONTRAST_SHARE * a.std(axis=1))
-        worst = np.abs(difference - shift).max(axis=1)
-        same = (difference.std(axis=1) < limit) & (
-            worst < limit * WORST_DIFFERENCE / MEAN_DIFFERENCE
-        )
-        kept.append(block[same & (np.abs(shift[:, 0]) < WORST_DIFFERENCE)])
-    return np.vstack(kept)
+    blocks = np.split(pairs, range(BLOCK, len(pairs), BLOCK))
+    return np.vstack([b[_same(sketches[b[:, 0]], sketches[b[:, 1]])] for b in blocks])
+
+
+def _same(first: Array, second: Array) -> Bools:
+    a, b = (rows.reshape(-1, SIDE, SIDE).astype(np.float32) for rows in (first, second))
+    brighter = (a - b).mean(axis=(1, 2))
+    slope = np.minimum(*(np.hypot(*np.gradient(cells, axis=(1, 2))) for cells in (a, b)))
+    difference = np.maximum(np.abs(a - b - brighter[:, None, None]) - SLIP * slope, 0)
+    strictness = np.minimum(1, a.std(axis=(1, 2)) / FULL_CONTRAST)
+    same: Bools = (
+        (np.sqrt((difference**2).mean(axis=(1, 2))) < strictness * MEAN_DIFFERENCE)
+        & (difference.max(axis=(1, 2)) < strictness * WORST_DIFFERENCE)
+        & (np.abs(brighter) < WORST_DIFFERENCE)
+    )
+    return same
