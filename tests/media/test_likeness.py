@@ -29,5 +29,6 @@ def test_real_images_match_their_smaller_copies_and_nothing_else(data, tmp_path,
     paths = find_images(data / name)
     for number, path in enumerate(paths[:20]):
         with Image.open(path) as image:
-            image.reduce(2 + number % 2).save(tmp_path / f"{number:02}.jpg", quality=50)
+            size = [side // (2 + number % 2) for side in image.size]
+            image.resize(size).save(tmp_path / f"{number:02}.jpg", quality=50)
     assert pairs_among(paths + find_images(tmp_path)) == [[n, len(paths) + n] for n in range(20)]

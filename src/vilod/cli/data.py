@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show, tell
+from vilod.cli.health import describe_problems
 from vilod.core.vocabulary import Split
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ HEADINGS = {
 
 def add(
     sources: Annotated[
-        list[Path], typer.Argument(help="Images, folders, zips, or a data set's label file.")
+        list[Path],
+        typer.Argument(help="Images, videos, folders, zips, or a data set's label file."),
     ],
     split: Annotated[
         Split | None, typer.Option(help="Put every image here, whatever the data set says.")
@@ -38,6 +40,21 @@ def add(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Report what would happen, and change nothing.")
     ] = False,
+    every: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="Between a video's frames. Default: 1."),
+    ] = None,
+    change: Annotated[
+        float | None,
+        typer.Option(metavar="SHARE", help="Take a frame once this share of it has changed."),
+    ] = None,
+    tile: Annotated[
+        int | None,
+        typer.Option(metavar="PIXELS", help="Cut larger images into tiles of this side."),
+    ] = None,
+    overlap: Annotated[
+        int | None, typer.Option(metavar="PIXELS", help="Of tiles. Default: a fifth of their side.")
+    ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -50,6 +67,10 @@ def add(
                 labels=not no_labels,
                 empty_is_done=empty_is_done,
                 dry_run=dry_run,
+                every=every,
+                change=change,
+                tile=tile,
+                overlap=overlap,
             )
             for source in sources
         ]
@@ -97,12 +118,15 @@ def export(
         bool,
         typer.Option("--model-labels", help="Also what a model has labelled, marked by a score."),
     ] = False,
+    tiles: Annotated[
+        bool, typer.Option("--tiles", help="Write tiles as they are, not as whole images.")
+    ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
     """Write the done images and their labels as a data set."""
     with opened(project) as current:
-        report = current.export(format, out, link=link, model_labels=model_labels)
+        report = current.export(format, out, link=link, model_labels=model_labels, tiles=tiles)
     for note in report.notes:
         tell(note)
     amount = f"{counted(report.images, 'image')} and {counted(report.boxes, 'box', 'boxes')}"
@@ -117,6 +141,7 @@ def status(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
     from vilod.cli.learning import describe_model
 
     with opened(project) as current:
+        problems = current.health.check_files()
         now = current.status()
     splits = ", ".join(f"{count:,} {name}" for name, count in now.splits.items())
     lines = [
@@ -126,8 +151,7 @@ def status(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
         f"Classes  {', '.join(now.classes) or 'none'}",
         f"Model    {describe_model(now.model) if now.model else 'none'}",
     ]
-    if now.unreadable:
-        lines.append(f"Problem  {counted(now.unreadable, 'file')} changed or gone since added")
+    lines += describe_problems(problems)
     lines += [f"Failed   {job.kind}: {job.error}" for job in now.jobs if job.error]
     show(now, as_json, "\n".join(lines))
 

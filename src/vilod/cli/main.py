@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from vilod.cli import data, keeping, learning
+from vilod.cli import data, health, keeping, learning
 from vilod.cli.common import tell
 from vilod.cli.up import up
 from vilod.core.errors import VilodError
@@ -25,6 +25,9 @@ for command in (
     learning.train,
     learning.predict,
     data.export,
+    health.duplicates,
+    health.split,
+    health.relink,
     keeping.imports,
     keeping.backup,
     keeping.restore,

@@ -10,7 +10,7 @@ SIDE = 32
 MEAN_DIFFERENCE = 2.5
 WORST_DIFFERENCE = 14.0
 """Of 255 levels, in any one cell. It sets apart two shots of a scene in which one thing moved."""
-SLIP = 0.2
+SLIP = 0.1
 """Of a cell. Resizing rounds the sides, which moves edges by about this much."""
 FULL_CONTRAST = 20
 """Pale pictures differ little whatever they show, so they must agree more closely."""

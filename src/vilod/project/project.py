@@ -82,6 +82,7 @@ class Project:
         """The same project, whose imports, exports and backups report to `progress`."""
         twin = copy.copy(self)
         twin._progress, twin.imports = progress, Imports(self.workspace, progress)
+        twin.health = Health(self.workspace, progress)
         return twin
 
     def __enter__(self) -> Self:

@@ -928,6 +928,132 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/duplicates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Duplicates
+         * @description All exact duplicates, and the near ones among the images compared so far.
+         */
+        get: operations["get_duplicates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/duplicates/compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compare Images */
+        post: operations["compare_images"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/duplicates/fix-leaks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fix Leaks */
+        post: operations["fix_leaks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/splits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Splits */
+        get: operations["get_splits"];
+        put?: never;
+        /** Make Splits */
+        post: operations["make_splits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/file-problems": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get File Problems */
+        get: operations["get_file_problems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/file-problems/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Files
+         * @description Looks at every source file on the disk.
+         */
+        post: operations["check_files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/relink": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Relink Files */
+        post: operations["relink_files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tasks/{task}": {
         parameters: {
             query?: never;
@@ -968,6 +1094,14 @@ export interface components {
          * @description The options of `Project.add`.
          */
         AddOptions: {
+            /** Every */
+            every?: number | null;
+            /** Change */
+            change?: number | null;
+            /** Tile */
+            tile?: number | null;
+            /** Overlap */
+            overlap?: number | null;
             /** Split */
             split?: ("pool" | "val" | "test") | null;
             /**
@@ -1169,6 +1303,43 @@ export interface components {
             /** Examples */
             examples: components["schemas"]["Sighting"][];
         };
+        /** Copy */
+        Copy: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Path */
+            path: string;
+            /**
+             * Split
+             * @enum {string}
+             */
+            split: "pool" | "val" | "test";
+        };
+        /** DuplicateReport */
+        DuplicateReport: {
+            /** Groups */
+            groups: components["schemas"]["Duplicates"][];
+            /** Leaked */
+            leaked: {
+                [key: string]: number;
+            };
+            /** Waiting */
+            waiting: number;
+        };
+        /**
+         * Duplicates
+         * @description Images that show the same picture.
+         */
+        Duplicates: {
+            /** Exact */
+            exact: boolean;
+            /** Leak */
+            leak: boolean;
+            /** Images */
+            images: components["schemas"]["Copy"][];
+        };
         /**
          * Edit
          * @description An image's whole new labelling.
@@ -1228,6 +1399,11 @@ export interface components {
              * @default false
              */
             model_labels?: boolean;
+            /**
+             * Tiles
+             * @default false
+             */
+            tiles?: boolean;
             /** Folder */
             folder: string;
             /**
@@ -1235,6 +1411,22 @@ export interface components {
              * @default false
              */
             link?: boolean;
+        };
+        /** FileProblem */
+        FileProblem: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "image" | "video" | "tiled image";
+            /** Name */
+            name: string;
+            /** Path */
+            path: string;
+            /** Problem */
+            problem: string;
         };
         /** Folder */
         Folder: {
@@ -1248,6 +1440,13 @@ export interface components {
             zips: string[];
             /** Files */
             files: number;
+        };
+        /** FrameSource */
+        FrameSource: {
+            /** Video */
+            video: string;
+            /** Seconds */
+            seconds: number;
         };
         /** HTTPValidationError */
         HTTPValidationError: {
@@ -1314,6 +1513,8 @@ export interface components {
             predictions: components["schemas"]["Box"][];
             /** Model Version */
             model_version: number | null;
+            frame?: components["schemas"]["FrameSource"] | null;
+            tile?: components["schemas"]["TileSource"] | null;
         };
         /**
          * ImageFilter
@@ -1516,6 +1717,11 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** NewPlace */
+        NewPlace: {
+            /** Folder */
+            folder: string;
+        };
         /** Note */
         Note: {
             /**
@@ -1592,6 +1798,13 @@ export interface components {
             /** Score */
             score: number;
         };
+        /** RelinkReport */
+        RelinkReport: {
+            /** Found */
+            found: number;
+            /** Missing */
+            missing: number;
+        };
         /** Revision */
         Revision: {
             /** Id */
@@ -1666,6 +1879,26 @@ export interface components {
             /** Auto Train */
             auto_train?: boolean | null;
         };
+        /** Shares */
+        Shares: {
+            /**
+             * Val
+             * @default 0.1
+             */
+            val?: number;
+            /**
+             * Test
+             * @default 0.1
+             */
+            test?: number;
+            /** Seed */
+            seed?: number | null;
+            /**
+             * Anew
+             * @default false
+             */
+            anew?: boolean;
+        };
         /**
          * Sighting
          * @description The labelled box; where there is none, the model's.
@@ -1694,6 +1927,14 @@ export interface components {
         };
         /** Source */
         Source: {
+            /** Every */
+            every?: number | null;
+            /** Change */
+            change?: number | null;
+            /** Tile */
+            tile?: number | null;
+            /** Overlap */
+            overlap?: number | null;
             /** Split */
             split?: ("pool" | "val" | "test") | null;
             /**
@@ -1713,6 +1954,28 @@ export interface components {
             dry_run?: boolean;
             /** Path */
             path: string;
+        };
+        /** SplitReport */
+        SplitReport: {
+            /** Sizes */
+            sizes: {
+                [key: string]: components["schemas"]["SplitSize"];
+            };
+            /** Moved */
+            moved: number;
+            /** Notes */
+            notes: string[];
+        };
+        /** SplitSize */
+        SplitSize: {
+            /** Images */
+            images: number;
+            /** Labeled */
+            labeled: number;
+            /** Boxes */
+            boxes: {
+                [key: string]: number;
+            };
         };
         /** Status */
         Status: {
@@ -1794,6 +2057,15 @@ export interface components {
              */
             state: "unlabeled" | "draft" | "done" | "skipped";
         };
+        /** TileSource */
+        TileSource: {
+            /** Image */
+            image: string;
+            /** X */
+            x: number;
+            /** Y */
+            y: number;
+        };
         /** TrainRequest */
         TrainRequest: {
             /**
@@ -1870,6 +2142,11 @@ export interface components {
              * @default false
              */
             model_labels?: boolean;
+            /**
+             * Tiles
+             * @default false
+             */
+            tiles?: boolean;
         };
     };
     responses: never;
@@ -3462,6 +3739,198 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_duplicates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DuplicateReport"];
+                };
+            };
+        };
+    };
+    compare_images: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+        };
+    };
+    fix_leaks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SplitReport"];
+                };
+            };
+        };
+    };
+    get_splits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: components["schemas"]["SplitSize"];
+                    };
+                };
+            };
+        };
+    };
+    make_splits: {
+        parameters: {
+            query?: {
+                dry_run?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Shares"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SplitReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_file_problems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileProblem"][];
+                };
+            };
+        };
+    };
+    check_files: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileProblem"][];
+                };
+            };
+        };
+    };
+    relink_files: {
+        parameters: {
+            query?: {
+                task?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlace"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelinkReport"];
+                };
             };
             /** @description Validation Error */
             422: {

@@ -22,6 +22,7 @@ router = APIRouter()
 class ZipRequest(Record):
     format: str
     model_labels: bool = False
+    tiles: bool = False
 
 
 class ExportRequest(ZipRequest):
@@ -54,7 +55,12 @@ def export_to_folder(project: Watched, wanted: ExportRequest) -> ExportReport:
     elsewhere = wanted.folder.startswith("~/")
     out = wanted.folder if elsewhere else project.folder / "exports" / wanted.folder
     return project.export(
-        wanted.format, out, link=wanted.link, model_labels=wanted.model_labels, index=False
+        wanted.format,
+        out,
+        link=wanted.link,
+        model_labels=wanted.model_labels,
+        tiles=wanted.tiles,
+        index=False,
     )
 
 
@@ -62,7 +68,9 @@ def export_to_folder(project: Watched, wanted: ExportRequest) -> ExportReport:
 def prepare_export(project: Watched, wanted: ZipRequest) -> ExportDownload:
     """Packs an export, to be fetched once from `/downloads/{download}`."""
     with downloads.offered(project.workspace, wanted.format) as (download, file):
-        report = project.export(wanted.format, file, model_labels=wanted.model_labels, index=False)
+        report = project.export(
+            wanted.format, file, model_labels=wanted.model_labels, tiles=wanted.tiles, index=False
+        )
     return ExportDownload(download=download, report=report)
 
 

@@ -17,6 +17,7 @@ from vilod.project.records import Record
 from vilod.project.splitting import split_sizes
 from vilod.project.whereabouts import file_problems
 from vilod.server.context import Current
+from vilod.server.tasks import Watched
 
 router = APIRouter()
 
@@ -68,7 +69,7 @@ def check_files(project: Current) -> list[FileProblem]:
 
 
 @router.post("/relink")
-def relink_files(project: Current, place: NewPlace) -> RelinkReport:
+def relink_files(project: Watched, place: NewPlace) -> RelinkReport:
     report = project.relink(place.folder)
     project.background.catch_up()
     return report

@@ -12,15 +12,15 @@ from vilod.project import intake
 from vilod.project.import_report import AddReport
 from vilod.project.import_undo import UndoReport
 from vilod.project.imports import PastImport
+from vilod.project.pieces import Cutting
 from vilod.project.project import Project
-from vilod.project.records import Record
 from vilod.server.context import Current, PathId
 from vilod.server.tasks import Watched
 
 router = APIRouter()
 
 
-class AddOptions(Record):
+class AddOptions(Cutting):
     """The options of `Project.add`."""
 
     split: Split | None = None
