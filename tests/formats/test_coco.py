@@ -94,7 +94,7 @@ def test_a_name_that_fits_two_images_is_not_guessed(tmp_path):
     coco(tmp_path / "x.json", ["1.jpg"], [annotation()])
     read = Read(tmp_path)
     assert read.boxes == {}
-    assert "any of several" in read.said
+    assert "its namesakes" in read.said
 
 
 def test_a_persons_labels_go_before_predictions_in_the_same_folder(tmp_path):

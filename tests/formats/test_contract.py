@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.formats.files import Read, picture
+from vilod.core.vocabulary import MAX_BOXES
 from vilod.formats.records import Exported, Label
 from vilod.formats.registry import FORMATS
 from vilod.formats.splits import file_split, folder_split
+from vilod.formats.text import LabelError
 
 PRECISION = {"voc": 0.5}
 AWKWARD = [
@@ -94,6 +96,29 @@ class TestEveryFormat:
         boxes = [Label(name, 99.6, 0, 100, 50) for name in AWKWARD]
         [image] = trip(format, AWKWARD, [Exported("a.png", 100, 50, "pool", boxes)])
         assert [box.name for box in image.boxes] == AWKWARD
+
+    @pytest.mark.parametrize("part", ["folder", "image"])
+    def test_a_part_of_a_data_set_comes_with_its_labels(self, format, tmp_path, part):
+        images = [
+            Exported(f"{split}-1.png", 100, 50, split, [Label(split, 10, 10, 30, 40)])
+            for split in ("pool", "val")
+        ]
+        for image in images:
+            path = picture(tmp_path / format.image_folder(image.split) / image.name)
+        format.write(tmp_path, ["val", "pool"], images)
+        read = Read(path if part == "image" else path.parent)
+        assert (read.boxes[path.name], read.splits[path.name]) == ([("val", 10, 10, 30, 40)], "val")
+        assert (read.classes, read.said) == (["val", "pool"], "")
+
+    def test_too_many_boxes_are_refused(self, format, tmp_path):
+        picture(tmp_path / format.image_folder("pool") / "a.png")
+        boxes = [Label("a", 1, 1, 9, 9)] * (MAX_BOXES + 1)
+        format.write(tmp_path, ["a"], [Exported("a.png", 100, 50, "pool", boxes)])
+        try:
+            said = Read(tmp_path).said
+        except LabelError as error:
+            said = str(error)
+        assert "limit of 10,000 boxes" in said
 
     def test_nothing_here_survives_without_any_class(self, format):
         assert trip(format, [], [Exported("a.png", 9, 9, "pool", [])])[0].boxes == []

@@ -40,6 +40,13 @@ def test_an_object_gives_its_own_box(tmp_path, shape):
     assert (read.format, read.boxes, read.said) == ("voc", {"a.jpg": BOX}, "")
 
 
+def test_a_namespace_a_confidence_and_utf16(tmp_path):
+    text = xml(corners() + "<difficult>1</difficult><score>0.5</score>")
+    read = single(tmp_path, text.replace("<annotation>", '<annotation xmlns="a">').encode("utf-16"))
+    [box] = read.labels["a.jpg"]
+    assert (read.boxes, box.difficult, box.score) == ({"a.jpg": BOX}, True, 0.5)
+
+
 def test_corners_start_at_one_and_a_click_is_no_box(tmp_path):
     read = single(tmp_path, xml(corners(1, 1, 100, 50), corners(7, 7, 7, 7)))
     assert read.boxes == {"a.jpg": [("cat", 0, 0, 100, 50)]}

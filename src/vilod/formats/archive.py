@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
+from vilod.formats.embedded import restore_images
 from vilod.media.scan import JUNK
 
 GB = 10**9
@@ -29,7 +30,7 @@ _BY_HAND = "Unpack it yourself, and add the folder."
 def unpack(zip_path: Path, destination: Path, progress: Progress = silent) -> list[str]:
     """Fills a new or empty folder, wholly or not at all, and returns what the user should know.
 
-    Hidden files and links are left out.
+    Hidden files and links are left out. Images packed inside label files are unpacked too.
     """
     partial = destination.parent / f".{uuid.uuid4().hex}.partial"
     try:
@@ -47,6 +48,8 @@ def unpack(zip_path: Path, destination: Path, progress: Progress = silent) -> li
                 with archive.open(info) as packed, partial.joinpath(*parts).open("xb") as file:
                     shutil.copyfileobj(packed, file)
                 progress("Unpacking", done, len(members))
+        if restored := restore_images(partial):
+            notes.append(f"Images that were taken out of LabelMe files: {restored:,}.")
         if destination.exists():
             destination.rmdir()
         partial.rename(destination)

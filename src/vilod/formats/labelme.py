@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from vilod.core.errors import VilodError
 from vilod.core.vocabulary import Split
 from vilod.formats.class_lists import CLASS_LIST, class_order, lines_of, nearest
 from vilod.formats.documents import Json, mapping, objects, parse_json
+from vilod.formats.embedded import EMBEDDED, embedded_image
 from vilod.formats.geometry import Corners, around_ellipse, enclosing, flattened
 from vilod.formats.records import BOXLESS, Dataset, Entry, Exported, Label, Labels, counted
-from vilod.formats.sidecars import Sidecars
+from vilod.formats.sidecars import NO_IMAGE, Sidecars
 from vilod.formats.source import Source
 from vilod.formats.splits import EXPORT_NAMES
 from vilod.formats.text import (
@@ -43,7 +45,13 @@ class LabelMe:
         sidecars = Sidecars(source, ".json", ["annotations", "labels"], _resembles)
         counts: Counter[str] = Counter()
         labels = sidecars.read(lambda _, file: _parse(file, counts))
-        remarks = sidecars.remarks + counted(source.path, counts)
+        remarks = counted(source.path, counts)
+        for remark in sidecars.remarks:
+            if remark.message == NO_IMAGE and embedded_image(remark.path):
+                if not source.images:
+                    raise VilodError(f"{remark.path}: {EMBEDDED}")
+                remark = replace(remark, message=EMBEDDED)
+            remarks.append(remark)
         if labels:
             file = nearest(source, next(iter(labels)).parent, CLASS_LIST, "labels.txt")
             listed = [name for name in lines_of(file, remarks) if name not in NO_CLASSES]

@@ -93,7 +93,7 @@ class Locator:
 
     def _failure(self, name: str, found: list[Match], file: Path, foreign: bool) -> Remark:
         if found:
-            return Remark(file, None, f"“{name}” could be any of several images.")
+            return Remark(file, None, f"“{name}” can't be told from its namesakes.")
         path = tidy(file.parent / name.replace("\\", "/"))
         if foreign or path.is_relative_to(self._source.folder):
             return Remark(file, None, f"The image “{name}” is missing.")

@@ -9,6 +9,7 @@ from vilod.formats.source import IMAGE_FOLDERS, Source, folded
 from vilod.formats.text import LabelError, read_bytes
 
 HEAD_BYTES = 8192
+NO_IMAGE = "No image has this label file's name."
 
 
 class Sidecars:
@@ -79,7 +80,7 @@ class Sidecars:
         for file in files:
             image = images.get(folded(file.stem))
             if image is None:
-                remarks.append(Remark(file, None, "No image has this label file's name."))
+                remarks.append(Remark(file, None, NO_IMAGE))
             elif uses[folded(file.stem)] == 2 and image not in self.files:
                 self.files[image] = file
             else:
