@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from vilod.models.features import Packed, looks_of
 from vilod.models.frozen import scaled
-from vilod.models.tiles import MAX_TILE_PIXELS, stitched
+from vilod.models.tiles import WIDE_TILE, stitched
 
 
 @pytest.mark.parametrize(("bits", "error"), [(2, 0.36), (4, 0.12)])
@@ -39,8 +39,8 @@ def test_tiles_join_without_a_seam(rows, columns):
         sizes.append(tile.size)
         return tile[::8, ::8]
 
-    assert (stitched(run, pixels.repeat(8, 0).repeat(8, 1), 8, margin=2) == pixels).all()
-    assert max(sizes) < 1.4 * MAX_TILE_PIXELS
+    assert (stitched(run, pixels.repeat(8, 0).repeat(8, 1), 8) == pixels).all()
+    assert max(sizes) < 1.4 * WIDE_TILE
 
 
 @given(st.integers(1, 20_000), st.integers(1, 20_000))

@@ -54,17 +54,21 @@ class Packed:
         return cls(codes, mean, deviation, strength.astype(np.float16))
 
     def unpack(self) -> Floats:
-        features: Floats = self._levels() * self.strength[..., None].astype(np.float32)
+        features: Floats = self.levels(self.table()) * self.strength[..., None].astype(np.float32)
         features *= self.deviation
         features += self.mean
         return features
 
-    def _levels(self) -> Floats:
+    def table(self) -> Floats:
+        """The values that each byte stands for, before strength, deviation and mean."""
         bits = 8 * self.codes.shape[2] // len(self.mean)
         levels = (np.arange(256)[:, None] >> np.arange(0, 8, bits)) % 2**bits
-        table = ((levels + 0.5 - 2 ** (bits - 1)) * STEPS[bits]).astype(np.float32)
-        values: Floats = table.take(self.codes, axis=0).reshape(*self.codes.shape[:2], -1)
-        return values
+        table: Floats = ((levels + 0.5 - 2 ** (bits - 1)) * STEPS[bits]).astype(np.float32)
+        return table
+
+    def levels(self, table: Array) -> Array:
+        """The map with each byte replaced by its row of `table`."""
+        return table.take(self.codes, axis=0).reshape(*self.codes.shape[:2], -1)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from vilod.models.tiles import stitched
 Render = Callable[[tuple[int, int]], Pixels]
 """Gives an image's pixels at a width and height."""
 
-VERSION = 2
+VERSION = 3
 """Part of every cache key. Raise it when a feature's meaning changes."""
 EMBEDDING_SIDE = 154
 LOOKS_SIDE = 300
@@ -71,8 +71,8 @@ class FrozenModels:
             pixels = pixels[:, ::-1]
         edges = self._network("Edges")
         return Maps(
-            Packed.of(stitched(self._patches, pixels, PATCH, margin=2), bits=4),
-            Packed.of(stitched(lambda tile: edges(tile)[0], pixels, EDGE_STRIDE, margin=4), bits=2),
+            Packed.of(stitched(self._patches, pixels, PATCH), bits=4),
+            Packed.of(stitched(lambda tile: edges(tile)[0], pixels, EDGE_STRIDE), bits=2),
         )
 
     def _patches(self, pixels: Pixels) -> Floats:

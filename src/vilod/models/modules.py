@@ -38,7 +38,8 @@ _DEPTHS = {"resnet50": [3, 4, 6, 3], "resnet101": [3, 4, 23, 3]}
 def normalised(pixels: Tensor) -> Tensor:
     mean = torch.tensor([123.675, 116.28, 103.53], device=pixels.device)
     deviation = torch.tensor([58.395, 57.12, 57.375], device=pixels.device)
-    return ((pixels.float() - mean) / deviation).permute(2, 0, 1)[None]
+    # Channels first, or ONNX Runtime broadcasts three values at a time.
+    return ((pixels.permute(2, 0, 1).float() - mean.view(3, 1, 1)) / deviation.view(3, 1, 1))[None]
 
 
 class Tokens(nn.Module):

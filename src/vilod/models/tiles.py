@@ -1,5 +1,6 @@
 """Running a network over a view of any size, in tiles."""
 
+import math
 from collections.abc import Callable
 from itertools import pairwise, product
 
@@ -8,17 +9,23 @@ import numpy as np
 from vilod.core.arrays import Floats, Pixels
 from vilod.core.tiling import cuts
 
-MAX_TILE_PIXELS = 440 * 440
+WIDE_TILE = 440 * 440
+NARROW_TILE = 280 * 280
+"""The most pixels in a tile. Attention costs less in a narrow one."""
+LARGE_VIEW = 600 * 600
+"""A view is made this large for small objects, which need little around them."""
+MARGIN = 28
 
 
-def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int, margin: int) -> Floats:
+def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int) -> Floats:
     """One feature map of the whole view, a cell for each `stride` pixels.
 
-    Each tile is seen with `margin` cells of its neighbours, which are then cut off. Heads read
-    the joined map, so an object on a seam gets one box.
+    Each tile is seen with a margin of its neighbours, which is then cut off. Heads read the
+    joined map, so an object on a seam gets one box.
     """
     rows, columns = pixels.shape[0] // stride, pixels.shape[1] // stride
     down, across = tile_counts(*pixels.shape[:2])
+    margin = math.ceil(MARGIN / stride / (2 if _is_large(*pixels.shape[:2]) else 1))
     whole = None
     for (y1, y2), (x1, x2) in product(pairwise(cuts(rows, down)), pairwise(cuts(columns, across))):
         top, left = max(y1 - margin, 0), max(x1 - margin, 0)
@@ -34,6 +41,11 @@ def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int, margi
 def tile_counts(height: int, width: int) -> tuple[int, int]:
     """The fewest tiles down and across that are small enough and near to square."""
     down = across = 1
-    while height * width > MAX_TILE_PIXELS * down * across:
+    most = NARROW_TILE if _is_large(height, width) else WIDE_TILE
+    while height * width > most * down * across:
         down, across = (down + 1, across) if height / down > width / across else (down, across + 1)
     return down, across
+
+
+def _is_large(height: int, width: int) -> bool:
+    return height * width > LARGE_VIEW

@@ -50,14 +50,12 @@ class Monitor:
     def after_step(self, member: int, taken: int) -> None:
         """Runs on the member's own thread, as its weights must hold still."""
         if taken in self._tested:
-            network = self._dense.members[member].eval()
-            alone = replace(self._dense, members=[network])
+            alone = replace(self._dense, members=[self._dense.members[member]])
             scorer = Scorer({"dense": Source.prior(2, PRIOR, SAME_OBJECT)}, CALIBRATION_PRIOR)
             self._found[taken, member] = [
                 scorer.detect({"dense": alone.candidates(example.image)})
                 for example in self._held_out[member]
             ]
-            network.train()
 
     def report(self, taken: int) -> None:
         """Extends the curve to the step that every member has reached."""

@@ -1,7 +1,11 @@
 """The finder, which looks everywhere, and the refiner, which looks closely at one box."""
 
+import copy
+from typing import Self
+
 import torch
 from torch import Tensor, nn
+from torch.nn.utils import fuse_conv_bn_eval
 
 from vilod.learn.dense.precision import compute_type
 from vilod.learn.dense.views import CHANNELS
@@ -24,6 +28,7 @@ class Head(nn.Module):
         super().__init__()
         self.body = body.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.geometry, self.classes = nn.Linear(width, outputs), nn.Linear(width, classes)
+        self._mixed = compute_type() == torch.bfloat16
         with torch.no_grad():
             self.geometry.weight *= 0.1
             self.geometry.bias.zero_()
@@ -31,12 +36,19 @@ class Head(nn.Module):
             self.classes.bias.fill_(BACKGROUND_LOGIT)
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
-        with torch.autocast("cpu", enabled=compute_type() == torch.bfloat16):
+        with torch.autocast("cpu", enabled=self._mixed):
             hidden = self.body(features.to(compute_type()))
         if hidden.dim() == 4:
             hidden = hidden.flatten(2).transpose(1, 2)
         hidden = hidden.float()
         return self.geometry(hidden), self.classes(hidden)
+
+    def freeze(self) -> None:
+        """Folds the batch norms and casts the weights, so that no prediction has to."""
+        for layer in [part for part in self.body.modules() if isinstance(part, _Layer)]:
+            layer[0] = fuse_conv_bn_eval(layer[0], layer.pop(1))  # type: ignore[arg-type]
+        self.body.to(compute_type())
+        self._mixed = False
 
 
 class Member(nn.Module):
@@ -47,17 +59,24 @@ class Member(nn.Module):
 
     def __init__(self, classes: int) -> None:
         super().__init__()
-        finder = [_layer(CHANNELS, FINDER_WIDTH, 1), *(_Residual() for _ in range(FINDER_DEPTH))]
+        finder = [_Layer(CHANNELS, FINDER_WIDTH, 1), *(_Residual() for _ in range(FINDER_DEPTH))]
         self.finder = Head(nn.Sequential(*finder), FINDER_WIDTH, 4, classes)
         refiner = nn.Sequential(
-            _layer(CHANNELS, REFINER_WIDTH, 1),
-            _layer(REFINER_WIDTH, REFINER_WIDTH, 3, stride=2),
+            _Layer(CHANNELS, REFINER_WIDTH, 1),
+            _Layer(REFINER_WIDTH, REFINER_WIDTH, 3, stride=2),
             nn.Flatten(),
             nn.Linear(REFINER_WIDTH * (REFINER_GRID // 2) ** 2, 128),
             nn.ReLU(inplace=True),
         )
         self.refiner = Head(refiner, 128, 8, classes)
         self.register_buffer("known", torch.zeros(classes, dtype=torch.bool))
+
+    def frozen(self) -> Self:
+        """A quicker copy that can only predict."""
+        member = copy.deepcopy(self).eval().requires_grad_(False)
+        member.finder.freeze()
+        member.refiner.freeze()
+        return member
 
 
 def cell_centres(rows: int, columns: int) -> Tensor:
@@ -90,13 +109,14 @@ def refined_boxes(boxes: Tensor, geometry: Tensor) -> tuple[Tensor, Tensor]:
 class _Residual(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.layer = _layer(FINDER_WIDTH, FINDER_WIDTH, 3)
+        self.layer = _Layer(FINDER_WIDTH, FINDER_WIDTH, 3)
 
     def forward(self, features: Tensor) -> Tensor:
         added: Tensor = features + self.layer(features)
         return added
 
 
-def _layer(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+class _Layer(nn.Sequential):
+    def __init__(self, inputs: int, outputs: int, kernel: int, stride: int = 1) -> None:
+        convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+        super().__init__(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -42,15 +43,14 @@ class Dense:
     @torch.no_grad()
     def candidates(self, image: Seen) -> Candidates:
         maps = image.maps(self.side)
-        patches = maps.patches.unpack()
-        bank = Bank([self.basis.view(maps, patches)])
+        bank = Bank([self.basis.view(maps)])
         rough, first = self._find(bank, maps.size)
 
         grid = networks.REFINER_GRID
         given = torch.from_numpy(rough)
         images = torch.zeros(len(given), dtype=torch.long)
         crops = bank.read(images, networks.refiner_windows(given), grid, grid)
-        outputs = [member.refiner(crops) for member in self.members]
+        outputs = [member.refiner(crops) for member in self._frozen]
         shifts, second = _agree(self.members, outputs)
         refined, doubt = networks.refined_boxes(given, shifts)
         shares = geometry.clip(refined.numpy() / np.tile(maps.size, 2), 1, 1).astype(np.float32)
@@ -60,7 +60,7 @@ class Dense:
         moved = ((refined - given) / networks.extents(given)).abs().mean(dim=1).numpy()
         cues = [first[chosen], second.numpy()[chosen], doubt.mean(dim=1).numpy() + 1.2, -5 * moved]
         cues.append(np.log(geometry.areas(shares) * self.side**2 + 1) / 2 - 4)
-        opinions = [both, linear.logits(self.kinds, looks_of(patches, shares))]
+        opinions = [both, linear.logits(self.kinds, looks_of(maps.patches.unpack(), shares))]
         boxes = shares * np.tile(image.size, 2).astype(np.float32)
         return Candidates(boxes, np.stack(opinions, axis=1), np.column_stack(cues))
 
@@ -81,11 +81,15 @@ class Dense:
         basis = Basis(*(section(arrays, "basis")[name].copy() for name in ("patches", "edges")))
         return cls(int(arrays["side"]), basis, arrays["cells"], members, arrays["kinds"])
 
+    @cached_property
+    def _frozen(self) -> list[Member]:
+        return [member.frozen() for member in self.members]
+
     def _find(self, bank: Bank, size: tuple[int, int]) -> tuple[Floats, Floats]:
         """Rough boxes in the view's pixels, and their class logits."""
         # One finder is as good as three once the refiners have spoken, if it knows every class.
-        finders = [max(self.members, key=lambda member: int(member.known.sum()))]
-        finders += [m for m in self.members if (m.known & ~finders[0].known).any()]
+        finders = [max(self._frozen, key=lambda member: int(member.known.sum()))]
+        finders += [m for m in self._frozen if (m.known & ~finders[0].known).any()]
         all_boxes, all_logits = [], []
         for cell in self.cells.tolist():
             columns, rows = (int(np.ceil(length / cell)) for length in size)

@@ -34,6 +34,8 @@ WARM_STEPS = 40
 RATE = 4e-3
 WARM_RATE = 8e-4
 FRESH_ATTENTION = 3.0
+MIRRORED_FROM = 0.2
+"""With a smaller share of new labels, computing mirrored maps takes longer than it is worth."""
 MAX_PIXELS = 160e6
 """The most pixels of views that are held for training: about 550 MB."""
 FINEST_CELL = 8.0
@@ -81,7 +83,7 @@ def train(
         (example, mirrored), patches = views[index], maps[index].patches.unpack()
         labels = _placed(example, maps[index].size, mirrored)
         looks = looks_of(patches, labels.boxes / np.tile(maps[index].size, 2))
-        return _Studied(basis.view(maps[index], patches), labels, looks)
+        return _Studied(basis.view(maps[index]), labels, looks)
 
     studied = spread_over_cores(study, range(len(views)), "Reading features", progress)
     bank, labels = Bank([one.view for one in studied]), [one.labels for one in studied]
@@ -154,6 +156,8 @@ def _views_that_fit(
     # Images with nothing in them may fill a quarter of the room before the others have theirs.
     surplus = empty & (np.cumsum(empty) > room / 4)
     order = order[np.lexsort((~fresh[order], surplus))].tolist()
+    if fresh.mean() < MIRRORED_FROM:
+        return [(index, False) for index in order[:room]]
     # A warm start is short, so one view of each image that it knows is all that it can use.
     first = [(index, not fresh[index] and bool(rng.integers(2))) for index in order]
     return [*first, *((index, True) for index in order if fresh[index])][:room]
@@ -199,7 +203,7 @@ def _warm_schedule(
     known = torch.stack([member.known for member in members]).any(dim=0).numpy()
     novel = not all(known[image.classes].all() for image in labels)
     share = min(1.0, max(float(fresh.mean()), 0.5 * novel))
-    return max(WARM_STEPS, int(steps * share)), max(WARM_RATE, RATE * share)
+    return max(WARM_STEPS, int(steps * share**1.2)), max(WARM_RATE, RATE * share)
 
 
 def _fit(

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from vilod.core.arrays import Floats
 from vilod.learn.dense.precision import compute_type
-from vilod.models.features import EDGE_STRIDE, PATCH, Maps
+from vilod.models.features import EDGE_STRIDE, PATCH, Maps, Packed
 
 PATCH_CHANNELS = 96
 EDGE_CHANNELS = 48
@@ -54,10 +54,9 @@ class Basis:
 
         return cls(whiten("patches", PATCH_CHANNELS), whiten("edges", EDGE_CHANNELS))
 
-    def view(self, maps: Maps, patches: Floats) -> View:
-        """`patches` is `maps.patches` unpacked, which callers need too."""
-        pairs = (patches, self.patches), (maps.edges.unpack(), self.edges)
-        narrow, fine = (_pyramid(cells, torch.from_numpy(weights)) for cells, weights in pairs)
+    def view(self, maps: Maps) -> View:
+        pairs = (maps.patches, self.patches), (maps.edges, self.edges)
+        narrow, fine = (_pyramid(_narrowed(*pair)) for pair in pairs)
         return View(narrow, fine, maps.size)
 
 
@@ -118,10 +117,18 @@ class _Table:
         return cells.view(len(images), rows, columns, self._cells.shape[1])
 
 
-def _pyramid(cells: Floats, weights: Tensor) -> list[Tensor]:
-    features = torch.from_numpy(cells).to(compute_type())[None].permute(0, 3, 1, 2)
-    weights = weights.to(features)
-    levels = [functional.conv2d(features, weights[:-1].T[..., None, None], weights[-1])]
+def _narrowed(packed: Packed, weights: Floats) -> Tensor:
+    """The projection of `packed.unpack()`, with the scaling done on the few channels left."""
+    kind = compute_type()
+    table = torch.from_numpy(packed.table()).to(kind).view(torch.uint8).numpy()
+    levels = torch.from_numpy(packed.levels(table)).view(kind)
+    matrix = torch.from_numpy(packed.deviation[:, None] * weights[:-1]).to(kind)
+    offset = torch.from_numpy(packed.mean @ weights[:-1] + weights[-1]).to(kind)
+    return offset.addcmul(levels @ matrix, torch.tensor(packed.strength).to(kind)[..., None])
+
+
+def _pyramid(cells: Tensor) -> list[Tensor]:
+    levels = [cells[None].permute(0, 3, 1, 2)]
     while len(levels) < LEVELS:
         levels.append(functional.avg_pool2d(levels[-1], 2, ceil_mode=True))
     return [level[0].permute(1, 2, 0).bfloat16() for level in levels]

@@ -138,7 +138,7 @@ def _context(found: Detections, others: Sequence[Detections]) -> Floats:
     if count == 0:
         return np.empty((0, len(CONTEXT_PRIOR)))
     better = np.tri(count, k=-1) * found.scores * (found.classes[:, None] == found.classes)
-    inside = geometry.intersections(found.boxes, found.boxes) / areas[:, None]
+    shared = geometry.intersections(found.boxes, found.boxes)
     seconded = np.zeros((2, count))
     for other in others:
         overlaps = geometry.iou(found.boxes, other.boxes)
@@ -147,8 +147,8 @@ def _context(found: Detections, others: Sequence[Detections]) -> Floats:
     return np.column_stack(
         [
             np.log(found.probabilities.max(axis=1)),
-            (geometry.iou(found.boxes, found.boxes) * better).max(axis=1),
-            (inside * better).max(axis=1),
+            (shared / (areas[:, None] + areas - shared) * better).max(axis=1),
+            (shared / areas[:, None] * better).max(axis=1),
             np.log(areas / areas[0]).clip(-6, 0) / 2,
             *seconded,
         ]
