@@ -23,6 +23,12 @@ class Surface:
     y: Floats
     values: Floats
 
+    def at(self, points: Floats) -> Floats:
+        from scipy.interpolate import interpn
+
+        found: Floats = interpn((self.y, self.x), self.values, points[:, ::-1])
+        return found
+
 
 def uncertainty(confidence: Floats) -> Floats:
     """The weight of an image in Holm's VILOD thesis (2025)."""

@@ -27,17 +27,38 @@ def suggest(
         int | None, typer.Option("-n", min=1, help="How many. Default: the batch size.")
     ] = None,
     strategy: Annotated[
-        str | None, typer.Option(metavar="NAME", help="kmeans, least-confidence or random.")
+        str | None, typer.Option(metavar="NAME", help="One of those in `vilod strategies`.")
+    ] = None,
+    name: Annotated[
+        str, typer.Option(metavar="TEXT", help="Only images with this in their name.")
+    ] = "",
+    holding: Annotated[
+        str | None, typer.Option("--class", metavar="NAME", help="Only images that show a class.")
     ] = None,
     seed: Seed = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
     """Choose the images to label next."""
+    from vilod.project.map_records import ImageFilter
+
     with opened(project) as current:
-        batch = current.suggest(count, strategy=strategy, seed=seed)
+        ids = {known.name: known.id for known in current.classes.all()}
+        if holding is not None and holding not in ids:
+            raise VilodError(f"The project has no class “{holding}”.")
+        wanted = ImageFilter(name=name, class_id=ids.get(holding or ""))
+        within = wanted if name or holding else None
+        batch = current.suggest(count, strategy=strategy, seed=seed, within=within)
     lines = [f"{suggestion.path}\t{suggestion.reason}" for suggestion in batch]
     show(batch, as_json, "\n".join(lines) or "No image is left to label.")
+
+
+def strategies(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
+    """List the ways to choose images."""
+    with opened(project) as current:
+        known, default = current.suggestions.strategies(), current.settings().strategy
+    lines = [f"{'*' if s.name == default else ' '} {s.name:<17} {s.summary}" for s in known]
+    show(known, as_json, "\n".join(lines))
 
 
 def train(

@@ -22,6 +22,7 @@ for command in (
     learning.index,
     data.status,
     learning.suggest,
+    learning.strategies,
     learning.train,
     learning.predict,
     data.export,

@@ -6,5 +6,8 @@ Split = Literal["pool", "val", "test"]
 State = Literal["unlabeled", "draft", "done", "skipped"]
 Origin = Literal["drawn", "accepted", "import", "crowd", "model"]
 
+OPEN = ("unlabeled", "draft")
+"""The states of an image that is still to be labelled."""
+
 MAX_BOXES = 10_000
 """Most boxes in one image."""

@@ -1,7 +1,7 @@
 """Giving the embedded images their places on the map, and their clusters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sqlalchemy import Select, select, update
@@ -14,7 +14,7 @@ from vilod.core.errors import VilodError
 from vilod.project.classes import ClassTable
 from vilod.project.library import Library
 from vilod.project.map_records import MAX_CLUSTERS, Layout
-from vilod.project.stored_detections import unpack_detections
+from vilod.project.stored_detections import in_classes_of_today
 from vilod.store.schema import ImageRow, PointRow, PredictionRow, ProjectRow
 
 MAX_FITTED = 5_000
@@ -134,12 +134,8 @@ class Arranger:
             columns = ImageRow.width, ImageRow.height, PredictionRow.detections
             with self._workspace.db.read() as session:
                 table = ClassTable(self._workspace, session)
-                classes, aliases = list(table.names), table.aliases
                 for row in session.execute(self._scored().add_columns(*columns)):
-                    found, class_ids = unpack_detections(row.detections)
-                    # Images that still wait for the newest model may know other classes.
-                    today = np.equal.outer([aliases[key] for key in class_ids.tolist()], classes)
-                    found = replace(found, probabilities=found.probabilities @ today)
+                    found = in_classes_of_today(row.detections, table)
                     views[row.image_id] = describe(found, (row.width, row.height))
         rows = [row for row, key in enumerate(sheet.ids) if key in views]
         if not rows:

@@ -25,6 +25,10 @@ def _outgrown(images: int, fitted: int) -> bool:
     return min(images, MAX_FITTED) >= 2 * fitted > 0
 
 
+def _describe(image: SeenImage) -> dict[str, object]:
+    return {"embedding": image.embedding().tobytes(), "sharpness": image.sharpness()}
+
+
 class Atlas:
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -51,13 +55,12 @@ class Atlas:
 
     def _embed(self, images: Sequence[ImageRow]) -> None:
         """Stores the embeddings of those images that can be read."""
-        visited = self._library.visit(SeenImage.embedding, images)
-        found = {image.id: embedding.tobytes() for image, embedding in visited}
+        visited = self._library.visit(_describe, images)
         with self._workspace.db.write() as session:
             new = [
-                {"image_id": key, "embedding": blob}
-                for key, blob in found.items()
-                if session.get(PointRow, key) is None
+                point | {"image_id": image.id}
+                for image, point in visited
+                if session.get(PointRow, image.id) is None
             ]
             if new:
                 session.execute(insert(PointRow), new)

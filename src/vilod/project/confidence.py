@@ -6,11 +6,11 @@ import numpy as np
 from sqlalchemy import select
 
 from vilod.core.arrays import Floats, Ints
+from vilod.core.vocabulary import OPEN
 from vilod.project.classes import ClassTable
 from vilod.project.library import Library
 from vilod.project.reports import Confidence, Confidences
 from vilod.project.stored_detections import unpack_detections
-from vilod.project.suggestions import OPEN
 from vilod.store.schema import ImageRow, PredictionRow
 
 SAMPLE = 2_000

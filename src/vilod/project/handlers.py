@@ -36,13 +36,18 @@ def handlers(project: Project) -> dict[str, Handler]:
                 background.submit("round")
             prelabel_batch()
 
-    def suggest(asked: bool = False, count: int | None = None, strategy: str | None = None) -> None:
+    def suggest(
+        asked: bool = False,
+        count: int | None = None,
+        strategy: str | None = None,
+        within: list[int] | None = None,
+    ) -> None:
         project.suggestions.replace_skipped()
         if asked or _batch_is_due(project):
             while project.prelabels.rescore_some():
                 pass
             if asked or not project.status().round or project.rounds.budget_is_met():
-                project.suggestions.renew(count, strategy, seed=None)
+                project.suggestions.renew(count, strategy, None, within)
             else:
                 project.rounds.top_up()
             prelabel_batch()

@@ -11,7 +11,7 @@ from vilod.project.history import CHUNK
 from vilod.project.library import Library
 from vilod.project.stored_detections import pack_detections
 from vilod.project.versions import Loaded, Versions
-from vilod.select.least_confidence import mean_confidence
+from vilod.select.mean_confidence import mean_confidence
 from vilod.store.schema import ImageRow, PredictionRow, SuggestionRow
 
 INDEX_SLICE = 6

@@ -2,6 +2,7 @@
 
 import copy
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Self
 
@@ -26,6 +27,7 @@ from vilod.project.imports import Imports
 from vilod.project.labels import Labels
 from vilod.project.library import Library
 from vilod.project.pieces import Cutting
+from vilod.project.map_records import ImageFilter
 from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
@@ -39,6 +41,7 @@ from vilod.project.training_report import read_report
 from vilod.project.versions import Versions
 from vilod.project.whereabouts import follow_project, relink
 from vilod.project.workspace import Workspace
+from vilod.select.registry import strategy_named
 
 Location = str | os.PathLike[str]
 
@@ -148,19 +151,33 @@ class Project:
         self._prelabel()
 
     def suggest(
-        self, count: int | None = None, *, strategy: str | None = None, seed: int | None = None
+        self,
+        count: int | None = None,
+        *,
+        strategy: str | None = None,
+        seed: int | None = None,
+        within: Collection[int] | ImageFilter | None = None,
     ) -> list[Suggestion]:
-        """Starts a round with the images to label next. Empty when none is left."""
+        """Starts a round with the images to label next. Empty when none is left.
+
+        `within` limits the choice to these image ids, or to the images that meet a filter.
+        """
         if (count is not None and count < 1) or (seed is not None and seed < 0):
             raise VilodError("The number of suggestions must be 1 or more, and the seed 0 or more.")
         if not self.status().splits["pool"]:
             raise VilodError("The project's pool has no images yet. Add some with `vilod add`.")
         strategy = self.suggestions.resolve(strategy)
-        if strategy == "kmeans":
+        reads = strategy_named(strategy).reads
+        if "embeddings" in reads:
             self._embed()
-        elif strategy != "random":
+        if "places" in reads:
+            self.atlas.arrange()
+        filtered = isinstance(within, ImageFilter) and within.class_id is not None
+        if self.versions.current() and ("detections" in reads or filtered):
             self._prelabel(pool_only=True)
-        return self.suggestions.renew(count, strategy, seed)
+        if isinstance(within, ImageFilter):
+            within = self.browsing.find(within).id
+        return self.suggestions.renew(count, strategy, seed, within)
 
     def train(
         self,

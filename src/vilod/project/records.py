@@ -105,6 +105,20 @@ class Suggestion(Record):
     state: State
 
 
+class StrategyInfo(Record):
+    name: str
+    summary: str
+    needs_model: bool
+
+
+class Utility(Record):
+    """How much a strategy wanted each image, as its rank from 0 to 1."""
+
+    strategy: str
+    id: list[int]
+    value: list[float]
+
+
 class Metrics(Record):
     """COCO metrics. Precision and recall are at IoU 0.5 and the classes' thresholds."""
 
@@ -208,3 +222,14 @@ class Settings(Record):
     min_score: float = Field(default=0.25, ge=0, le=1)
     """Detections from this score on count towards an image's mean confidence."""
     seed: int = Field(default=0, ge=0, lt=2**31)
+    strategy: str = "balanced"
+    random_share: float = Field(default=0.1, ge=0, le=1)
+    """The share of each batch that is drawn at random."""
+    clusters: int = Field(default=20, ge=1, le=1_000)
+    """For `kmeans`, as is `per_cluster`."""
+    per_cluster: int = Field(default=2, ge=1, le=100)
+    aggregate: Literal["mean", "sum", "max"] = "mean"
+    """For `mean-confidence`, as is `favour_rare`."""
+    favour_rare: bool = False
+    shortlist: int = Field(default=3, ge=1, le=100)
+    """Uncertain images for each one kept, in `least-confidence`, `margin` and `entropy`."""

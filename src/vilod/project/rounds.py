@@ -54,7 +54,7 @@ class Rounds:
         """Suggests as many images as the budget has room for, within this round."""
         now = self.current()
         room = max(1, now.budget - len(now.image_ids))
-        self._suggestions.renew(room, None, None, new_round=False)
+        self._suggestions.top_up(room)
 
     def images_with(self, class_id: int, this_round: bool | None = None) -> list[int]:
         """The done images that hold a class: of this round, of earlier ones, or of all."""

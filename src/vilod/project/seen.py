@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 from PIL.Image import Image
+from PIL.Image import open as open_image
 
 from vilod.core.arrays import Arrays, Floats, Pixels
 from vilod.learn.base import Needs
 from vilod.media.images import ImageFile, load
 from vilod.models.features import Maps, Proposals
 from vilod.models.frozen import FrozenModels
+from vilod.select.usable import sharpness
 from vilod.store.cache import Cache, replacing
 
 THUMBNAIL_SIDE = 320
@@ -36,6 +38,9 @@ class SeenImage:
             return {"embedding": embedding.astype(np.float16)}
 
         return self._cached(self.models.embedding_kind(), compute)["embedding"]
+
+    def sharpness(self) -> float:
+        return sharpness(np.asarray(open_image(io.BytesIO(self.thumbnail())).convert("L")))
 
     def proposals(self) -> Proposals:
         kind = self.models.stage_two_kind("proposals")

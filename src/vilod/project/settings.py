@@ -9,6 +9,7 @@ from sqlalchemy import delete, select, update
 from vilod.core.errors import VilodError
 from vilod.project.records import Settings
 from vilod.project.workspace import Workspace
+from vilod.select.registry import strategy_named
 from vilod.store.schema import ImageRow, ModelRow, PointRow, PredictionRow
 
 MODELS = ("embedder", "proposer")
@@ -33,6 +34,8 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
             names = ", ".join(Settings.model_fields)
             cause = problem["msg"] if problem["loc"][0] in Settings.model_fields else f"Use {names}"
             raise VilodError(f"Can't set {problem['loc'][0]}. {cause}.") from error
+        if "strategy" in changes:
+            strategy_named(new.strategy)
         if any(getattr(old, name) != getattr(new, name) for name in MODELS):
             if session.scalar(select(ModelRow.id).filter_by(project_id=workspace.id)):
                 raise VilodError(
@@ -46,7 +49,7 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
             # The stored mean confidences rest on it.
             session.execute(delete(PredictionRow).where(PredictionRow.image_id.in_(image_ids)))
             workspace.touch(session, "predictions")
-        if (old.batch_size, old.auto_train) != (new.batch_size, new.auto_train):
+        if old != new:
             workspace.touch(session, "suggestions")
         project.settings = new.model_dump(exclude_unset=True)
     return new

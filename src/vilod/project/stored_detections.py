@@ -7,6 +7,7 @@ import safetensors.numpy
 
 from vilod.core.arrays import Ints
 from vilod.core.detections import Detections
+from vilod.project.classes import ClassTable
 from vilod.store.cache import pack
 
 
@@ -19,3 +20,11 @@ def unpack_detections(blob: bytes) -> tuple[Detections, Ints]:
     arrays = safetensors.numpy.load(blob)
     class_ids = arrays.pop("class_ids")
     return Detections(**arrays), class_ids
+
+
+def in_classes_of_today(blob: bytes, table: ClassTable) -> Detections:
+    """With a column for each class in use, whichever classes the model knew."""
+    found, class_ids = unpack_detections(blob)
+    today = np.equal.outer([table.row(key).id for key in class_ids.tolist()], list(table.names))
+    classes = today.argmax(axis=1)[found.classes]
+    return Detections(found.boxes, classes, found.scores, found.probabilities @ today)

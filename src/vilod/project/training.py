@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from vilod.core.arrays import unit_rows
 from vilod.core.errors import VilodError
+from vilod.core.vocabulary import OPEN
 from vilod.learn import learner_named
 from vilod.learn.base import Checkpoint, Example, Start, Trained, Watch
 from vilod.learn.representation import copies
@@ -18,9 +19,8 @@ from vilod.project.library import Library
 from vilod.project.originals import kinship
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import Estimate, ModelVersion
-from vilod.project.suggestions import OPEN
 from vilod.project.versions import Loaded, Versions
-from vilod.select.least_confidence import mean_confidence
+from vilod.select.mean_confidence import mean_confidence
 from vilod.store.schema import ImageRow, ModelRow, PredictionRow
 
 

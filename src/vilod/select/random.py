@@ -2,9 +2,15 @@
 
 import numpy as np
 
-from vilod.select.base import Pick, Pool
+from vilod.select.base import Choice, Pick, Pool, Strategy
+
+REASON = "Drawn at random, as a fair sample"
 
 
-def random(pool: Pool, count: int, rng: np.random.Generator) -> list[Pick]:
-    drawn = rng.permutation(len(pool.confidence))[:count]
-    return [Pick(int(index), "Drawn at random, as a fair sample of the pool") for index in drawn]
+def choose(pool: Pool, count: int, rng: np.random.Generator) -> Choice:
+    drawn = rng.permutation(len(pool))[:count].tolist()
+    picks = [Pick(index, REASON) for index in drawn]
+    return Choice(picks, np.ones(len(pool)))
+
+
+STRATEGY = Strategy(choose, "A fair sample.", reads=())

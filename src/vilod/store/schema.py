@@ -213,6 +213,7 @@ class PointRow(Row):
     y: Mapped[float | None]
     cluster: Mapped[int | None]
     embedding: Mapped[bytes]
+    sharpness: Mapped[float | None]
 
 
 class ModelRow(Row):
@@ -253,6 +254,17 @@ class SuggestionRow(Row):
     random: Mapped[bool]
     replaced: Mapped[bool] = mapped_column(default=False)
     """The image was skipped, and another has joined the batch for it."""
+
+
+class ChoiceRow(Row):
+    """How this round's batch was chosen."""
+
+    __tablename__ = "choices"
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    strategy: Mapped[str]
+    within: Mapped[list[int] | None]
+    """The images of the lasso or filter, if there was one."""
+    utility: Mapped[bytes]
 
 
 class JobRow(Row):

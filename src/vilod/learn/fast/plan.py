@@ -18,7 +18,9 @@ ENOUGH = 0.84
 """The dense head is skipped if the general detector covers every class this well,"""
 SURE = 0.92
 """and its boxes get the right class this often."""
-FEWEST_IMAGES = 5
+FEWEST_IMAGES = 2
+"""A class in fewer images is unknown to the model that is judged on it."""
+BENEFIT_OF_DOUBT = 5
 STICKINESS = 0.08
 """A change of plan means indexing again, so a limit that was reached is lower by this much."""
 SAMPLED_PER_CLASS = 8
@@ -76,7 +78,7 @@ def _by_class(values: Sequence[Floats], examples: Sequence[Example]) -> Floats:
 def _told_apart(examples: Sequence[Example], held_out: Sequence[Candidates]) -> float:
     """The share of images whose objects get the right class, among classes with enough images."""
     images = np.bincount(np.concatenate([np.unique(e.labels.classes) for e in examples]))
-    shares = [1.0] * FEWEST_IMAGES  # The benefit of the doubt.
+    shares = [1.0] * BENEFIT_OF_DOUBT
     for example, found in zip(examples, held_out, strict=False):
         overlaps, classes = geometry.iou(example.labels.boxes, found.boxes), example.labels.classes
         counted = (overlaps.max(axis=1) >= 0.5) & (images[classes] >= FEWEST_IMAGES)

@@ -5,7 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from vilod.project.records import ImageCard, ModelVersion, Record, Suggestion
+from vilod.project.records import (
+    Id,
+    ImageCard,
+    ModelVersion,
+    Record,
+    StrategyInfo,
+    Suggestion,
+    Utility,
+)
 from vilod.project.reports import Confidences, Round, TrainingReport
 from vilod.project.training import require_boxes
 from vilod.server.context import Current, PathId
@@ -17,6 +25,8 @@ Score = Annotated[float, Query(ge=0, le=1)]
 class SuggestRequest(Record):
     count: int | None = Field(default=None, ge=1, le=10_000)
     strategy: str | None = None
+    within: list[Id] | None = Field(default=None, min_length=1)
+    """Choose among these images alone, such as those of a lasso or a filter."""
 
 
 class TrainRequest(Record):
@@ -33,6 +43,16 @@ def get_suggestions(project: Current) -> list[Suggestion]:
 def ask_for_suggestions(project: Current, wanted: SuggestRequest) -> None:
     project.suggestions.resolve(wanted.strategy)
     project.background.submit("suggest", asked=True, **wanted.model_dump())
+
+
+@router.get("/strategies")
+def get_strategies(project: Current) -> list[StrategyInfo]:
+    return project.suggestions.strategies()
+
+
+@router.get("/utility")
+def get_utility(project: Current) -> Utility | None:
+    return project.suggestions.utility()
 
 
 @router.get("/round")

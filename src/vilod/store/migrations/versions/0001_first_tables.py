@@ -222,8 +222,20 @@ def upgrade() -> None:
         sa.Column("y", sa.Double(), nullable=True),
         sa.Column("cluster", sa.Integer(), nullable=True),
         sa.Column("embedding", sa.LargeBinary(), nullable=False),
+        sa.Column("sharpness", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_points_image_id")),
         sa.PrimaryKeyConstraint("image_id", name=op.f("pk_points")),
+    )
+    op.create_table(
+        "choices",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("strategy", sa.String(), nullable=False),
+        sa.Column("within", sa.JSON(), nullable=True),
+        sa.Column("utility", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_choices_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_choices")),
     )
     op.create_table(
         "predictions",
