@@ -6,8 +6,9 @@ from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
     from vilod.project.project import Project
+    from vilod.simulation.study import simulate
 
-__all__ = ["Project", "VilodError"]
+__all__ = ["Project", "VilodError", "simulate"]
 
 
 def __getattr__(name: str) -> object:
@@ -16,4 +17,8 @@ def __getattr__(name: str) -> object:
         from vilod.project.project import Project
 
         return Project
+    if name == "simulate":
+        from vilod.simulation.study import simulate
+
+        return simulate
     raise AttributeError(name)

@@ -6,6 +6,7 @@ import typer
 
 from vilod.cli import data, health, keeping, learning
 from vilod.cli.common import tell
+from vilod.cli.simulating import simulate
 from vilod.cli.up import up
 from vilod.core.errors import VilodError
 
@@ -23,6 +24,7 @@ for command in (
     data.status,
     learning.suggest,
     learning.strategies,
+    simulate,
     learning.train,
     learning.predict,
     data.export,

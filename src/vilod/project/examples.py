@@ -10,6 +10,7 @@ from sqlalchemy import select
 from vilod.core.arrays import Floats
 from vilod.core.detections import Labels
 from vilod.core.errors import ImageError
+from vilod.core.vocabulary import Split
 from vilod.project.classes import ClassTable
 from vilod.project.history import read_boxes
 from vilod.project.library import Library
@@ -38,9 +39,11 @@ class Lesson:
         return hashlib.sha256(repr((revisions, self.class_ids)).encode()).hexdigest()
 
 
-def read_lesson(library: Library) -> Lesson:
+def read_lesson(library: Library, split: Split = "pool") -> Lesson:
+    """The other splits are for scoring alone."""
+    chosen = library.learnable() if split == "pool" else library.readable()
     with library.workspace.db.read() as session:
-        done = select(ImageRow).where(library.learnable(), ImageRow.state == "done")
+        done = select(ImageRow).where(chosen).filter_by(split=split, state="done")
         images = list(session.scalars(done.order_by(ImageRow.digest, ImageRow.id)))
         boxes = read_boxes(session, [image.id for image in images])
         table = ClassTable(library.workspace, session)

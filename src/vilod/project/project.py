@@ -150,6 +150,16 @@ class Project:
         self.atlas.arrange()
         self._prelabel()
 
+    def index_for(self, strategies: Collection[str]) -> None:
+        """Indexes as much of the pool as these strategies read."""
+        reads = {need for name in strategies for need in strategy_named(name).reads}
+        if "embeddings" in reads:
+            self._embed()
+        if "places" in reads:
+            self.atlas.arrange()
+        if "detections" in reads and self.versions.current():
+            self._prelabel(pool_only=True)
+
     def suggest(
         self,
         count: int | None = None,
@@ -167,15 +177,10 @@ class Project:
         if not self.status().splits["pool"]:
             raise VilodError("The project's pool has no images yet. Add some with `vilod add`.")
         strategy = self.suggestions.resolve(strategy)
-        reads = strategy_named(strategy).reads
-        if "embeddings" in reads:
-            self._embed()
-        if "places" in reads:
-            self.atlas.arrange()
-        filtered = isinstance(within, ImageFilter) and within.class_id is not None
-        if self.versions.current() and ("detections" in reads or filtered):
-            self._prelabel(pool_only=True)
+        self.index_for([strategy])
         if isinstance(within, ImageFilter):
+            if self.versions.current():
+                self._prelabel(pool_only=True)
             within = self.browsing.find(within).id
         return self.suggestions.renew(count, strategy, seed, within)
 

@@ -20,7 +20,8 @@ SURE = 0.92
 """and its boxes get the right class this often."""
 FEWEST_IMAGES = 2
 """A class in fewer images is unknown to the model that is judged on it."""
-BENEFIT_OF_DOUBT = 5
+FORGIVEN = 2
+"""Images with a wrong class. So few prove nothing while labels are few."""
 STICKINESS = 0.08
 """A change of plan means indexing again, so a limit that was reached is lower by this much."""
 SAMPLED_PER_CLASS = 8
@@ -78,14 +79,14 @@ def _by_class(values: Sequence[Floats], examples: Sequence[Example]) -> Floats:
 def _told_apart(examples: Sequence[Example], held_out: Sequence[Candidates]) -> float:
     """The share of images whose objects get the right class, among classes with enough images."""
     images = np.bincount(np.concatenate([np.unique(e.labels.classes) for e in examples]))
-    shares = [1.0] * BENEFIT_OF_DOUBT
+    shares = []
     for example, found in zip(examples, held_out, strict=False):
         overlaps, classes = geometry.iou(example.labels.boxes, found.boxes), example.labels.classes
         counted = (overlaps.max(axis=1) >= 0.5) & (images[classes] >= FEWEST_IMAGES)
         if counted.any():
             named = found.opinions[overlaps.argmax(axis=1), 0].argmax(axis=1)
             shares.append(float((named == classes)[counted].mean()))
-    return float(np.mean(shares))
+    return min(1.0, (sum(shares) + FORGIVEN) / max(len(shares), 1))
 
 
 def side(examples: Sequence[Example], earlier: Needs | None) -> int:
