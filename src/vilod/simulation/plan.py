@@ -23,7 +23,7 @@ class Plan(Record):
     """Chooses the first batch of every run. By default each strategy starts in its own way."""
     score_on: Literal["test", "val"] | None = None
     """By default the test split, or else the validation split, or else a fifth of the images."""
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any] = Field(default={})
     """For the project of each run."""
 
     def totals(self, pool: int) -> list[int]:

@@ -21,8 +21,9 @@ from vilod.simulation.report import render
 from vilod.simulation.run import go_on
 from vilod.simulation.stand_in import StandIn, copy_labels
 from vilod.store.cache import replacing
+from vilod.store.database import FILE_NAME
 
-RESULTS, REPORT, WORK = "simulation.json", "report.html", "work"
+RESULTS, REPORT, WORK = "simulation.json", "report.html", "vilod-work"
 
 
 class _Terms(Record):
@@ -44,13 +45,13 @@ def simulate(
     source, folder, wanted = absolute(dataset).resolve(), absolute(out).resolve(), _checked(plan)
     if not source.exists():
         raise VilodError(f"{source} does not exist.")
-    if folder.is_relative_to(source):
+    if folder.is_relative_to(source) and not (source / FILE_NAME).exists():
         raise VilodError(f"{folder} is inside the data set. Choose a folder outside it.")
-    if folder.exists() and any(folder.iterdir()) and not (folder / WORK / "lock").exists():
+    if folder.exists() and any(folder.iterdir()) and not (folder / WORK).exists():
         raise VilodError(f"{folder} holds other files. Choose a new or an empty folder.")
     (folder / WORK).mkdir(parents=True, exist_ok=True)
     try:
-        with FileLock(folder / WORK / "lock", timeout=0, preserve_lock_file=True):
+        with FileLock(folder / WORK / "lock", timeout=0):
             _prepare(source, folder, wanted, progress)
             with Project(folder / WORK / "labels", progress=progress) as truth:
                 return _run(source, folder, wanted, StandIn(truth, wanted.score_on), progress)
