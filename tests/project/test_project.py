@@ -89,7 +89,7 @@ def test_one_class_is_learned_from_the_readable_pool_alone(empty_project, animal
     assert project.labels.card(gone.id).boxes == gone.boxes
     assert project.labels.card(held.id).predictions == []
     batch = project.suggest(9)
-    assert [s.strategy for s in batch] == ["least-confidence"] * 4
+    assert [s.strategy for s in batch] == ["balanced"] * 4
     for card in project.labels.cards([s.id for s in batch]):
         assert (card.state, card.predictions[0].class_id) == ("unlabeled", 4)
     with pytest.raises(VilodError, match="present frozen models"):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import draw_pictures
 from vilod import VilodError
+from vilod.project.map_records import ImageFilter
 from vilod.project.records import Edit
 
 
@@ -44,13 +45,13 @@ def test_a_batch_is_full_before_anything_is_indexed(small_project):
 def test_one_suggestion_in_ten_is_random_and_marked(empty_project, animals):
     empty_project.add(animals, labels=False)
     batch = empty_project.suggest(10)
-    assert [(s.strategy, s.random) for s in batch] == [("kmeans", False)] * 9 + [("random", True)]
+    assert [(s.strategy, s.random) for s in batch] == [("balanced", False)] * 9 + [("random", True)]
 
 
 @pytest.mark.parametrize(
     ("request_", "message"),
     [
-        ({"strategy": "best"}, "Choose from: kmeans"),
+        ({"strategy": "best"}, "Choose from: balanced"),
         ({"strategy": "least-confidence"}, "needs a model"),
         ({"count": 0}, "1 or more"),
     ],
@@ -76,3 +77,29 @@ def test_a_skipped_suggestion_is_replaced_once_and_in_kind(empty_project, animal
     empty_project.suggestions.replace_skipped()
     assert ids(empty_project.suggestions.current()) == ids(now), "the pool has run out"
     assert empty_project.status().round == 1
+
+
+def test_a_batch_stays_inside_a_lasso_until_that_is_used_up(empty_project, animals):
+    empty_project.add(animals, labels=False)
+    batch = empty_project.suggest(2, within=[2, 3, 5, 999])
+    assert set(ids(batch)) < {2, 3, 5}
+    utility = empty_project.suggestions.utility()
+    assert (utility.strategy, sorted(utility.id), max(utility.value)) == ("balanced", [2, 3, 5], 1)
+
+    empty_project.labels.save(batch[0].id, Edit(state="skipped"))
+    empty_project.suggestions.replace_skipped()
+    assert ids(empty_project.suggestions.current()) == [2, 3, 5]
+    empty_project.suggestions.top_up(2)
+    assert len(empty_project.suggestions.current()) == 5
+
+
+def test_a_draw_inside_a_filter_is_no_fair_sample(small_project):
+    name = small_project.labels.card(2).name
+    batch = small_project.suggest(3, strategy="random", within=ImageFilter(name=name))
+    assert [(s.id, s.random) for s in batch] == [(2, False)]
+
+
+def test_a_setting_that_needs_a_model_starts_with_kmeans(empty_project, animals):
+    empty_project.add(animals, labels=False)
+    empty_project.configure(strategy="entropy", clusters=2, per_cluster=3)
+    assert [s.strategy for s in empty_project.suggest()] == ["kmeans"] * 6
