@@ -12,7 +12,7 @@ import yaml
 from PIL import Image
 from transformers import Dinov2Model
 
-from benchmarks.sets import DataSet
+from benchmarks.sets import DataSet, yolo_rows
 from vilod.core.progress import silent
 from vilod.models import hub, modules
 from vilod.project.records import Settings
@@ -33,12 +33,7 @@ def time_yolo(python: Path, wildlife: DataSet, work: Path) -> Yolo:
         for name in names:
             card, file = wildlife.splits[split][name], work / "set" / split / name
             file.write_bytes(Path(card.path).read_bytes())
-            lines = []
-            for box in card.boxes:
-                corners = np.array([[box.x1, box.y1], [box.x2, box.y2]]) / [card.width, card.height]
-                numbers = box.class_id - 1, *corners.mean(axis=0), *np.ptp(corners, axis=0)
-                lines.append(" ".join(map(str, numbers)))
-            file.with_suffix(".txt").write_text("\n".join(lines))
+            file.with_suffix(".txt").write_text(yolo_rows(card))
     (work / "pool").symlink_to(wildlife.folder / "pool")
     described = {
         "path": str(work / "set"),

@@ -95,3 +95,12 @@ class DataSet:
             evaluation.accumulate()
         precision = np.ma.masked_less(evaluation.eval["precision"], 0)
         return Score(float(precision.mean()), float(precision[0].mean()))
+
+
+def yolo_rows(card: ImageCard) -> str:
+    lines = []
+    for box in card.boxes:
+        corners = np.array([[box.x1, box.y1], [box.x2, box.y2]]) / [card.width, card.height]
+        numbers = box.class_id - 1, *corners.mean(axis=0), *np.ptp(corners, axis=0)
+        lines.append(" ".join(map(str, numbers)))
+    return "\n".join(lines)

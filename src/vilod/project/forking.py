@@ -31,7 +31,8 @@ def fork(workspace: Workspace, folder: Path, *, pool_labels: bool = True) -> Non
             with copy.write() as session:
                 for table in _NOT_FORKED:
                     session.execute(delete(table))
-                session.execute(update(ProjectRow).values(round=0, model_version=None))
+                fresh = {"round": 0, "model_version": None, "split_after_model": 0}
+                session.execute(update(ProjectRow).values(fresh))
                 session.execute(update(ImageRow).values(indexed_for=None, done_round=None))
                 for image in session.scalars(
                     select(ImageRow).where(ImageRow.uri.like("project:%"))

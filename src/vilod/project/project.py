@@ -26,8 +26,8 @@ from vilod.project.importing import add_source
 from vilod.project.imports import Imports
 from vilod.project.labels import Labels
 from vilod.project.library import Library
-from vilod.project.pieces import Cutting
 from vilod.project.map_records import ImageFilter
+from vilod.project.pieces import Cutting
 from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion

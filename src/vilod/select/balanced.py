@@ -42,7 +42,8 @@ def choose(whole: Pool, count: int, rng: np.random.Generator) -> Choice:
     known = np.nansum(_discounted(pool.labelled.counts), axis=0)
     fit = ahead.promise * space.company() * np.where(pool.usable, 1, 1e-3)
 
-    free, picks, utility = np.ones(len(pool), bool), [], np.zeros(len(pool))
+    picks: list[Pick] = []
+    free, utility = np.ones(len(pool), bool), np.zeros(len(pool))
     for _ in range(min(count, len(pool))):
         by_class = worth(ahead.lessons, known)
         wanted = fit * (covering.novelty() + 1e-3) * free

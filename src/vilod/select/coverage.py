@@ -57,7 +57,8 @@ class Coverage:
         return round(len(changed) * len(points) / len(before))
 
     def _covered(self) -> Floats:
-        return self.closeness[self._space.witnesses]
+        covered: Floats = self.closeness[self._space.witnesses]
+        return covered
 
 
 def reason(alike: int) -> str:

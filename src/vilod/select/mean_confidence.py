@@ -1,5 +1,7 @@
 """The images with the lowest mean confidence: Algorithm 1 of Holm's VILOD thesis (2025)."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from vilod.core.arrays import Floats
@@ -7,7 +9,11 @@ from vilod.core.detections import Detections
 from vilod.select.base import Aggregate, Choice, Pick, Pool, Strategy
 from vilod.select.ranking import affordable, best
 
-_AGGREGATES = {"mean": np.mean, "sum": np.sum, "max": np.max}
+_AGGREGATES: dict[str, Callable[[Floats], np.floating]] = {
+    "mean": np.mean,
+    "sum": np.sum,
+    "max": np.max,
+}
 _NAMES = {"mean": "Mean", "sum": "Summed", "max": "Greatest"}
 
 

@@ -38,7 +38,8 @@ def prospects(pool: Pool, space: Space) -> Prospects:
     counts = np.column_stack([counts[done], counts[done].any(axis=1)])
     size, classes = len(pool), len(pool.classes)
     if not len(counts):
-        return Prospects(*np.zeros((2, size, classes)), np.zeros(size), np.ones(size))
+        nothing = np.zeros((size, classes))
+        return Prospects(nothing, nothing, np.zeros(size), np.ones(size))
 
     say = np.exp((space.to_labelled[:, done] - FAR) / KINSHIP)
     usual = np.append(counts[:, :-1].mean(axis=0), (counts[:, -1].sum() + 1) / (len(counts) + 1))

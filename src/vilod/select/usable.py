@@ -1,5 +1,7 @@
 """Which images are too blurred or too small to be worth a person's time."""
 
+import math
+
 import numpy as np
 
 from vilod.core.arrays import Bools, Floats, Pixels
@@ -20,12 +22,12 @@ def sharpness(grey: Pixels) -> float:
 
     values = grey.astype(np.float32)
     # Rounding to eight bits alone bends by about 1, which must not pass for detail.
-    return (max(curvature(1) - 1, 0) / (curvature(4) + 1)) ** 0.5
+    return math.sqrt(max(curvature(1) - 1, 0) / (curvature(4) + 1))
 
 
 def usable(sharp: Floats, sides: Floats) -> Bools:
     """Judged against the pool, as what is soft for a camera is sharp for a microscope."""
     known = sharp[~np.isnan(sharp)]
     blurred = sharp < BLURRED * (np.median(known) if len(known) else 0)
-    fine: Bools = ~blurred & (sides >= min(LARGE_ENOUGH, TINY * np.median(sides)))
+    fine: Bools = ~blurred & (sides >= min(LARGE_ENOUGH, TINY * float(np.median(sides))))
     return fine

@@ -493,6 +493,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/strategies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Strategies */
+        get: operations["get_strategies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/utility": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Utility */
+        get: operations["get_utility"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/round": {
         parameters: {
             query?: never;
@@ -1871,6 +1905,42 @@ export interface components {
              * @default 0
              */
             seed?: number;
+            /**
+             * Strategy
+             * @default balanced
+             */
+            strategy?: string;
+            /**
+             * Random Share
+             * @default 0.1
+             */
+            random_share?: number;
+            /**
+             * Clusters
+             * @default 20
+             */
+            clusters?: number;
+            /**
+             * Per Cluster
+             * @default 2
+             */
+            per_cluster?: number;
+            /**
+             * Aggregate
+             * @default mean
+             * @enum {string}
+             */
+            aggregate?: "mean" | "sum" | "max";
+            /**
+             * Favour Rare
+             * @default false
+             */
+            favour_rare?: boolean;
+            /**
+             * Shortlist
+             * @default 3
+             */
+            shortlist?: number;
         };
         /** SettingsChange */
         SettingsChange: {
@@ -2032,12 +2102,23 @@ export interface components {
              */
             total?: number;
         };
+        /** StrategyInfo */
+        StrategyInfo: {
+            /** Name */
+            name: string;
+            /** Summary */
+            summary: string;
+            /** Needs Model */
+            needs_model: boolean;
+        };
         /** SuggestRequest */
         SuggestRequest: {
             /** Count */
             count?: number | null;
             /** Strategy */
             strategy?: string | null;
+            /** Within */
+            within?: number[] | null;
         };
         /** Suggestion */
         Suggestion: {
@@ -2103,6 +2184,18 @@ export interface components {
         UnmarkRequest: {
             /** Changed */
             changed: components["schemas"]["Revision"][];
+        };
+        /**
+         * Utility
+         * @description How much a strategy wanted each image, as its rank from 0 to 1.
+         */
+        Utility: {
+            /** Strategy */
+            strategy: string;
+            /** Id */
+            id: number[];
+            /** Value */
+            value: number[];
         };
         /** ValidationError */
         ValidationError: {
@@ -3023,6 +3116,46 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_strategies: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StrategyInfo"][];
+                };
+            };
+        };
+    };
+    get_utility: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Utility"] | null;
                 };
             };
         };

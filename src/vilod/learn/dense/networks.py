@@ -46,7 +46,7 @@ class Head(nn.Module):
     def freeze(self) -> None:
         """Folds the batch norms and casts the weights, so that no prediction has to."""
         for layer in [part for part in self.body.modules() if isinstance(part, _Layer)]:
-            layer[0] = fuse_conv_bn_eval(layer[0], layer.pop(1))  # type: ignore[arg-type]
+            layer[0] = fuse_conv_bn_eval(layer[0], layer.pop(1))  # type: ignore[arg-type, type-var]
         self.body.to(compute_type())
         self._mixed = False
 
