@@ -40,7 +40,7 @@ export function AddPage() {
           </Link>
         )}
         <h2>{first ? "Start with a folder of images" : "Add images"}</h2>
-        <p className="muted lead">
+        <p className="muted lead" hidden={!!report}>
           {first && "Label a few, and a model learns to draw the boxes for the rest. "}
           Labels come along from YOLO, COCO, Pascal VOC, CVAT, Label Studio, LabelMe or CSV. Nothing
           leaves this computer.
@@ -52,7 +52,7 @@ export function AddPage() {
             <Report report={report} />
             {report.dry_run && <Options options={options} onChange={preview} />}
             {report.dry_run ? (
-              <div className="row">
+              <div className="row verdict">
                 <button className="primary" onClick={() => again({ ...options, dry_run: false })}>
                   Add to the project
                 </button>
@@ -60,7 +60,7 @@ export function AddPage() {
                 <span className="muted">This is a preview. Nothing has changed yet.</span>
               </div>
             ) : (
-              <div className="row">
+              <div className="row verdict">
                 <button className="primary" disabled={!images} onClick={() => navigate("/")}>
                   Open the map
                 </button>
