@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -14,13 +14,15 @@ from vilod.media.scan import EXPORT_MANIFEST
 STAGING = ".vilod-unfinished-"
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
+Sources = Callable[[], Iterable[Path]]
+
 
 @contextmanager
-def export_folder(out: Path, sources: Collection[Path]) -> Iterator[Path]:
+def export_folder(out: Path, sources: Sources) -> Iterator[Path]:
     """Yields an empty folder. If the block succeeds, what it holds replaces the export in `out`.
 
     The work is done inside `out`, because `out` may be a mounted disk or the working folder.
-    `sources` are the real paths of the project's images.
+    `sources` gives the real paths of the project's images.
     """
     try:
         _earlier_export(out, sources)
@@ -31,7 +33,7 @@ def export_folder(out: Path, sources: Collection[Path]) -> Iterator[Path]:
             staging = Path(tempfile.mkdtemp(prefix=STAGING, dir=out))
             cleanup.callback(shutil.rmtree, staging, ignore_errors=True)
             yield staging
-            manifest = {name: _stamp(staging / name) for name in _files(staging)}
+            manifest = {name: _stamp(f"{staging}/{name}") for name in _files(staging)}
             (staging / EXPORT_MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
             # Asked again, because writing may have taken minutes.
             _swap(out, staging, _earlier_export(out, sources))
@@ -41,7 +43,7 @@ def export_folder(out: Path, sources: Collection[Path]) -> Iterator[Path]:
         raise VilodError(f"Can't export to {out}: {error.strerror or error}.") from error
 
 
-def _earlier_export(out: Path, sources: Collection[Path]) -> set[str]:
+def _earlier_export(out: Path, sources: Sources) -> set[str]:
     """The files that may be replaced."""
     if not out.exists():
         return set()
@@ -54,11 +56,11 @@ def _earlier_export(out: Path, sources: Collection[Path]) -> set[str]:
     except (FileNotFoundError, ValueError, TypeError) as error:
         message = f"{out} holds files that vilod didn't write. Choose a new or empty folder."
         raise VilodError(message) from error
-    if any(source.is_relative_to(out) for source in sources):
+    if any(source.is_relative_to(out) for source in sources()):
         raise VilodError(f"{out} holds images of this project. Choose another folder.")
     ours = manifest.keys() & set(_files(out))
     for name in sorted(ours):
-        if _stamp(out / name) != manifest[name]:
+        if _stamp(f"{out}/{name}") != manifest[name]:
             raise VilodError(f"{out / name} was changed after the export. Choose another folder.")
     # Ultralytics checks its cache by file sizes alone, so it would miss boxes that have moved.
     return ours | {EXPORT_MANIFEST} | {f"labels/{name}.cache" for name in ("train", "val", "test")}
@@ -98,8 +100,8 @@ def _files(folder: Path, prefix: str = "") -> Iterator[str]:
             yield prefix + entry.name
 
 
-def _stamp(path: Path) -> list[int]:
-    status = path.lstat()  # A linked image may change or move: the link is what was written.
+def _stamp(path: str) -> list[int]:
+    status = os.lstat(path)  # A linked image may change or move: the link is what was written.
     return [status.st_size, status.st_mtime_ns]
 
 

@@ -63,9 +63,10 @@ def export_dataset(
     if not chosen.labels:
         raise VilodError("No image is done yet, so there is nothing to export. Label some first.")
 
-    real = real_paths()
-    sources = (real(workspace.path(row.uri)) for row in chosen.rows)
-    target = _zipped(workspace, out, progress) if as_zip else export_folder(out, list(sources))
+    def sources() -> Iterator[Path]:
+        return map(real_paths(), (workspace.path(row.uri) for row in chosen.rows))
+
+    target = _zipped(workspace, out, progress) if as_zip else export_folder(out, sources)
     with target as folder:
         images, failures = _write_images(workspace, chosen, writer, folder, link, counts, progress)
         if not images:

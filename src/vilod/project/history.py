@@ -64,7 +64,7 @@ def record(
         for image in images
     ]
     if rows:
-        session.execute(insert(ChangeRow), rows)
+        session.connection().execute(insert(ChangeRow), rows)
 
 
 def write_labels(
@@ -82,7 +82,7 @@ def write_labels(
         session.execute(delete(BoxRow).where(BoxRow.image_id.in_(ids)))
         boxes = [box | {"image_id": image.id} for image, new in chunk for box in new.boxes]
         if boxes:
-            session.execute(insert(BoxRow).execution_options(render_nulls=True), boxes)
+            session.connection().execute(insert(BoxRow), boxes)
         for image, new in chunk:
             image.state = new.state
             image.checklist_id = new.checklist_id

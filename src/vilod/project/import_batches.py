@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from vilod.core.progress import Progress
@@ -68,16 +68,14 @@ class Batches:
         query = select(ImageRow).filter_by(project_id=workspace.id)
         query = query.where(ImageRow.uri.in_([arrival.uri for arrival in batch]))
         rows = {row.uri: row for row in session.scalars(query)}
-        moves = {}
+        moves, new = {}, []
         for arrival in batch:
             row = rows.get(arrival.uri)
             if row is None:
                 split = self.split or arrival.found.entry.split or "pool"
-                rows[arrival.uri] = row = import_files.new_row(
-                    workspace, arrival, self.folder, split
-                )
+                row = import_files.new_row(workspace, arrival, self.folder, split)
                 row.import_id = record.id
-                session.add(row)
+                new.append({key: value for key, value in vars(row).items() if key[0] != "_"})
                 record.added += 1
                 self.added[split] += 1
                 self.fresh.add(row.uri)
@@ -95,7 +93,10 @@ class Batches:
                 self.fresh.add(row.uri)
         if moves:
             record.moves = record.moves | moves
-        session.flush()
+        if new:
+            # One statement. A flush would send one for each row, to learn its id.
+            session.execute(insert(ImageRow).execution_options(render_nulls=True), new)
+            rows = {row.uri: row for row in session.scalars(query)}
         if len(self.fresh) > before:
             workspace.touch(session, "labels")
         return rows
