@@ -112,7 +112,7 @@ def test_an_image_that_changed_is_left_out_and_named(workspace, tmp_path):
 
 
 def test_nothing_done_and_unknown_formats_are_errors(workspace, tmp_path):
-    with pytest.raises(VilodError, match="Use coco, .*, yolo"):
+    with pytest.raises(VilodError, match=r"Use coco, .*, yolo"):
         export_dataset(workspace, "kitti", tmp_path / "out")
     empty = Workspace(tmp_path / "empty")
     with pytest.raises(VilodError, match="No image is done"):

@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from sqlalchemy import select
 
 from tests.formats.files import annotation, coco, picture, write
@@ -205,3 +206,13 @@ def test_undo_brings_back_the_labels_and_splits_that_were_replaced(project, yolo
     assert project.add(yolo).notes == []
     with pytest.raises(VilodError, match="no import 99"):
         project.imports.undo(99)
+
+
+def test_an_image_that_an_export_converts_is_still_known(project, tmp_path):
+    Image.effect_noise((40, 30), 50).save(tmp_path / "a.gif")
+    project.add(tmp_path / "a.gif")
+    project.classes.add("cat")
+    project.labels.save(1, Edit())
+    project.export("coco", tmp_path / "out")
+    report = project.add(tmp_path / "out")
+    assert (report.added, report.known, report.notes) == (0, 1, [])

@@ -1,11 +1,14 @@
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from filelock import FileLock
 from PIL import Image
 
-from tests.support import box, draw_pictures
+from tests.support import box, draw_pictures, eventually
+from vilod.project.imports import LOCK
 
 EDIT = {"boxes": [box().model_dump()]}
 
@@ -70,3 +73,18 @@ def test_a_download_holds_the_data_set(server):
     server.http.put("/api/images/2/labels", json=EDIT)
     archive = zipfile.ZipFile(io.BytesIO(server.http.get("/api/exports/yolo.zip").content))
     assert {"01.png", "01.txt"} < {name.rpartition("/")[2] for name in archive.namelist()}
+
+
+def test_a_packed_zip_is_fetched_once(server):
+    key = server.http.post("/api/downloads/backup", json={}).json()["download"]
+    assert zipfile.is_zipfile(io.BytesIO(server.http.get(f"/api/downloads/{key}").content))
+    eventually(lambda: server.http.get(f"/api/downloads/{key}").status_code == 404)
+
+
+def test_a_long_request_tells_where_it_stands_and_can_be_stopped(server, folder, tmp_path):
+    source = {"path": str(draw_pictures(tmp_path / "late", 1, seed=6))}
+    with ThreadPoolExecutor() as pool, FileLock(folder / "project" / LOCK):
+        adding = pool.submit(server.http.post, "/api/sources?task=mine", json=source)
+        eventually(lambda: "Waiting" in server.http.get("/api/tasks/mine").json()["name"])
+        server.http.delete("/api/tasks/mine")
+        assert adding.result().json() == {"detail": "Stopped."}

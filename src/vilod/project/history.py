@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
 
 from vilod.core.vocabulary import State
 from vilod.project.workspace import Workspace
@@ -83,10 +84,18 @@ def write_labels(
         boxes = [box | {"image_id": image.id} for image, new in chunk for box in new.boxes]
         if boxes:
             session.connection().execute(insert(BoxRow), boxes)
-        for image, new in chunk:
-            image.state = new.state
-            image.checklist_id = new.checklist_id
-            image.done_round = new.done_round
-            image.revision += 1
+        _set_states(session, chunk)
     if changes:
         workspace.touch(session, "labels")
+
+
+def _set_states(session: Session, changes: Sequence[tuple[ImageRow, Labelling]]) -> None:
+    """As assigning to the rows would, without the cost of a flush for each."""
+    rows = []
+    for image, new in changes:
+        values = {name: getattr(new, name) for name in ("state", "checklist_id", "done_round")}
+        values["revision"] = image.revision + 1
+        for name, value in values.items():
+            set_committed_value(image, name, value)
+        rows.append(values | {"image": image.id})
+    session.connection().execute(update(ImageRow).filter_by(id=bindparam("image")), rows)

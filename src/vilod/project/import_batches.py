@@ -1,4 +1,4 @@
-"""Storing an import a few hundred images at a time, so that a labeler's saves get their turn."""
+"""Storing an import a thousand images at a time, so that a labeler's saves get their turn."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from vilod.project.import_report import Notes
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ImportRow
 
-BATCH = 500
+BATCH = 1_000
 
 
 @dataclass
@@ -73,12 +73,11 @@ class Batches:
             row = rows.get(arrival.uri)
             if row is None:
                 split = self.split or arrival.found.entry.split or "pool"
-                row = import_files.new_row(workspace, arrival, self.folder, split)
-                row.import_id = record.id
-                new.append({key: value for key, value in vars(row).items() if key[0] != "_"})
+                columns = import_files.new_row(workspace, arrival, self.folder, split)
+                new.append(columns | {"import_id": record.id})
                 record.added += 1
                 self.added[split] += 1
-                self.fresh.add(row.uri)
+                self.fresh.add(arrival.uri)
                 continue
             if not arrival.is_copy:
                 if row.problem is not None:

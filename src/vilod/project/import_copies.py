@@ -1,21 +1,23 @@
 """Sources that are copies: zips, uploads and exports. Their images are known by content."""
 
+import hashlib
 import os
 import time
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from sqlalchemy import exists, or_, select
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import ImageError, VilodError
 from vilod.core.progress import Progress
 from vilod.formats.archive import unpack
 from vilod.formats.records import Remark
 from vilod.formats.source import LEVELS_UP, tidy
+from vilod.media.images import ImageFile, for_export
 from vilod.media.scan import EXPORT_MANIFEST
 from vilod.project import zips
 from vilod.project.import_files import Arrival
@@ -25,6 +27,7 @@ from vilod.project.workspace import Workspace
 from vilod.store.cache import sync
 from vilod.store.schema import ImageRow, ImportRow
 
+PLAIN_SUFFIXES = (".jpg", ".jpeg", ".png")
 UPLOADS = "uploads"
 FILES = "files"
 """One level more, so that a search for class names around a copy ends inside the project."""
@@ -126,7 +129,11 @@ def in_use(workspace: Workspace, home: str) -> bool:
 
 
 def match(
-    known: dict[str, ImageRow], arrivals: Sequence[Arrival], place: Place, notes: Notes
+    workspace: Workspace,
+    known: dict[str, ImageRow],
+    arrivals: Sequence[Arrival],
+    place: Place,
+    notes: Notes,
 ) -> list[Arrival]:
     """Gives a copy of a known image that image's URI. Each known image stands for one copy."""
     taken = {arrival.uri for arrival in arrivals}
@@ -134,12 +141,13 @@ def match(
     prefix = "" if place.is_copy else f"project:{UPLOADS}/"
     free = {uri: row for uri, row in known.items() if uri not in taken and uri.startswith(prefix)}
     matched = list(arrivals)
+    digests = _as_exported(workspace, free, arrivals) if place.is_copy else {}
     # Duplicates may have different labels, so those that kept their names are paired first.
     for depth in (None, 3, 2, 1, 0) if free else ():
         key = _key(depth)
         twins: dict[tuple[str, ...], list[ImageRow]] = defaultdict(list)
         for row in reversed(free.values()):
-            twins[key(row.digest, row.name)].append(row)
+            twins[key(digests.get(row.uri, row.digest), row.name)].append(row)
         for index, arrival in enumerate(matched):
             if arrival.uri not in known:
                 name = arrival.file.path.as_posix().removeprefix(f"{place.path.as_posix()}/")
@@ -150,6 +158,22 @@ def match(
                         message = f"The project has this image in {row.split}, as {row.name}."
                         notes.warnings.append(Remark(arrival.file.path, None, message))
     return matched
+
+
+def _as_exported(
+    workspace: Workspace, rows: dict[str, ImageRow], arrivals: Sequence[Arrival]
+) -> dict[str, str]:
+    """The digests that images have in an export, by URI, where that converts them to PNG."""
+    come = {arrival.file.digest for arrival in arrivals}
+    sizes = {(a.file.width, a.file.height) for a in arrivals if a.file.path.suffix == ".png"}
+    digests = {}
+    for uri, row in rows.items():
+        odd = (row.width, row.height) in sizes and not uri.lower().endswith(PLAIN_SUFFIXES)
+        if odd and row.digest not in come:
+            with suppress(ImageError):
+                copy = for_export(ImageFile(workspace.path(uri), row.digest, row.width, row.height))
+                digests[uri] = hashlib.sha256(copy.data).hexdigest()
+    return digests
 
 
 def _key(depth: int | None) -> Callable[[str, str], tuple[str, ...]]:

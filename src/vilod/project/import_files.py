@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -137,11 +138,11 @@ def relink(
     return moved
 
 
-def new_row(workspace: Workspace, arrival: Arrival, folder: Path, split: Split) -> ImageRow:
-    named = arrival.piece or {"name": arrival.file.path.relative_to(folder).as_posix()}
-    row = ImageRow(project_id=workspace.id, uri=arrival.uri, split=split, **named)
-    _describe(row, arrival)
-    return row
+def new_row(workspace: Workspace, arrival: Arrival, folder: Path, split: Split) -> dict[str, Any]:
+    """The columns of a new image."""
+    named = arrival.piece or {"name": "/".join(arrival.file.path.parts[len(folder.parts) :])}
+    place = {"project_id": workspace.id, "uri": arrival.uri, "split": split}
+    return {**place, **named, **_described(arrival)}
 
 
 def refresh(session: Session, row: ImageRow, arrival: Arrival, remarks: list[Remark]) -> bool:
@@ -153,14 +154,15 @@ def refresh(session: Session, row: ImageRow, arrival: Arrival, remarks: list[Rem
         row.indexed_for = None
         kept = "" if row.state == "unlabeled" else " Its labels are kept: check them."
         remarks.append(Remark(arrival.file.path, None, f"The file has changed.{kept}"))
-    _describe(row, arrival)
+    for name, value in _described(arrival).items():
+        setattr(row, name, value)
     return changed
 
 
-def _describe(row: ImageRow, arrival: Arrival) -> None:
-    row.digest, row.width, row.height = arrival.file.digest, arrival.file.width, arrival.file.height
-    row.file_size, row.modified_ns = arrival.stamp
-    row.problem = None
+def _described(arrival: Arrival) -> dict[str, Any]:
+    file, (size, modified) = arrival.file, arrival.stamp
+    content = {"digest": file.digest, "width": file.width, "height": file.height}
+    return content | {"file_size": size, "modified_ns": modified, "problem": None}
 
 
 def duplicates(workspace: Workspace, rows: Sequence[ImageRow], fresh: set[str]) -> list[Remark]:

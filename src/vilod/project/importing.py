@@ -63,7 +63,7 @@ def add_source(
 
         moved = import_files.relink(workspace, known, arrivals, reading.folder)
         _update_known(workspace, moved, {uri: unreadable[uri] for uri in unreadable.keys() & known})
-        arrivals = import_copies.match(known, arrivals, place, notes)
+        arrivals = import_copies.match(workspace, known, arrivals, place, notes)
         import_id = stack.enter_context(recorded(workspace, place, reading.format))
         batches = Batches(workspace, import_id, reading.folder, split, labels, empty_is_done, notes)
         arrivals = Tiler(pieces, batches, cutting, place.is_copy).cut(arrivals + frames, progress)

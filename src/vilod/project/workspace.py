@@ -3,7 +3,6 @@
 import getpass
 from pathlib import Path
 from typing import Literal, TypeVar
-from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from sqlalchemy import Select, select, update
@@ -30,6 +29,7 @@ class Workspace:
             self.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise VilodError(f"Can't create a project in {folder}: {error.strerror}.") from error
+        self._home = self.folder.as_uri() + "/"
         self.db = Database(self.folder / FILE_NAME)
         self.cache = Cache()
         self.id = self._ensure(
@@ -60,15 +60,14 @@ class Workspace:
 
     def uri(self, path: Path) -> str:
         """Where an absolute path points. Files in the project's folder move with it."""
-        if path.is_relative_to(self.folder):
-            return "project:" + path.as_uri().removeprefix(self.folder.as_uri() + "/")
-        return path.as_uri()
+        uri = path.as_uri()
+        return "project:" + uri.removeprefix(self._home) if uri.startswith(self._home) else uri
 
     def path(self, uri: str) -> Path:
-        scheme, _, location, _, _ = urlsplit(uri)
+        scheme, _, location = uri.partition(":")
         if scheme == "project":
             return self.folder / url2pathname(location)
-        return Path(url2pathname(uri.removeprefix("file:")))
+        return Path(url2pathname(location))
 
     def _ensure(self, query: Select[Named], new: Named) -> int:
         # Reading comes first, so that opening a project does not wait for a long import.
