@@ -12,7 +12,7 @@ from tests.formats.files import annotation, coco, picture, write
 from tests.support import box
 from vilod.core.errors import VilodError
 from vilod.formats import FORMAT_NAMES
-from vilod.project import import_batches, intake
+from vilod.project import intake, turns
 from vilod.project.records import Edit
 from vilod.store.schema import ImageRow, JobRow, PointRow, Row
 
@@ -133,7 +133,7 @@ def test_an_import_that_is_stopped_keeps_whole_images_and_goes_on_later(project,
         if (step, done) == ("Storing", 2):
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(import_batches, "BATCH", 2)
+    monkeypatch.setattr(turns, "BATCH", 2)
     archive = zipped(yolo)
     with pytest.raises(KeyboardInterrupt):
         project.reporting(stop).add(archive)
@@ -149,7 +149,7 @@ def test_a_save_gets_through_in_the_middle_of_an_import(project, yolo, monkeypat
         if (step, done) == ("Storing", 1):
             project.labels.save(1, Edit(boxes=[]))
 
-    monkeypatch.setattr(import_batches, "BATCH", 1)
+    monkeypatch.setattr(turns, "BATCH", 1)
     project.reporting(save).add(yolo)
     assert [len(card.boxes) for card in cards(project).values()] == [0, 1, 1]
 

@@ -1,4 +1,4 @@
-"""Storing an import a thousand images at a time, so that a labeler's saves get their turn."""
+"""Storing an import's images with their labels."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,10 +14,9 @@ from vilod.project import import_files, import_labels
 from vilod.project.import_files import Arrival
 from vilod.project.import_labels import Offer, Tally
 from vilod.project.import_report import Notes
+from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ImportRow
-
-BATCH = 1_000
 
 
 @dataclass
@@ -40,10 +39,8 @@ class Batches:
     """The URIs of those that are new, or have another content or split."""
 
     def store(self, arrivals: Sequence[Arrival], progress: Progress) -> None:
-        for start in range(0, len(arrivals), BATCH):
-            progress("Storing", start, len(arrivals))
-            batch = arrivals[start : start + BATCH]
-            # Fitted ahead of the transaction, which is the gap that other writers use.
+        for batch in in_turns(arrivals, "Storing", progress):
+            # Fitted ahead of the transaction, to keep that short.
             offers = import_labels.offers(batch, self.notes, self.tally) if self.labels else []
             with self.workspace.db.write() as session:
                 self._store(session, batch, offers)

@@ -1,6 +1,5 @@
 """Taking an import back, without the work that was done on its images since."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from vilod.core.progress import Progress
 from vilod.project.classes import ClassTable
 from vilod.project.history import Labelling, write_labels
 from vilod.project.records import Record
+from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import (
     BoxRow,
@@ -23,10 +23,6 @@ from vilod.store.schema import (
     ModelRow,
     Row,
 )
-
-BATCH = 2_000
-GAP_SECONDS = 0.1
-"""Between transactions. A writer that waits for SQLite looks this often whether it is free."""
 
 
 class UndoReport(Record):
@@ -47,11 +43,9 @@ def take_back(workspace: Workspace, import_id: int, progress: Progress) -> UndoR
         moves = {} if record.undone else {int(key): move for key, move in record.moves.items()}
         ids = sorted({*session.scalars(union(added, changed)), *moves})
     removed, restored, kept = 0, 0, []
-    for start in range(0, len(ids), BATCH):
-        progress("Undoing", start, len(ids))
-        time.sleep(GAP_SECONDS if start else 0)
+    for batch in in_turns(ids, "Undoing", progress):
         with workspace.db.write() as session:
-            part = _undo_batch(workspace, session, import_id, ids[start : start + BATCH], moves)
+            part = _undo_batch(workspace, session, import_id, batch, moves)
         removed, restored = removed + part.removed, restored + part.restored
         kept += part.kept
     with workspace.db.write() as session:
