@@ -37,6 +37,12 @@ def test_tables_as_people_save_them(tmp_path, text):
     assert (read.format, read.boxes, read.said) == ("csv", {"a.jpg": BOX}, "")
 
 
+@pytest.mark.parametrize("cell", ["1,300.5", "1.300,5", "1\xa0300,5"])
+def test_grouped_digits_below_a_row_of_units(tmp_path, cell):
+    read = single(tmp_path, f'{HEADER},,px,px,px,px\na.jpg,cat,1,2,"{cell}",4')
+    assert (read.boxes, read.said) == ({"a.jpg": [("cat", 1, 2, 100, 4)]}, "")
+
+
 def test_fractions_are_read_as_such_and_reported(tmp_path):
     read = single(tmp_path, "ImageID,LabelName,XMin,XMax,YMin,YMax\na,cat,0.105,0.305,0.2,0.8")
     assert read.boxes == {"a.jpg": BOX}

@@ -44,6 +44,13 @@ def test_deep_nesting_is_refused(tmp_path, name, text):
     assert "nested too deeply" in Read(tmp_path).said
 
 
+@pytest.mark.parametrize("name", ["annotations.xml", "tasks.json", "train.csv"])
+def test_what_a_failed_export_leaves_is_reported(tmp_path, name):
+    picture(tmp_path / "a.jpg")
+    write(tmp_path / name, "")
+    assert Read(tmp_path).said == f"{name}:None: The file is empty."
+
+
 def test_yaml_aliases_are_not_spelled_out(tmp_path):
     picture(tmp_path / "a.jpg")
     write(tmp_path / "a.txt", "")

@@ -1,7 +1,6 @@
 """Reading COCO's JSON files."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -9,10 +8,9 @@ from pathlib import Path
 
 from vilod.formats.documents import Json, mapping, objects, parse_json
 from vilod.formats.geometry import Corners, around, enclosing
-from vilod.formats.listings import Item, Listing, read_listings
+from vilod.formats.listings import Item, Listing, named_like_labels, read_listings
 from vilod.formats.records import Dataset, Label, Labels, Remark, counted
 from vilod.formats.source import Source
-from vilod.formats.splits import folder_split
 from vilod.formats.text import (
     DONE,
     MAX_LISTING_BYTES,
@@ -31,9 +29,8 @@ def read_coco(source: Source) -> Iterator[Dataset]:
 
 def _listing(source: Source, file: Path) -> Listing | None:
     data = read_bytes(file, MAX_LISTING_BYTES)
-    # Broken JSON is reported only where it looks like labels.
-    named = re.search("annotation|coco|instances", file.name.lower()) or folder_split(file.stem)
-    if not (named or file == source.description or holds(data, b'"file_name"', b'"categories"')):
+    certain = named_like_labels(file) or file == source.description
+    if not (certain or holds(data, b'"file_name"', b'"categories"')):
         return None
     content = parse_json(data)
     if not isinstance(content, dict) or not {"images", "categories"} <= content.keys():

@@ -122,7 +122,7 @@ def _rows_by_image(text: str, header: Header) -> dict[tuple[str, Split | None], 
             if cells[image] and cells != names:
                 stated = None if split is None else folder_split(cells[split])
                 images[unguarded(cells[image]), stated].append((line, cells))
-            elif not cells[image] and any(cells[place] for place in header.box):
+            elif not cells[image] and any(cells[place][-1:].isdigit() for place in header.box):
                 raise LabelError("A box has no image. Name it in every row.", line)
             line = header.line + table.line_num + 1
     except csv.Error as error:

@@ -1,5 +1,6 @@
 """What formats share whose files each list many images by name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,8 +12,8 @@ from vilod.formats.class_lists import class_order
 from vilod.formats.locating import Locator
 from vilod.formats.records import Dataset, Entry, Labels, Remark
 from vilod.formats.source import Source
-from vilod.formats.splits import file_split
-from vilod.formats.text import LabelError
+from vilod.formats.splits import file_split, folder_split
+from vilod.formats.text import LabelError, read_bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,8 @@ def read_listings(
     by_classes = defaultdict(lambda: ([], []))
     for file in sorted(wholes, key=wholes.__getitem__, reverse=True):
         try:
+            if named_like_labels(file) and not read_bytes(file, 1, head=True):
+                raise LabelError("The file is empty.")
             listing = parse(file)
         except LabelError as error:
             listing = Listing([], [], [error.remark(file)])
@@ -57,6 +60,12 @@ def read_listings(
                 remarks += (missing if wholes[file] else []) + listing.remarks
     for classes, (entries, remarks) in by_classes.items():
         yield Dataset(class_order(classes, (entry.labels for entry in entries)), entries, remarks)
+
+
+def named_like_labels(file: Path) -> bool:
+    """A broken file is reported only where it looks like labels."""
+    words = "annotation|coco|instances|labels|^tasks|^project-"
+    return bool(re.search(words, file.name.lower()) or folder_split(file.stem))
 
 
 def _files_around(source: Source, suffixes: tuple[str, ...]) -> list[Path]:
