@@ -5,6 +5,8 @@ from typing import Literal
 Split = Literal["pool", "val", "test"]
 State = Literal["unlabeled", "draft", "done", "skipped"]
 Origin = Literal["drawn", "accepted", "import", "crowd", "model"]
+ObjectSource = Literal["words", "examples", "model"]
+ObjectVerdict = Literal["open", "accepted", "rejected", "unsure"]
 
 OPEN = ("unlabeled", "draft")
 """The states of an image that is still to be labelled."""

@@ -17,6 +17,7 @@ from vilod.store.schema import (
     ClassRow,
     ImageRow,
     ModelRow,
+    ObjectRow,
     PredictionRow,
 )
 
@@ -156,7 +157,7 @@ class Classes:
             # Revisions stay: an edit that names the old class is still understood.
             record(self._workspace, session, images, "merge")
             source.merged_into = target.id
-            for rows in (BoxRow, PredictionRow):
+            for rows in (BoxRow, PredictionRow, ObjectRow):
                 session.execute(
                     update(rows).filter_by(class_id=source.id).values(class_id=target.id)
                 )

@@ -96,7 +96,7 @@ def _undo_batch(
         # A job in flight may hold one of these images. Without its lease it just starts again.
         running = update(JobRow).filter_by(project_id=workspace.id, state="running")
         session.execute(running.values(state="queued", worker=None, attempts=0))
-    for part in ("labels", "map", "predictions", "suggestions"):
+    for part in ("labels", "map", "predictions", "suggestions", "objects"):
         workspace.touch(session, part)
     return UndoReport(removed=len(gone), restored=len(restored), kept=kept, removed_classes=[])
 

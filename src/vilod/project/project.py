@@ -27,6 +27,7 @@ from vilod.project.imports import Imports
 from vilod.project.labels import Labels
 from vilod.project.library import Library
 from vilod.project.map_records import ImageFilter
+from vilod.project.objects import Objects
 from vilod.project.pieces import Cutting
 from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
@@ -68,6 +69,7 @@ class Project:
         self.imports = Imports(self.workspace, progress)
         self.bulk = Bulk(self.workspace)
         self.prelabels = Prelabels(self.library, self.versions)
+        self.objects = Objects(self.library)
         self.suggestions = Suggestions(self.library)
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.background = Background(self.workspace)

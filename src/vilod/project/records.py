@@ -190,6 +190,7 @@ class Serials(Record):
     map: int
     predictions: int
     suggestions: int
+    objects: int
 
 
 class Status(Record):

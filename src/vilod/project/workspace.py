@@ -14,7 +14,7 @@ from vilod.store.cache import Cache
 from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import AuthorRow, ImageRow, ProjectRow
 
-Part = Literal["labels", "map", "predictions", "suggestions"]
+Part = Literal["labels", "map", "predictions", "suggestions", "objects"]
 Named = TypeVar("Named", ProjectRow, AuthorRow)
 
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, MetaData, String, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from vilod.core.vocabulary import Origin, Split, State
+from vilod.core.vocabulary import ObjectSource, ObjectVerdict, Origin, Split, State
 
 
 class Row(DeclarativeBase):
@@ -26,6 +26,8 @@ class Row(DeclarativeBase):
         Split: String,
         State: String,
         Origin: String,
+        ObjectSource: String,
+        ObjectVerdict: String,
     }
 
 
@@ -53,6 +55,7 @@ class ProjectRow(Row):
     map_serial: Mapped[int] = mapped_column(default=0)
     predictions_serial: Mapped[int] = mapped_column(default=0)
     suggestions_serial: Mapped[int] = mapped_column(default=0)
+    objects_serial: Mapped[int] = mapped_column(default=0)
 
 
 class AuthorRow(Row):
@@ -265,6 +268,64 @@ class ChoiceRow(Row):
     within: Mapped[list[int] | None]
     """The images of the lasso or filter, if there was one."""
     utility: Mapped[bytes]
+
+
+class ObjectRow(Row):
+    """A candidate box, which a person's verdict settles."""
+
+    __tablename__ = "objects"
+    # A page may still hold the id of an object that a new search has replaced.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    x1: Mapped[float]
+    y1: Mapped[float]
+    x2: Mapped[float]
+    y2: Mapped[float]
+    score: Mapped[float]
+    source: Mapped[ObjectSource]
+    word: Mapped[str | None]
+    class_id: Mapped[int | None] = mapped_column(ForeignKey("classes.id"))
+    """The proposed class, or the accepted one. None is “other”."""
+    doubt: Mapped[float]
+    similarity: Mapped[float | None]
+    verdict: Mapped[ObjectVerdict] = mapped_column(default="open", index=True)
+
+
+class CutoutRow(Row):
+    """The embedding (float16) of an object's cut-out, apart so that objects are quick to list."""
+
+    __tablename__ = "cutouts"
+    object_id: Mapped[int] = mapped_column(
+        ForeignKey("objects.id", ondelete="CASCADE"), primary_key=True
+    )
+    kind: Mapped[str]
+    """Names the model that made it."""
+    embedding: Mapped[bytes]
+
+
+class SearchRow(Row):
+    """An image in which objects were looked for, whether or not any were found."""
+
+    __tablename__ = "searches"
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), primary_key=True)
+    held_back: Mapped[bool] = mapped_column(default=False)
+    """A person saw that something was missed."""
+
+
+class VerdictRow(Row):
+    """One verdict on an object, with what stood there before it."""
+
+    __tablename__ = "verdicts"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    step: Mapped[int] = mapped_column(index=True)
+    """Shared by the verdicts that were given at once, and are undone at once."""
+    object_id: Mapped[int] = mapped_column(ForeignKey("objects.id", ondelete="CASCADE"), index=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
+    at: Mapped[float] = mapped_column(default=time.time)
+    before: Mapped[dict[str, Any]]
+    undone: Mapped[bool] = mapped_column(default=False)
 
 
 class JobRow(Row):

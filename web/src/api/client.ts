@@ -1,6 +1,7 @@
 import createClient from "openapi-fetch";
 import { ApiError } from "./errors";
 import type { paths } from "./schema";
+import type { Corners } from "./types";
 
 export const api = createClient<paths>();
 
@@ -27,4 +28,6 @@ export async function answer<T>(request: Promise<Answer<T>>): Promise<T> {
 
 export const ofImage = (id: number) => ({ path: { image_id: id } });
 export const fileUrl = (id: number) => `/api/images/${id}/file`;
+export const cutoutUrl = (id: number, { x1, y1, x2, y2 }: Corners) =>
+  `/api/images/${id}/cutout?x1=${x1}&y1=${y1}&x2=${x2}&y2=${y2}`;
 export const thumbnailUrl = (id: number) => `/api/images/${id}/thumbnail`;

@@ -6,6 +6,7 @@ export type AddReport = Schemas["AddReport"];
 export type AddOptions = Schemas["AddOptions"];
 export type PastImport = Schemas["PastImport"];
 export type Box = Schemas["Box"];
+export type Corners = Pick<Box, "x1" | "y1" | "x2" | "y2">;
 export type ImageCard = Schemas["ImageCard"];
 export type Job = Schemas["Job"];
 export type LabelClass = Schemas["LabelClass"];

@@ -1,6 +1,7 @@
 import { Unplug } from "lucide-react";
 import { Redirect, Route, Switch } from "wouter";
 import { useConnection } from "../api/status";
+import { AutoLabelPage } from "../autolabel/AutoLabelPage";
 import { EditorPage } from "../editor/EditorPage";
 import { ExportDialog } from "../export/ExportDialog";
 import { AddPage } from "../intake/AddPage";
@@ -34,6 +35,7 @@ export function App() {
         {!hasImages && <Redirect to="/add" replace />}
         <Route path="/" component={Workbench} />
         <Route path="/label/:id">{({ id }) => <EditorPage id={Number(id)} />}</Route>
+        <Route path="/auto/:tab?">{({ tab }) => <AutoLabelPage tab={tab} />}</Route>
         <Route path="/training" component={TrainingPage} />
         <Redirect to="/" replace />
       </Switch>

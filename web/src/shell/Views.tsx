@@ -2,6 +2,7 @@ import { Link, useLocation } from "wouter";
 
 const VIEWS = [
   ["/", "Label", /^\/($|label\/)/],
+  ["/auto", "Auto-label", /^\/auto/],
   ["/training", "Training", /^\/training/],
 ] as const;
 

@@ -1,11 +1,13 @@
 """Images and their labels."""
 
 from collections.abc import Callable
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from vilod.media.images import for_browser
+from vilod.project.close_ups import close_up
 from vilod.project.records import Edit, Id, ImageCard, Proposal, Record
 from vilod.server.context import Current, PathId
 
@@ -14,6 +16,13 @@ router = APIRouter()
 
 class Ids(Record):
     ids: list[Id] = Field(max_length=500)
+
+
+class Corners(Record):
+    x1: float
+    y1: float
+    x2: float
+    y2: float
 
 
 @router.post("/cards")
@@ -70,6 +79,16 @@ def get_file(project: Current, image_id: PathId, request: Request) -> Response:
 def get_thumbnail(project: Current, image_id: PathId, request: Request) -> Response:
     image = project.image(image_id)
     return _picture(request, image.file.digest, lambda: (image.thumbnail(), "image/jpeg"))
+
+
+@router.get("/images/{image_id}/cutout", response_class=Response)
+def get_cutout(
+    project: Current, image_id: PathId, box: Annotated[Corners, Query()], request: Request
+) -> Response:
+    """A square picture with the box in its middle, filling four fifths of it."""
+    file = project.image(image_id).file
+    corners, cache = (box.x1, box.y1, box.x2, box.y2), project.workspace.cache
+    return _picture(request, file.digest, lambda: (close_up(file, corners, cache), "image/jpeg"))
 
 
 def _picture(request: Request, digest: str, read: Callable[[], tuple[bytes, str]]) -> Response:

@@ -33,6 +33,7 @@ def upgrade() -> None:
         sa.Column("map_serial", sa.Integer(), nullable=False),
         sa.Column("predictions_serial", sa.Integer(), nullable=False),
         sa.Column("suggestions_serial", sa.Integer(), nullable=False),
+        sa.Column("objects_serial", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_projects")),
     )
     op.create_table(
@@ -248,6 +249,65 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_predictions_image_id")),
         sa.PrimaryKeyConstraint("image_id", name=op.f("pk_predictions")),
     )
+    op.create_table(
+        "objects",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("x1", sa.Double(), nullable=False),
+        sa.Column("y1", sa.Double(), nullable=False),
+        sa.Column("x2", sa.Double(), nullable=False),
+        sa.Column("y2", sa.Double(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("word", sa.String(), nullable=True),
+        sa.Column("class_id", sa.Integer(), nullable=True),
+        sa.Column("doubt", sa.Double(), nullable=False),
+        sa.Column("similarity", sa.Double(), nullable=True),
+        sa.Column("verdict", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_objects_class_id")),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_objects_image_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_objects")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_objects_image_id"), "objects", ["image_id"], unique=False)
+    op.create_index(op.f("ix_objects_verdict"), "objects", ["verdict"], unique=False)
+    op.create_table(
+        "cutouts",
+        sa.Column("object_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("embedding", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["object_id"], ["objects.id"], name=op.f("fk_cutouts_object_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("object_id", name=op.f("pk_cutouts")),
+    )
+    op.create_table(
+        "searches",
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("held_back", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_searches_image_id")),
+        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_searches")),
+    )
+    op.create_table(
+        "verdicts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("object_id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("before", sa.JSON(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["authors.id"], name=op.f("fk_verdicts_author_id")),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_verdicts_image_id")),
+        sa.ForeignKeyConstraint(
+            ["object_id"], ["objects.id"], name=op.f("fk_verdicts_object_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_verdicts")),
+    )
+    op.create_index(op.f("ix_verdicts_image_id"), "verdicts", ["image_id"], unique=False)
+    op.create_index(op.f("ix_verdicts_object_id"), "verdicts", ["object_id"], unique=False)
+    op.create_index(op.f("ix_verdicts_step"), "verdicts", ["step"], unique=False)
     op.create_table(
         "suggestions",
         sa.Column("id", sa.Integer(), nullable=False),

@@ -1,0 +1,39 @@
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+import { Link, Redirect } from "wouter";
+import "./autolabel.css";
+
+interface Tab {
+  /** The tab lives at `/auto/PATH`. */
+  path: string;
+  name: string;
+  icon: LucideIcon;
+  Panel: ComponentType;
+}
+
+const TABS: Tab[] = [
+  // Finding objects
+
+  // Reviewing them
+
+  // Labeling the rest, and auditing labels
+];
+
+export function AutoLabelPage({ tab }: { tab?: string }) {
+  const shown = TABS.find(({ path }) => path === tab);
+  if (!shown) return <Redirect to={TABS[0] ? `/auto/${TABS[0].path}` : "/"} replace />;
+  return (
+    <main className="auto-label">
+      <nav className="auto-tabs row" aria-label="Auto-label">
+        {TABS.map(({ path, name, icon: Icon }) => (
+          <Link key={path} href={`/auto/${path}`} aria-current={path === tab ? "page" : undefined}>
+            <Icon /> {name}
+          </Link>
+        ))}
+      </nav>
+      <div className="auto-panel">
+        <shown.Panel />
+      </div>
+    </main>
+  );
+}
