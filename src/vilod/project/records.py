@@ -204,6 +204,8 @@ class Status(Record):
     embedded: int
     indexed: int
     unreadable: int
+    """Source files that have changed or vanished."""
+    tiles: int = 0
     to_recheck: int
     """Done images that were not checked for every class."""
     round: int

@@ -23,6 +23,7 @@ def read_status(workspace: Workspace) -> Status:
             images.add_columns(
                 func.count().label("images"),
                 func.count(ImageRow.indexed_for).label("indexed"),
+                func.count(ImageRow.whole_key).label("tiles"),
                 func.count(ImageRow.problem).label("unreadable"),
                 func.count().filter(ImageRow.checklist_id.in_(lacking)).label("recheck"),
             ).group_by(ImageRow.split, ImageRow.state)
@@ -44,6 +45,7 @@ def read_status(workspace: Workspace) -> Status:
             embedded=session.scalar(embedded) or 0,
             indexed=sum(group.indexed for group in groups),
             unreadable=sum(group.unreadable for group in groups) + (session.scalar(originals) or 0),
+            tiles=sum(group.tiles for group in groups),
             to_recheck=sum(group.recheck for group in groups),
             round=project.round,
             model=describe(model) if model else None,

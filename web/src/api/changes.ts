@@ -5,6 +5,7 @@ const AFFECTED: Record<keyof Status["serials"], string[]> = {
     "card",
     "classes",
     "confidence",
+    "health",
     "imports",
     "map",
     "objects",

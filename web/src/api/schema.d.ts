@@ -2095,6 +2095,11 @@ export interface components {
             indexed: number;
             /** Unreadable */
             unreadable: number;
+            /**
+             * Tiles
+             * @default 0
+             */
+            tiles?: number;
             /** To Recheck */
             to_recheck: number;
             /** Round */

@@ -12,6 +12,7 @@ import { useState } from "react";
 import { rememberCard } from "../api/cards";
 import { answer, api, ofImage } from "../api/client";
 import type { ImageCard } from "../api/types";
+import { Provenance } from "../images/Provenance";
 import { LISTS } from "../navigation/place";
 import { outbox, useUnsaved } from "../saving/saves";
 import { number } from "../ui/format";
@@ -78,6 +79,7 @@ export function EditorBar({ card, queue, editing, dispatch }: Props) {
       <h2 className="clip" title={card.path}>
         {card.name}
       </h2>
+      <Provenance card={card} />
       <StateMark state={card.state} />
       <span className="grow" />
       <Problem error={revert.error} />

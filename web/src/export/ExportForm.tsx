@@ -15,15 +15,16 @@ import { formatName } from "./formats";
 type Result = components["schemas"]["ExportReport"] & { downloaded?: boolean };
 
 export function ExportForm() {
-  const { labeled, boxes, states } = useStatus();
+  const { labeled, boxes, states, tiles = 0 } = useStatus();
   const formats = useFormats();
   const [format, setFormat] = useState("yolo");
   const [modelLabels, setModelLabels] = useState(false);
+  const [inTiles, setInTiles] = useState(false);
   const [link, setLink] = useState(false);
   const [typed, setTyped] = useState("");
   const suggested = `${format}-${labeled}-images`;
   const task = useTask<Result>();
-  const body = { format, model_labels: modelLabels };
+  const body = { format, model_labels: modelLabels, tiles: inTiles };
   const toZip = () =>
     task.mutate(async ({ query }) => {
       const packed = await answer(api.POST("/api/downloads/export", { params: { query }, body }));
@@ -49,6 +50,11 @@ export function ExportForm() {
       <Choice label="Include the model’s labels" checked={modelLabels} onChange={setModelLabels}>
         For images that nobody has finished. Each such box is marked by its score.
       </Choice>
+      {tiles > 0 && (
+        <Choice label="Keep the tiles" checked={inTiles} onChange={setInTiles}>
+          Otherwise, an image whose tiles are all done is written whole.
+        </Choice>
+      )}
       <div className="row end">
         <label className="field grow">
           Format

@@ -25,7 +25,7 @@ export function DropZone({ onFiles }: Props) {
     <section className={`card drop-zone ${over ? "over" : ""}`}>
       <Upload />
       <h3>Drop a folder, a zip or files</h3>
-      <p className="muted">They are copied into the project.</p>
+      <p className="muted">Images and videos are copied into the project.</p>
       <div className="row">
         <Picker label="Pick a folder" folder onFiles={onFiles} />
         <Picker label="Pick files or a zip" onFiles={onFiles} />

@@ -1,11 +1,18 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CornerLeftUp, FileArchive, Folder } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { answer, api } from "../api/client";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 
-export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }) {
+interface Props {
+  onChoose: (path: string) => void;
+  /** For another use than adding: the button's text, and what stands above the folders. */
+  action?: string;
+  children?: ReactNode;
+}
+
+export function FolderBrowser({ onChoose, action, children }: Props) {
   const [path, setPath] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const { data: folder, error } = useQuery({
@@ -22,8 +29,13 @@ export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }
   const inside = (name: string) => `${folder?.path.replace(/[/\\]$/, "")}/${name}`;
   return (
     <section className="card folder-browser">
-      <h3>Use a folder on this computer</h3>
-      <p className="muted">The images stay where they are, and are never changed.</p>
+      {children ?? (
+        <>
+          {" "}
+          <h3>Use a folder on this computer</h3>
+          <p className="muted">The images stay where they are, and are never changed.</p>
+        </>
+      )}
       <form
         className="row"
         onSubmit={(event) => {
@@ -73,7 +85,7 @@ export function FolderBrowser({ onChoose }: { onChoose: (path: string) => void }
           {folder && `${count(folder.files, "file")}, ${count(folder.folders.length, "folder")}`}
         </span>
         <button className="primary" disabled={!shown.trim()} onClick={() => onChoose(shown.trim())}>
-          Add this {/\.zip$/i.test(shown.trim()) ? "zip" : "folder"}
+          {action ?? `Add this ${/\.zip$/i.test(shown.trim()) ? "zip" : "folder"}`}
         </button>
       </div>
     </section>

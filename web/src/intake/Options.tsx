@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { AddOptions } from "../api/types";
 import { Choice } from "../ui/Choice";
+import { CuttingOptions } from "./CuttingOptions";
 
 interface Props {
   options: AddOptions;
@@ -37,6 +38,7 @@ export function Options({ options, onChange, children }: Props) {
         A listed image without boxes holds nothing.
       </Choice>
       {children}
+      <CuttingOptions options={options} set={set} />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { useConnection } from "../api/status";
 import { AutoLabelPage } from "../autolabel/AutoLabelPage";
 import { EditorPage } from "../editor/EditorPage";
 import { ExportDialog } from "../export/ExportDialog";
+import { HealthPage } from "../health/HealthPage";
 import { AddPage } from "../intake/AddPage";
 import { SaveProblems } from "../saving/SaveProblems";
 import { TrainingPage } from "../training/TrainingPage";
@@ -37,6 +38,7 @@ export function App() {
         <Route path="/label/:id">{({ id }) => <EditorPage id={Number(id)} />}</Route>
         <Route path="/auto/:tab?">{({ tab }) => <AutoLabelPage tab={tab} />}</Route>
         <Route path="/training" component={TrainingPage} />
+        <Route path="/data" component={HealthPage} />
         <Redirect to="/" replace />
       </Switch>
       <ExportDialog />

@@ -4,6 +4,7 @@ import { useStatus } from "../api/status";
 import { Banner } from "../ui/Banner";
 
 const WORK: Record<string, string> = {
+  compare: "Comparing images",
   embed: "Mapping",
   index: "Indexing",
   prelabel: "Pre-labeling",

@@ -1,0 +1,19 @@
+import { useQuery } from "@tanstack/react-query";
+import { answer, api } from "./client";
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Duplicates = Schemas["Duplicates"];
+export type FileProblem = Schemas["FileProblem"];
+export type Shares = Schemas["Shares"];
+export type SplitSizes = Schemas["SplitReport"]["sizes"];
+
+export const useDuplicates = () =>
+  useQuery({ queryKey: ["health", "copies"], queryFn: () => answer(api.GET("/api/duplicates")) });
+
+export const useSplitSizes = () =>
+  useQuery({ queryKey: ["health", "splits"], queryFn: () => answer(api.GET("/api/splits")) });
+
+export const useFileProblems = () =>
+  useQuery({ queryKey: ["health", "files"], queryFn: () => answer(api.GET("/api/file-problems")) });

@@ -1,0 +1,71 @@
+import { useMutation } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { answer, api } from "../api/client";
+import { useDuplicates } from "../api/health";
+import { Card } from "../training/Card";
+import { count, number } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { Group } from "./Group";
+import { Verdict } from "./Verdict";
+
+const PAGE = 24;
+
+export function DuplicateCard() {
+  const { data: report, error } = useDuplicates();
+  const [shown, setShown] = useState(PAGE);
+  const compare = useMutation({ mutationFn: () => answer(api.POST("/api/duplicates/compare")) });
+  const fix = useMutation({ mutationFn: () => answer(api.POST("/api/duplicates/fix-leaks")) });
+  const { groups = [], waiting = 0, leaked: { val = 0, test = 0 } = {} } = report ?? {};
+  const { mutate } = compare;
+  useEffect(() => {
+    if (waiting) mutate();
+  }, [waiting, mutate]);
+  const held = [test && count(test, "test image"), val && count(val, "validation image")];
+  const exact = groups.filter((group) => group.exact).length;
+  return (
+    <Card title="Duplicates" wide>
+      <Problem error={error ?? compare.error ?? fix.error} />
+      {!error && (!report || waiting > 0) && (
+        <Verdict
+          mood="busy"
+          title="Looking for resized and recompressed copies…"
+          detail={waiting ? `${count(waiting, "image")} to go.` : ""}
+        />
+      )}
+      {val + test > 0 && (
+        <Verdict
+          mood="bad"
+          title={`${held.filter(Boolean).join(" and ")} ${val + test > 1 ? "have" : "has"} a copy in another split.`}
+          detail="That flatters a model. The fix moves them to the split of their copy."
+        >
+          <button
+            className="primary"
+            disabled={waiting > 0 || fix.isPending}
+            onClick={() => fix.mutate()}
+          >
+            Fix the leaks
+          </button>
+        </Verdict>
+      )}
+      {report && !waiting && val + test === 0 && (
+        <Verdict
+          mood="good"
+          title={groups.length ? "No picture is in two splits." : "No image has a copy."}
+          detail={fix.data && `Moved ${count(fix.data.moved, "image")}.`}
+        />
+      )}
+      {groups.length > 0 && (
+        <p className="muted">
+          {count(groups.length, "group")}: {number(exact)} of identical files,{" "}
+          {number(groups.length - exact)} of near copies.
+        </p>
+      )}
+      <ul className="copy-groups" aria-label="Groups of duplicates">
+        {groups.slice(0, shown).map((group) => (
+          <Group key={group.images[0]!.id} group={group} />
+        ))}
+      </ul>
+      {groups.length > shown && <button onClick={() => setShown(shown + PAGE)}>Show more</button>}
+    </Card>
+  );
+}

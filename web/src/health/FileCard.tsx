@@ -1,0 +1,64 @@
+import { useMutation } from "@tanstack/react-query";
+import { FolderSearch, RefreshCw } from "lucide-react";
+import { useEffect, useState } from "react";
+import { answer, api } from "../api/client";
+import { useFileProblems } from "../api/health";
+import { queryClient } from "../api/queries";
+import { Card } from "../training/Card";
+import { count, number } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { RelinkDialog } from "./RelinkDialog";
+import { Verdict } from "./Verdict";
+
+const MAX_LISTED = 100;
+
+export function FileCard() {
+  const { data: problems = [], error } = useFileProblems();
+  const [relinking, setRelinking] = useState(false);
+  const check = useMutation({
+    mutationFn: () => answer(api.POST("/api/file-problems/check")),
+    onSuccess: (found) => queryClient.setQueryData(["health", "files"], found),
+  });
+  const { mutate } = check;
+  useEffect(() => mutate(), [mutate]);
+  const again = (
+    <button disabled={check.isPending} onClick={() => mutate()}>
+      <RefreshCw /> Check again
+    </button>
+  );
+  return (
+    <Card title="Source files" tools={again} wide>
+      <Problem error={check.error ?? error} />
+      {problems.length ? (
+        <>
+          <Verdict
+            mood="bad"
+            title={`${count(problems.length, "file has", "files have")} changed or gone.`}
+            detail="The labels are kept. To use a file as it is now, add it again."
+          >
+            <button className="primary" onClick={() => setRelinking(true)}>
+              <FolderSearch /> Find moved files
+            </button>
+          </Verdict>
+          {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
+          <ul className="file-problems" aria-label="Files" tabIndex={0}>
+            {problems.slice(0, MAX_LISTED).map(({ id, kind, path, problem }) => (
+              <li key={`${kind} ${id}`} className="row">
+                <span className="grow">{path}</span>
+                <span className="muted">{problem}</span>
+              </li>
+            ))}
+            {problems.length > MAX_LISTED && (
+              <li>And {number(problems.length - MAX_LISTED)} more.</li>
+            )}
+          </ul>
+        </>
+      ) : check.isSuccess ? (
+        <Verdict mood="good" title="Every file is in its place, and unchanged." />
+      ) : (
+        !check.error && <Verdict mood="busy" title="Checking the files…" />
+      )}
+      {relinking && <RelinkDialog onClose={() => setRelinking(false)} />}
+    </Card>
+  );
+}
