@@ -54,7 +54,10 @@ def test_odd_names_junk_and_bad_files_in_one_folder(empty_project, tmp_path):
 
     report = empty_project.add(folder)
     assert (report.added, report.labeled) == (6, 6)
-    assert [note.path for note in report.notes] == [str(folder / "empty.jpg")]
+    assert [note.path for note in report.notes] == [
+        str(folder / "empty.jpg"),
+        str(folder / "x.txt"),
+    ]
     assert {shown(empty_project, key).size for key in range(1, 7)} == {(320, 240)}
     empty_project.export("yolo", tmp_path / "out")
     with Project(tmp_path / "again") as again:

@@ -80,7 +80,7 @@ def test_a_bad_video_is_named_and_the_rest_added(project, clip):
 def test_the_real_video_yields_frames(project, data):
     project.add(data / "video")
     seconds = [card.frame.seconds for card in project.labels.cards()]
-    assert 10 < len(seconds) < 31, "cars pass, and between them the road is empty"
+    assert 12 < len(seconds) < 25, "cars pass, and between them the road is empty"
     assert seconds[-1] > 25
 
 

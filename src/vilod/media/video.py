@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
+from vilod.core.arrays import Array, Bools
 from vilod.core.errors import ImageError
 from vilod.core.progress import Progress, silent
 from vilod.media.decoding import MAX_PIXELS
@@ -98,11 +99,20 @@ def distinct(frames: Iterable[Frame], change: float = 0) -> Iterator[Frame]:
         factor = math.ceil(max(frame.image.size) / COMPARED_SIDE)
         pixels = np.asarray(frame.image.reduce(factor), np.int16)
         if last is not None and last.shape == pixels.shape:
-            changed = np.abs(pixels - last).max(axis=2) > NOTICEABLE
+            changed = _unexplained(pixels, last) | _unexplained(last, pixels)
             if changed.sum() <= max(STRAY_PIXELS, change * changed.size):
                 continue
         last = pixels
         yield frame
+
+
+def _unexplained(pixels: Array, other: Array) -> Bools:
+    """Where a pixel is unlike all those around its place in `other`. A camera's tremor is not."""
+    from scipy.ndimage import maximum_filter, minimum_filter
+
+    low, high = (bound(other, (3, 3, 1)) for bound in (minimum_filter, maximum_filter))
+    outside: Bools = np.maximum(low - pixels, pixels - high).max(axis=2) > NOTICEABLE
+    return outside[1:-1, 1:-1]
 
 
 def _upright(frame: "VideoFrame", pixel_aspect: float) -> Image.Image:

@@ -68,9 +68,16 @@ def sketch_some(
     return len(waiting) > len(rows)
 
 
-def copies(workspace: Workspace, session: Session) -> list[list[Picture]]:
-    """The groups of two or more pictures that are the same, as far as they have been compared."""
-    return _groups(workspace, session, _pictures(workspace, session))
+def copy_numbers(workspace: Workspace) -> dict[int, int]:
+    """For each image that has a duplicate among those compared, the number of its group."""
+    with workspace.db.read() as session:
+        groups = _groups(workspace, session, _pictures(workspace, session))
+    return {
+        row.id: number
+        for number, group in enumerate(groups)
+        for picture in group
+        for row in picture.rows
+    }
 
 
 def read_duplicates(workspace: Workspace) -> DuplicateReport:

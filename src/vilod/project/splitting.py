@@ -11,8 +11,9 @@ from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import Split
 from vilod.project.classes import ClassTable
-from vilod.project.duplicates import SPLITS, copies
+from vilod.project.duplicates import SPLITS, copy_numbers
 from vilod.project.health_records import Shares, SplitReport, SplitSize
+from vilod.project.import_files import image_rows
 from vilod.project.originals import kinship, originals_by_key
 from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ImageRow, ModelRow
@@ -32,6 +33,7 @@ def make_splits(workspace: Workspace, wanted: Shares, dry_run: bool = False) -> 
         raise VilodError("Validation and test must leave a share for the pool: 0.1 means 10%.")
     shares = np.array([1 - wanted.val - wanted.test, wanted.val, wanted.test])
     seed = workspace.settings().seed if wanted.seed is None else wanted.seed
+    same = copy_numbers(workspace)
     with workspace.db.write() as session:
         # In the order of their content, so that names and the order of adding play no part.
         query = select(ImageRow).filter_by(project_id=workspace.id)
@@ -45,9 +47,6 @@ def make_splits(workspace: Workspace, wanted: Shares, dry_run: bool = False) -> 
             notes.append("No image is done, so the shares are of all images, whatever they show.")
 
         pieces = kinship(images, shares[shares > 0].min() * len(images))
-        same = {
-            r.id: n for n, g in enumerate(copies(workspace, session)) for p in g for r in p.rows
-        }
         links = sharing(pieces.tolist()), sharing([same.get(image.id) for image in images])
         groups = connected(len(images), *links)
         sides = np.array([0 if wanted.anew else SPLITS.index(image.split) for image in images])
@@ -73,12 +72,12 @@ def fix_leaks(workspace: Workspace) -> SplitReport:
 
     The other way round, a test would count a picture twice, and one that a model may know.
     """
+    same = copy_numbers(workspace)
     with workspace.db.write() as session:
-        moves = []
-        for group in copies(workspace, session):
-            rows = [row for picture in group for row in picture.rows]
-            lowest = min((row.split for row in rows), key=SPLITS.index)
-            moves += [(row, lowest) for row in rows]
+        copies = [row for row in image_rows(workspace, session).values() if row.id in same]
+        copies.sort(key=lambda row: SPLITS.index(row.split))
+        lowest: dict[int, Split] = {}
+        moves = [(row, lowest.setdefault(same[row.id], row.split)) for row in copies]
         moved = _move(workspace, session, moves, [])
         return SplitReport(sizes=_sizes(workspace, session), moved=moved, notes=[])
 
