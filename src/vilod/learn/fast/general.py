@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import log_expit, logit
 
 from vilod.core import boxes as geometry
-from vilod.core.arrays import Floats, Ints
+from vilod.core.arrays import Floats, Ints, unit_rows
 from vilod.core.detections import Labels
 from vilod.core.parallel import each
 from vilod.core.progress import Progress
@@ -19,8 +19,12 @@ from vilod.learn.fast.folds import FOLDS, NO_FOLD
 from vilod.learn.threads import one_blas_thread
 from vilod.models.features import Proposals
 
-PRIOR = np.array([0.3, 0.4, 1.0, 0.6, -0.4, 0.3])
+PRIOR = np.array([0.3, 0.4, 1.0, 0.6, -0.4, 0.3, 0.7])
 """The scorer's bias, and its weight for each cue, until labels say otherwise."""
+CONTEXT_PRIOR = np.array([2.5, -2.5, -1.0, 0.6, 0.7, 0.3])
+"""Its boxes are seldom doubled and easy to class, so an overlap or an unsure class says much."""
+AKIN = 0.6
+"""The cosine to a class's mean look below which a box is the stranger the less it has."""
 CLASS_FREEDOM = 10.0
 OBJECT_FREEDOM = 3.0
 
@@ -46,6 +50,8 @@ class General:
     kinds: Floats
     objects: Floats
     """Tells the project's objects from whatever else the detector finds."""
+    centres: Floats
+    """Each class's mean look. It tells against things that no labelled image showed."""
 
     @classmethod
     def fit(cls, offers: Sequence[Offer]) -> Self:
@@ -61,7 +67,9 @@ class General:
         ]
         known = matched | np.concatenate(background)
         targets = matched[known].astype(np.int64)
-        return cls(kinds, linear.fit_classifier(looks[known], targets, 2, OBJECT_FREEDOM))
+        objects = linear.fit_classifier(looks[known], targets, 2, OBJECT_FREEDOM)
+        members = (np.arange(count)[:, None] == classes[matched]).astype(np.float32)
+        return cls(kinds, objects, unit_rows(members @ unit_rows(looks[matched])))
 
     def candidates(self, proposals: Proposals, size: tuple[int, int]) -> Candidates:
         objectness = np.clip(proposals.objectness, 1e-4, 1 - 1e-4)
@@ -69,7 +77,10 @@ class General:
         cues = logit(objectness), np.log(objectness), log_expit(ours), np.log(proposals.familiarity)
         extent = np.log(geometry.areas(proposals.boxes) + 1e-4) / 2 + 1
         opinions = linear.logits(self.kinds, proposals.looks)[:, None]
-        return Candidates(in_pixels(proposals, size), opinions, np.column_stack([*cues, extent]))
+        likeness = (unit_rows(proposals.looks) @ self.centres.T).max(axis=1)
+        kinship = np.clip(10 * (likeness - AKIN), -4, 0)
+        columns = np.column_stack([*cues, extent, kinship])
+        return Candidates(in_pixels(proposals, size), opinions, columns)
 
 
 def train(

@@ -35,7 +35,7 @@ class FastLearner:
 
         if plan.general_is_useful(examples, before, progress):
             frozen, held_out["general"] = general.train(examples, dealt, progress)
-            sources["general"] = Source.prior(1, general.PRIOR, SAME_BOX)
+            sources["general"] = Source.prior(1, general.PRIOR, SAME_BOX, general.CONTEXT_PRIOR)
 
         if frozen is None or not plan.general_is_enough(examples, held_out["general"], before):
             from vilod.learn.dense import source, training

@@ -43,9 +43,11 @@ class Source:
     """The IoU from which two of its boxes of one class are one object."""
 
     @classmethod
-    def prior(cls, opinions: int, own: Floats, same_object: float) -> Self:
+    def prior(
+        cls, opinions: int, own: Floats, same_object: float, context: Floats = CONTEXT_PRIOR
+    ) -> Self:
         trust = np.full(opinions, 1 / opinions)
-        return cls(trust, own, np.append(own, CONTEXT_PRIOR), np.array(same_object))
+        return cls(trust, own, np.append(own, context), np.array(same_object))
 
 
 @dataclass(frozen=True)
