@@ -69,11 +69,13 @@ def make_set(work: Path, format: str, classes: list[str], crops: Sequence[Export
 
 def time_vilod(format: str, source: Path, run: Path) -> dict[str, Any]:
     with Project(run / "project") as project:
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         project.add(source)
-        imported = time.perf_counter()
+        imported, cpu_imported = time.perf_counter(), time.process_time()
         report = project.export(format, run / "out")
         seconds = {"import": imported - start, "export": time.perf_counter() - imported}
+        seconds["import CPU"] = cpu_imported - cpu_start
+        seconds["export CPU"] = time.process_time() - cpu_imported
     return seconds | {"images": report.images, "boxes": report.boxes}
 
 
@@ -115,7 +117,7 @@ def fresh(work: Path) -> Iterator[Path]:
 
 def measure(options: argparse.Namespace, work: Path, database: str | None) -> Iterator[str]:
     classes, crops = make_crops(options.data, work, max(options.images, options.large))
-    for format in COMPARED:
+    for format in options.formats:
         ours = {}
         for count in filter(None, (options.images, options.large)):
             source = make_set(work, format, classes, crops[:count])
@@ -126,6 +128,7 @@ def measure(options: argparse.Namespace, work: Path, database: str | None) -> It
                 count,
                 sum(len(c.boxes) for c in crops[:count]),
             )
+            print(f"vilod: {own}, load {os.getloadavg()[0]:.1f}", file=sys.stderr)
             what = f"{format}, {count:,} images, {own['boxes']:,} boxes"
             if count != options.images:
                 for step in STEPS:
@@ -135,7 +138,7 @@ def measure(options: argparse.Namespace, work: Path, database: str | None) -> It
                 with fresh(work) as run:
                     peer = time_peer(options.fiftyone_python, database, format, source, run)
                 assert (peer["images"], peer["boxes"]) == (own["images"], own["boxes"])
-                print(f"FiftyOne: {peer}", file=sys.stderr)
+                print(f"FiftyOne: {peer}, load {os.getloadavg()[0]:.1f}", file=sys.stderr)
                 for step in STEPS:
                     times = f"{own[step]:.1f} s | {peer[step]:.1f} s"
                     ratio = peer[step] / own[step]
@@ -150,6 +153,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of data sets")
     parser.add_argument("--fiftyone-python", type=Path, help="a Python that has FiftyOne")
     parser.add_argument("--mongod", type=Path, default=Path("mongod"), help="for FiftyOne")
+    parser.add_argument("--formats", nargs="+", choices=COMPARED, default=COMPARED)
     parser.add_argument("--images", type=int, default=10_000)
     parser.add_argument("--large", type=int, default=100_000, help="0 leaves this run out")
     options = parser.parse_args()
@@ -160,7 +164,6 @@ def main() -> None:
         print("| set | step | vilod | FiftyOne | vilod is |\n|---|---|---|---|---|")
         for row in measure(options, work, database):
             print(row, flush=True)
-    print(f"Load over the last five minutes: {os.getloadavg()[1]:.1f}", file=sys.stderr)
 
 
 if __name__ == "__main__":
