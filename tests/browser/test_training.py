@@ -60,7 +60,7 @@ def test_balanced_work_picks_images_from_the_charts(page, server, animals):
     confidence = model.get_by_role("list", name="Confidence by class")
     balance = model.get_by_role("list", name="Class balance")
 
-    button(page, "Budget and retraining").click()
+    button(page, "Round settings").click()
     page.get_by_label("Images per round").fill("3")
     page.get_by_label("By button").check()
     expect_accessible(page)

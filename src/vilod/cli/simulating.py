@@ -39,10 +39,11 @@ def simulate(
 ) -> None:
     """Compare strategies, with a data set's labels standing in for you. Run it again to resume."""
     from vilod.project.project import absolute
+    from vilod.project.simulation_records import SIMULATIONS
     from vilod.simulation import study
 
     source = absolute(dataset).resolve()
-    out = out or project / "simulations" / source.name
+    out = out or project / SIMULATIONS / source.name
     with progress_display() as progress:
         result = study.simulate(
             source,

@@ -14,6 +14,7 @@ from vilod.project import backups, training
 from vilod.project.arranging import Arranger
 from vilod.project.atlas import Atlas
 from vilod.project.background import Background
+from vilod.project.baselines import Baseline, baselines_in, own_baselines
 from vilod.project.browsing import Browsing
 from vilod.project.bulk import Bulk
 from vilod.project.classes import Classes
@@ -204,6 +205,10 @@ class Project:
     def training_report(self) -> TrainingReport:
         """The learning curve, the confusion matrix, and whether more labeling still helps."""
         return read_report(self.library)
+
+    def baselines(self, source: Location | None = None) -> list[Baseline]:
+        """The learning curves of another project or a simulation; by default, of its own ones."""
+        return own_baselines(self.folder) if source is None else baselines_in(absolute(source))
 
     def predict(
         self, folder: Location, out: Location, *, min_score: float | None = None

@@ -2,6 +2,10 @@
 
 from vilod.project.records import Record
 
+RESULTS = "simulation.json"
+SIMULATIONS = "simulations"
+"""Where a project keeps them, each in a folder."""
+
 
 class Step(Record):
     """A run after one round. Images, boxes and seconds count from its start."""

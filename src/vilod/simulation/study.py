@@ -13,7 +13,7 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.project.project import Location, Project, absolute
 from vilod.project.records import Record
-from vilod.project.simulation_records import Run, Simulation
+from vilod.project.simulation_records import RESULTS, Run, Simulation
 from vilod.select.registry import strategy_named
 from vilod.simulation.curves import curves
 from vilod.simulation.plan import Plan
@@ -23,7 +23,7 @@ from vilod.simulation.stand_in import StandIn, copy_labels
 from vilod.store.cache import replacing
 from vilod.store.database import FILE_NAME
 
-RESULTS, REPORT, WORK = "simulation.json", "report.html", "vilod-work"
+REPORT, WORK = "report.html", "vilod-work"
 
 
 class _Terms(Record):

@@ -652,6 +652,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/baselines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Baselines
+         * @description `source` is a folder on the server's disk.
+         */
+        get: operations["get_baselines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/train": {
         parameters: {
             query?: never;
@@ -1239,6 +1259,24 @@ export interface components {
             earlier: number;
             /** Current */
             current: number;
+        };
+        /** Baseline */
+        Baseline: {
+            /** Name */
+            name: string;
+            /** About */
+            about: string;
+            /** Points */
+            points: components["schemas"]["BaselinePoint"][];
+        };
+        /** BaselinePoint */
+        BaselinePoint: {
+            /** Images */
+            images: number;
+            /** Metrics */
+            metrics: {
+                [key: string]: number;
+            };
         };
         /** Body_upload_files */
         Body_upload_files: {
@@ -1970,6 +2008,20 @@ export interface components {
             batch_size?: number | null;
             /** Auto Train */
             auto_train?: boolean | null;
+            /** Strategy */
+            strategy?: string | null;
+            /** Random Share */
+            random_share?: number | null;
+            /** Clusters */
+            clusters?: number | null;
+            /** Per Cluster */
+            per_cluster?: number | null;
+            /** Aggregate */
+            aggregate?: string | null;
+            /** Favour Rare */
+            favour_rare?: boolean | null;
+            /** Shortlist */
+            shortlist?: number | null;
         };
         /** Shares */
         Shares: {
@@ -3375,6 +3427,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TrainingReport"];
+                };
+            };
+        };
+    };
+    get_baselines: {
+        parameters: {
+            query?: {
+                source?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Baseline"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
                 };
             };
         };

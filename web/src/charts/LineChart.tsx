@@ -16,7 +16,7 @@ export interface Point {
 export interface Series {
   name: string;
   colour: string;
-  dashed?: boolean;
+  dotted?: boolean;
   points: Point[];
 }
 
@@ -64,11 +64,11 @@ export function LineChart({ title, series, unit, xMax, yMax }: Props) {
   return (
     <figure className="line-chart" aria-label={title}>
       <figcaption className="row">
-        {series.map(({ name, colour, dashed, points }) => {
+        {series.map(({ name, colour, dotted, points }) => {
           const point = points.findLast((one) => one.x === at);
           return (
             <span key={name} className="row key">
-              <i style={{ borderColor: colour, borderStyle: dashed ? "dashed" : "solid" }} />
+              <i style={{ borderColor: colour, borderStyle: dotted ? "dotted" : "solid" }} />
               {name} {point && <strong>{reading(point)}</strong>}
             </span>
           );
@@ -100,12 +100,13 @@ export function LineChart({ title, series, unit, xMax, yMax }: Props) {
               {pointed !== undefined && (
                 <line className="rule" x1={x(pointed)} x2={x(pointed)} y1={MARGIN.top} y2={y(0)} />
               )}
-              {series.map(({ name, colour, dashed, points }) => (
+              {series.map(({ name, colour, dotted, points }) => (
                 <g key={name} style={{ color: colour }}>
                   <path className="band" d={area(across, edge(-1), edge(1))(points) ?? ""} />
                   <path
                     className="line"
-                    strokeDasharray={dashed ? "5 3" : undefined}
+                    strokeLinecap="round"
+                    strokeDasharray={dotted ? "1 5" : undefined}
                     d={line(across, edge(0))(points) ?? ""}
                   />
                   {points

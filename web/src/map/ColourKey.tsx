@@ -1,6 +1,7 @@
 import { LoaderCircle } from "lucide-react";
 import { useMemo } from "react";
 import { useClasses } from "../api/queries";
+import { useUtility } from "../api/strategies";
 import type { MapPoints } from "../api/types";
 import { classColour } from "../classes/colours";
 import { useMapOptions } from "../navigation/options";
@@ -16,6 +17,7 @@ const MOST_CLASSES = 8;
 export function ColourKey({ points }: { points: MapPoints }) {
   const { colouring } = useMapOptions();
   const { busy, redraw, cluster } = useArranging();
+  const utility = useUtility(colouring === "utility").data;
   const scored = points.confidence.some((value) => value !== null);
   return (
     <div className="colour-key">
@@ -37,25 +39,35 @@ export function ColourKey({ points }: { points: MapPoints }) {
             lie close together. Drag around some to select them.
           </p>
         )
+      ) : colouring === "utility" ? (
+        utility ? (
+          <Ramp low="Least" high={`Most wanted by ${utility.strategy}`} />
+        ) : (
+          <p className="floating">The colours come with the first suggestions.</p>
+        )
       ) : !scored ? (
         <p className="floating">The colours come with the first model. Label a few images.</p>
       ) : colouring === "predicted" ? (
         <PredictedClasses points={points} />
       ) : (
-        <p className="row floating">
-          Sure
-          <span className="ramp">
-            {UNCERTAINTY.map((background) => (
-              <span key={background} style={{ background }} />
-            ))}
-          </span>
-          Unsure
-        </p>
+        <Ramp low="Sure" high="Unsure" />
       )}
       <Problem error={redraw.error ?? cluster.error} />
     </div>
   );
 }
+
+const Ramp = ({ low, high }: { low: string; high: string }) => (
+  <p className="row floating">
+    {low}
+    <span className="ramp">
+      {UNCERTAINTY.map((background) => (
+        <span key={background} style={{ background }} />
+      ))}
+    </span>
+    {high}
+  </p>
+);
 
 /** The ids that share each value of a column, the largest group first. */
 function useGroups(ids: number[], column: (number | null)[]) {

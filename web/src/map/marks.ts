@@ -1,3 +1,4 @@
+import type { Utility } from "../api/strategies";
 import type { MapPoints } from "../api/types";
 import { classColour } from "../classes/colours";
 import type { Colouring } from "../navigation/options";
@@ -48,6 +49,7 @@ const PAINTS = {
   label: ["class_id", classColour],
   predicted: ["predicted_id", classColour],
   uncertainty: ["confidence", confidenceColour],
+  utility: ["utility", (rank: number) => confidenceColour(1 - rank)],
   cluster: ["cluster", clusterColour],
 } as const;
 
@@ -57,14 +59,16 @@ export function dotsOf(
   colouring: Colouring,
   hidden: ReadonlySet<string>,
   matching?: number[],
+  utility?: Utility | null,
 ): Dot[] {
+  const ranks = new Map(utility?.id.map((id, index) => [id, utility.value[index]]));
   const [column, paint] = PAINTS[colouring];
   const wanted = matching && new Set(matching);
   const layers = new Map(Object.keys(LAYERS).map((layer) => [layer, [] as Dot[]]));
   points.id.forEach((id, index) => {
     const layer = layerOf(points, index);
     if (hidden.has(layer)) return;
-    const value = points[column][index] ?? null;
+    const value = (column === "utility" ? ranks.get(id) : points[column][index]) ?? null;
     const plain = colouring === "label" ? LAYERS[layer].colour : GREY;
     const colour = value === null ? plain : paint(value);
     const [x, y] = [points.x[index]!, points.y[index]!];

@@ -8,6 +8,7 @@ export const COLOURINGS = {
   label: "Your labels",
   predicted: "Predicted class",
   uncertainty: "Uncertainty",
+  utility: "Utility",
   cluster: "Cluster",
 };
 export type Colouring = keyof typeof COLOURINGS;

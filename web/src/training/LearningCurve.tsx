@@ -1,6 +1,8 @@
 import type { TrainingReport } from "../api/training";
 import { LineChart, type Point } from "../charts/LineChart";
 import { classColour } from "../classes/colours";
+import { Problem } from "../ui/Problem";
+import { BaselinePicker, useBaseline } from "./BaselinePicker";
 import { Card, Note, TOO_FEW } from "./Card";
 import { ClassSelect, useFocus } from "./ClassSelect";
 import { ALL_METRICS, METRICS } from "./Figures";
@@ -26,6 +28,11 @@ export function LearningCurve({ report: { versions, rounds } }: { report: Traini
       mark,
     });
   }
+  const { baseline, error } = useBaseline();
+  const theirs = (focus ? [] : (baseline?.points ?? [])).flatMap(({ images, metrics }) =>
+    metric in metrics ? [{ x: images, y: metrics[metric]!, mark: "" }] : [],
+  );
+  const dotted = { name: baseline?.name ?? "", colour: "var(--muted)", dotted: true };
   const tools = (
     <>
       <select aria-label="Metric" value={metric} onChange={(e) => chooseMetric(e.target.value)}>
@@ -36,19 +43,24 @@ export function LearningCurve({ report: { versions, rounds } }: { report: Traini
         ))}
       </select>
       <ClassSelect label="Class of the learning curve" none="All classes" />
+      <BaselinePicker />
     </>
   );
   return (
     <Card title="Across rounds" tools={tools}>
       <p className="muted job-line row">
-        A dot is a round’s last model. The band is one standard error either way.
+        A dot is a round’s last model. The band is one standard error either way.{" "}
+        {baseline &&
+          (theirs.length ? `Dotted: ${baseline.about}` : "The baseline lacks this curve.")}
       </p>
+      <Problem error={error} />
       {points.size ? (
         <LineChart
           title="Learning curve"
           unit="labelled images"
           yMax={1}
           series={[
+            ...(theirs.length ? [{ ...dotted, points: theirs }] : []),
             {
               name: METRICS[metric].name + (focus ? ` of ${focus.name}` : ""),
               colour: focus ? classColour(focus.id) : "var(--accent)",

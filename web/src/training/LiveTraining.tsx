@@ -73,7 +73,7 @@ function Curves({ curve, final }: { curve: Checkpoint[]; final?: number }) {
         xMax={steps}
         series={[
           { name: "Box loss", colour: "var(--accent)", points: loss("box_loss") },
-          { name: "Class loss", colour: "var(--second)", dashed: true, points: loss("class_loss") },
+          { name: "Class loss", colour: "var(--second)", dotted: true, points: loss("class_loss") },
         ]}
       />
       <LineChart

@@ -2,6 +2,7 @@ import { Images, TriangleAlert } from "lucide-react";
 import { useStatus } from "../api/status";
 import { ImageList } from "../images/ImageList";
 import { Notice } from "../images/Notice";
+import { SuggestHere } from "../images/SuggestHere";
 import { useFiltered, useListIds } from "../navigation/lists";
 import { useMapOptions } from "../navigation/options";
 import { type ListName, LISTS, usePlace } from "../navigation/place";
@@ -43,6 +44,7 @@ export function ImagePanel({ onPoint }: { onPoint: (id: number | undefined) => v
       <div className="list-body">
         {ids?.length ? (
           <ImageList key={memory} ids={ids} memory={memory} onPoint={onPoint}>
+            {(list === "selection" || (list === "all" && filtered)) && <SuggestHere ids={ids} />}
             {list === "selection" && (
               <button className="quiet" onClick={() => select([])}>
                 Clear selection

@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import { useFound, useHeat } from "../api/atlas";
 import { useMapPoints } from "../api/queries";
 import { useStatus } from "../api/status";
+import { useUtility } from "../api/strategies";
 import type { MapPoints } from "../api/types";
 import { useImageActions } from "../images/actions";
 import { ColourKey } from "../map/ColourKey";
@@ -42,9 +43,10 @@ function DataView({ points, highlight }: { points: MapPoints; highlight?: number
   const heated = hasHeat && !hidden.has("heat");
   const heat = useHeat(heatMode, heated);
   const matching = useFound(filter).data?.id;
+  const utility = useUtility(colouring === "utility").data;
   const dots = useMemo(
-    () => dotsOf(points, colouring, hidden, matching),
-    [points, colouring, hidden, matching],
+    () => dotsOf(points, colouring, hidden, matching, utility),
+    [points, colouring, hidden, matching, utility],
   );
   return (
     <>

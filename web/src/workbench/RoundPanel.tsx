@@ -1,12 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { Settings2, Shuffle } from "lucide-react";
 import { useState } from "react";
-import { answer, api } from "../api/client";
 import { useSuggestions } from "../api/queries";
 import { useStatus } from "../api/status";
+import { useSettings, useSuggesting } from "../api/strategies";
 import { useRound } from "../api/training";
-import { usePlace } from "../navigation/place";
-import { isUnderWay } from "../shell/jobs";
 import { RoundImages } from "../training/RoundImages";
 import { RoundSettings } from "../training/RoundSettings";
 import { count, number } from "../ui/format";
@@ -15,18 +12,12 @@ import { Problem } from "../ui/Problem";
 import "../training/round.css";
 
 export function RoundPanel() {
-  const { round: started, labeled, images, boxes, unreadable, jobs, states } = useStatus();
+  const { round: started, labeled, images, boxes, unreadable, states } = useStatus();
   const { data: round, error } = useRound();
   const batchError = useSuggestions().error;
-  const { list, showList } = usePlace();
   const [adjusting, setAdjusting] = useState(false);
-  const suggest = useMutation({
-    mutationFn: () => answer(api.POST("/api/suggestions", { body: {} })),
-    onSuccess: () => list !== "suggested" && showList("suggested"),
-  });
-  const busy =
-    suggest.isPending ||
-    jobs.some((job) => ["suggest", "round"].includes(job.kind) && isUnderWay(job));
+  const { suggest, busy, error: refusal } = useSuggesting();
+  const settings = useSettings().data;
   const done = round?.image_ids.length ?? 0;
   // The last round of a project is as long as the images that are left.
   const goal = Math.min(round?.budget ?? 0, done + states.unlabeled + states.draft);
@@ -39,13 +30,13 @@ export function RoundPanel() {
           icon={Shuffle}
           label="Suggest new batch"
           title="End this round now, and suggest a new batch"
-          disabled={busy || !started}
-          onClick={() => suggest.mutate()}
+          disabled={busy}
+          onClick={() => suggest(undefined)}
         />
         <IconButton
           icon={Settings2}
-          label="Budget and retraining"
-          disabled={!round}
+          label="Round settings"
+          disabled={!settings}
           onClick={() => setAdjusting(true)}
         />
       </div>
@@ -55,8 +46,10 @@ export function RoundPanel() {
         {number(labeled)} of {count(images, "image")} done, {count(boxes, "box", "boxes")}
         {unreadable > 0 && `, ${number(unreadable)} unreadable`}
       </p>
-      <Problem error={suggest.error ?? error ?? batchError} />
-      {round && adjusting && <RoundSettings round={round} onClose={() => setAdjusting(false)} />}
+      <Problem error={refusal ?? error ?? batchError} />
+      {settings && adjusting && (
+        <RoundSettings saved={settings} onClose={() => setAdjusting(false)} />
+      )}
     </section>
   );
 }

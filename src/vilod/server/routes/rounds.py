@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
+from vilod.project.baselines import Baseline
 from vilod.project.records import (
     Id,
     ImageCard,
@@ -90,6 +91,12 @@ def get_open_with_class(
 @router.get("/training")
 def get_training_report(project: Current) -> TrainingReport:
     return project.training_report()
+
+
+@router.get("/baselines")
+def get_baselines(project: Current, source: str | None = None) -> list[Baseline]:
+    """`source` is a folder on the server's disk."""
+    return project.baselines(source)
 
 
 @router.delete("/train", status_code=204)

@@ -21,6 +21,13 @@ class Pause(Record):
 class SettingsChange(Record):
     batch_size: int | None = None
     auto_train: bool | None = None
+    strategy: str | None = None
+    random_share: float | None = None
+    clusters: int | None = None
+    per_cluster: int | None = None
+    aggregate: str | None = None
+    favour_rare: bool | None = None
+    shortlist: int | None = None
 
 
 @router.get("/status")

@@ -1,0 +1,79 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { answer, api } from "../api/client";
+import { useBaselines } from "../api/strategies";
+import { Dialog } from "../ui/Dialog";
+import { Problem } from "../ui/Problem";
+import { useSearchParams } from "wouter";
+
+/** The baselines on offer and the chosen one, which the URL keeps. */
+export function useBaseline() {
+  const [params, setParams] = useSearchParams();
+  const source = params.get("source") ?? undefined;
+  const [own, other] = [useBaselines(), useBaselines(source)];
+  const all = new Map([...(own.data ?? []), ...(other.data ?? [])].map((one) => [one.name, one]));
+  function choose(name: string, from = source) {
+    const next = new URLSearchParams(params);
+    next.set("baseline", name);
+    if (from) next.set("source", from);
+    setParams(next, { replace: true });
+  }
+  const baseline = all.get(params.get("baseline") ?? "");
+  return { names: [...all.keys()], baseline, choose, error: other.error };
+}
+
+/** No baseline has this name, as none holds a slash. */
+const ELSEWHERE = "/";
+
+export function BaselinePicker() {
+  const { names, baseline, choose } = useBaseline();
+  const [asking, setAsking] = useState(false);
+  const open = useMutation({
+    mutationFn: (source: string) =>
+      answer(api.GET("/api/baselines", { params: { query: { source } } })),
+    onSuccess: (found, source) => {
+      choose(found[0]?.name ?? "", source);
+      setAsking(false);
+    },
+  });
+  return (
+    <>
+      <select
+        aria-label="Baseline"
+        value={baseline?.name ?? ""}
+        onChange={({ target: { value } }) =>
+          value === ELSEWHERE ? setAsking(true) : choose(value)
+        }
+      >
+        <option value="">No baseline</option>
+        {names.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+        <option value={ELSEWHERE}>From a folder…</option>
+      </select>
+      {asking && (
+        <Dialog title="Compare with" onClose={() => setAsking(false)}>
+          <form
+            className="stack"
+            onSubmit={(event) => {
+              event.preventDefault();
+              open.mutate((new FormData(event.currentTarget).get("source") as string).trim());
+            }}
+          >
+            <label className="field">
+              Folder of a project or a simulation
+              <input name="source" required />
+            </label>
+            <p className="muted">
+              <code>vilod simulate</code> makes a simulation from any labelled data set.
+            </p>
+            <Problem error={open.error} />
+            <button className="primary" disabled={open.isPending}>
+              Draw its curve
+            </button>
+          </form>
+        </Dialog>
+      )}
+    </>
+  );
+}
