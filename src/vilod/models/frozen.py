@@ -44,16 +44,22 @@ class FrozenModels:
         self._networks: dict[str, Network] = {}
         self._lock = threading.RLock()
 
+    def embedder_key(self) -> str:
+        return self._fetch(self._embedder).key
+
     def embedding_kind(self) -> str:
-        return f"embedding-{EMBEDDING_SIDE}-v{VERSION}-{self._fetch(self._embedder).key}"
+        return f"embedding-{EMBEDDING_SIDE}-v{VERSION}-{self.embedder_key()}"
 
     def stage_two_kind(self, name: str) -> str:
         keys = (self._fetch(model).key for model in (self._embedder, self._proposer))
         return f"{name}-v{VERSION}-{'-'.join(keys)}"
 
+    def tokens(self, pixels: Pixels) -> Floats:
+        """The class token, then one for each patch."""
+        return self._network("Tokens")(pixels)[0]
+
     def embed(self, render: Render, size: tuple[int, int]) -> Floats:
-        (tokens,) = self._network("Tokens")(render(scaled(size, EMBEDDING_SIDE, PATCH)))
-        return unit_rows(tokens[0])
+        return unit_rows(self.tokens(render(scaled(size, EMBEDDING_SIDE, PATCH)))[0])
 
     def propose(self, render: Render, size: tuple[int, int]) -> Proposals:
         logits, boxes = self._network("Queries")(render(scaled(size, PROPOSAL_SIDE, 32)))
@@ -76,7 +82,7 @@ class FrozenModels:
         )
 
     def _patches(self, pixels: Pixels) -> Floats:
-        (tokens,) = self._network("Tokens")(pixels)
+        tokens = self.tokens(pixels)
         return tokens[1:].reshape(len(pixels) // PATCH, -1, tokens.shape[1])
 
     def _fetch(self, model: str) -> Weights:

@@ -19,6 +19,7 @@ from vilod.project.browsing import Browsing
 from vilod.project.bulk import Bulk
 from vilod.project.classes import Classes
 from vilod.project.confidence import Certainty
+from vilod.project.cutouts import Cutouts
 from vilod.project.exporting import ExportReport, export_dataset
 from vilod.project.health import Health
 from vilod.project.health_records import RelinkReport
@@ -63,6 +64,7 @@ class Project:
         self.classes = Classes(self.workspace)
         self.labels = Labels(self.workspace)
         self.confidence = Certainty(self.library)
+        self.cutouts = Cutouts(self.library)
         self.versions = Versions(self.workspace)
         self.atlas = Atlas(self.library)
         self.arranger = Arranger(self.library)

@@ -220,6 +220,12 @@ class Settings(Record):
     """A DINOv2 model: a hub id or a local folder."""
     proposer: str = "facebook/detr-resnet-50"
     """A DETR model: a hub id or a local folder."""
+    cutout_embedder: str = "facebook/dinov2-small"
+    """The DINOv2 model that tells cut-outs apart."""
+    cutout_side: int = Field(default=154, ge=56, le=518)
+    """A cut-out is scaled to the area of a square with this side."""
+    cutout_turns: int = Field(default=1, ge=1, le=4)
+    """How many quarter turns of a cut-out are averaged, for things that lie any way round."""
     batch_size: int = Field(default=30, ge=1, le=10_000)
     auto_train: bool = True
     min_score: float = Field(default=0.25, ge=0, le=1)

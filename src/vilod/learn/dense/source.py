@@ -12,10 +12,10 @@ from torch import Tensor
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Arrays, Floats, nested, section
 from vilod.learn.base import Seen
+from vilod.learn.classing import linear
 from vilod.learn.dense import networks
 from vilod.learn.dense.networks import Member
 from vilod.learn.dense.views import Bank, Basis
-from vilod.learn.fast import linear
 from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.folds import FOLDS
 from vilod.models.features import looks_of

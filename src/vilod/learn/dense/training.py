@@ -14,12 +14,12 @@ from vilod.core.detections import Labels
 from vilod.core.parallel import each
 from vilod.core.progress import Progress
 from vilod.learn.base import Example, Watch
+from vilod.learn.classing import linear
 from vilod.learn.dense.lessons import Truth, Tutor
 from vilod.learn.dense.monitor import Monitor
 from vilod.learn.dense.networks import OBJECT_CELLS, Member
 from vilod.learn.dense.source import Dense
 from vilod.learn.dense.views import Bank, Basis, View
-from vilod.learn.fast import linear
 from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.folds import FOLDS, NO_FOLD
 from vilod.learn.threads import single_threaded_pool, spread_over_cores

@@ -13,7 +13,7 @@ from vilod.core.detections import Labels
 from vilod.core.parallel import each
 from vilod.core.progress import Progress
 from vilod.learn.base import Example
-from vilod.learn.fast import linear
+from vilod.learn.classing import linear
 from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.folds import FOLDS, NO_FOLD
 from vilod.learn.threads import one_blas_thread

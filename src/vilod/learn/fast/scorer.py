@@ -12,7 +12,7 @@ from vilod.core import boxes as geometry
 from vilod.core.arrays import Arrays, Floats, nested, section
 from vilod.core.detections import Detections, Labels
 from vilod.learn.fast.candidates import Candidates, tightness
-from vilod.learn.fast.linear import fit_odds
+from vilod.learn.fast.odds import fit_odds
 from vilod.learn.metrics import judge
 
 Offered = Mapping[str, Candidates]

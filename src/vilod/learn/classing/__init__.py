@@ -1,0 +1,1 @@
+"""Deciding the class of a box from its embedding."""

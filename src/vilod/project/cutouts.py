@@ -1,0 +1,75 @@
+"""The embeddings of boxes, through the shared cache. This runs a model: not for the server."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vilod.core.arrays import Floats, Ints
+from vilod.media.images import ImageFile, load
+from vilod.models.cutouts import CutoutModel
+from vilod.project.library import Library
+from vilod.project.seen import SeenImage
+from vilod.store.schema import ImageRow
+
+
+class Cutouts:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._models: dict[tuple[str, int, int], CutoutModel] = {}
+
+    @property
+    def model(self) -> CutoutModel:
+        """The one that the settings name now."""
+        workspace = self._library.workspace
+        settings = workspace.settings()
+        key = settings.cutout_embedder, settings.cutout_side, settings.cutout_turns
+        if key not in self._models:
+            folder = workspace.cache.folder / "models"
+            self._models = {key: CutoutModel(*key, folder, self._library.progress)}
+        return self._models[key]
+
+    def embed(
+        self, wanted: Sequence[tuple[ImageRow, Floats]], step: str = "Embedding cut-outs"
+    ) -> dict[int, Floats]:
+        """By image id, a unit row for each of its boxes. An unreadable image is left out."""
+        model, images = self.model, [image for image, boxes in wanted if len(boxes)]
+        boxes_in: dict[str, list[Floats]] = {}
+        for image, boxes in wanted:
+            boxes_in.setdefault(image.digest, []).append(boxes)
+
+        def embed_all(seen: SeenImage) -> dict[bytes, Floats]:
+            return _by_box(seen, np.vstack(boxes_in[seen.file.digest]), model)
+
+        known = {image.id: found for image, found in self._library.visit(embed_all, images, step)}
+        return {
+            image.id: np.array([known[image.id][box.tobytes()] for box in _whole(boxes, image)])
+            for image, boxes in wanted
+            if image.id in known
+        }
+
+    def embed_in(self, seen: SeenImage, boxes: Floats) -> Floats:
+        """The same for one or more boxes of any image, in the project or not."""
+        known = _by_box(seen, boxes, self.model)
+        return np.array([known[box.tobytes()] for box in _whole(boxes, seen.file)])
+
+
+def _by_box(seen: SeenImage, boxes: Floats, model: CutoutModel) -> dict[bytes, Floats]:
+    stored = seen.cache.read(model.kind, seen.file.digest) or {}
+    pairs = zip(stored.get("boxes", ()), stored.get("embeddings", ()), strict=True)
+    known = {box.tobytes(): embedding for box, embedding in pairs}
+    missing = {b.tobytes(): b for b in _whole(boxes, seen.file) if b.tobytes() not in known}
+    if missing:
+        image = load(seen.file, seen.size)
+        for key, box in missing.items():
+            known[key] = model.embed(image.crop(tuple(box.tolist()))).astype(np.float16)
+        corners = np.frombuffer(b"".join(known), np.int32).reshape(-1, 4)
+        arrays = {"boxes": corners, "embeddings": np.array(list(known.values()))}
+        seen.cache.write(model.kind, seen.file.digest, arrays)
+    return known
+
+
+def _whole(boxes: Floats, image: ImageRow | ImageFile) -> Ints:
+    """In whole pixels, one at least, inside the image."""
+    size = np.array([image.width, image.height])
+    starts = np.clip(boxes[:, :2].round(), 0, size - 1)
+    return np.hstack([starts, np.clip(boxes[:, 2:].round(), starts + 1, size)]).astype(np.int32)
