@@ -57,7 +57,7 @@ def test_one_example_is_enough_and_a_threshold_sets_what_is_other(metric):
     classer = Classer.fit(example, np.array([1]), 2, np.array([0]), metric=metric)
     pool = unit_rows(np.array([[1, 0.1, 0], [1, 0.7, 0], [0, 1, 0]]))
     assert classer.decide(pool).classes.tolist() == [1, 1, OTHER]
-    decided = classer.decide(pool, least_similarity=0.85)
+    decided = classer.decide(pool, least_similarity={"cosine": 0.85, "euclidean": 0.45}[metric])
     assert decided.classes.tolist() == [1, OTHER, OTHER]
     assert decided.doubt.argmax() == 1
     assert classer.held_out == {}

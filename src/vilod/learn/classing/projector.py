@@ -5,6 +5,7 @@ import numpy as np
 from vilod.core.arrays import Arrays, Floats, Ints, unit_rows
 from vilod.learn.classing.judging import deal, macro_f1
 from vilod.learn.classing.similarity import centroids, similarities
+from vilod.learn.threads import single_threaded_pool
 
 HIDDEN, OUTPUT = 128, 32
 MARGIN = 1.3
@@ -26,6 +27,11 @@ def fit_projector(embeddings: Floats, classes: Ints, groups: Ints, seed: int) ->
 
     It stops when the validation split, classed by the training split's centroids, gains no more.
     """
+    with single_threaded_pool(1) as pool:
+        return pool.submit(_train, embeddings, classes, groups, seed).result()
+
+
+def _train(embeddings: Floats, classes: Ints, groups: Ints, seed: int) -> Arrays:
     import torch
     from torch.nn import functional
 
