@@ -26,9 +26,10 @@ STICKINESS = 0.08
 """A change of plan means indexing again, so a limit that was reached is lower by this much."""
 SAMPLED_PER_CLASS = 8
 SIDES = np.array([392, 504, 672, 896, 1176, 1512, 1904, 2408])
-SMALL_OBJECT = 34
+SMALL_OBJECT = 36
 """The size in pixels that the view gives to the project's small objects."""
 MAX_ENLARGEMENT = 2.0
+SHRINK_BY = 1.5
 
 
 def general_is_useful(
@@ -97,7 +98,9 @@ def side(examples: Sequence[Example], earlier: Needs | None) -> int:
     classes = np.concatenate([example.labels.classes for example in examples])
     typical = [np.median(shares[classes == index]) for index in np.unique(classes)]
     wanted = SMALL_OBJECT / min(float(np.quantile(shares, 0.25)), *typical)
-    wanted = np.clip(min(wanted, MAX_ENLARGEMENT * np.median(natural)), SIDES[0], SIDES[-1])
-    if earlier and earlier.side and abs(np.log(wanted / earlier.side)) < np.log(1.3):
+    allowed = SIDES[SIDES <= max(SIDES[0], MAX_ENLARGEMENT * float(np.median(natural)))]
+    nearest = int(allowed[np.abs(np.log(allowed / wanted)).argmin()])
+    # Too small a view costs quality, and too large a one only time, as does indexing again.
+    if earlier and earlier.side and nearest < earlier.side < SHRINK_BY * wanted:
         return earlier.side
-    return int(SIDES[np.abs(np.log(SIDES / wanted)).argmin()])
+    return nearest
