@@ -98,7 +98,7 @@ def side(examples: Sequence[Example], earlier: Needs | None) -> int:
     classes = np.concatenate([example.labels.classes for example in examples])
     typical = [np.median(shares[classes == index]) for index in np.unique(classes)]
     wanted = SMALL_OBJECT / min(float(np.quantile(shares, 0.25)), *typical)
-    allowed = SIDES[SIDES <= max(SIDES[0], MAX_ENLARGEMENT * float(np.median(natural)))]
+    allowed = SIDES[: max(1, np.searchsorted(SIDES, MAX_ENLARGEMENT * np.median(natural), "right"))]
     nearest = int(allowed[np.abs(np.log(allowed / wanted)).argmin()])
     # Too small a view costs quality, and too large a one only time, as does indexing again.
     if earlier and earlier.side and nearest < earlier.side < SHRINK_BY * wanted:
