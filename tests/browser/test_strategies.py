@@ -29,7 +29,7 @@ def test_a_strategy_runs_in_a_lasso_and_a_simulation_is_a_baseline(
     assert server.call("/settings")["shortlist"] == 2
 
     canvas = region(page, "Map").locator("canvas").first
-    drag(page, canvas, (0.01, 0.12), (0.99, 0.12), (0.99, 0.01), (0.99, 0.9), (0.01, 0.9))
+    drag(page, canvas, (0.01, 0.12), (0.99, 0.12), (0.99, 0.9), (0.01, 0.9))
     expect(button(page, "Suggest from these")).to_be_enabled()
     lassoed = page.evaluate("history.state.selection")
     button(page, "Suggest from these").click()
@@ -51,7 +51,7 @@ def test_a_strategy_runs_in_a_lasso_and_a_simulation_is_a_baseline(
     folder = page.get_by_label("Folder of a project or a simulation")
     for source, shown in (
         (animals, "no project and no simulation"),
-        (tmp_path / "tried" / "vilod-work" / "random-0", "That project's own estimates"),
+        (tmp_path / "tried" / "vilod-work" / "random-0", "project’s own estimates"),
     ):
         folder.fill(str(source))
         button(page, "Draw its curve").click()

@@ -57,7 +57,7 @@ def _simulated(file: Path) -> list[Baseline]:
     return [
         Baseline(
             name=f"{curve.strategy} on {file.parent.name}",
-            about=f"Simulated; scored on {simulation.held_out:,} {simulation.scored_on} images.",
+            about=f"simulated, on {simulation.held_out:,} {simulation.scored_on} images",
             points=[
                 BaselinePoint(images=step.images, metrics={"map": step.map, "map50": step.map50})
                 for step in curve.steps
@@ -78,4 +78,4 @@ def _labelled(folder: Path) -> Baseline:
     ]
     if not points:
         raise VilodError(f"The project in {folder} has no model with an estimate of its quality.")
-    return Baseline(name=folder.name, about="That project's own estimates.", points=points)
+    return Baseline(name=folder.name, about="the other project’s own estimates", points=points)

@@ -97,6 +97,7 @@ class Suggestions:
         candidates = read_candidates(self._library, seeds, scope, ())
         if not candidates.ids:
             return []
+        count = min(count, len(candidates.open_ids))
         fair = self._fair(count) if scope is None else 0
         chosen, utility = _choose(candidates, name, count, fair, seeds, whole=scope is None)
         choice = ChoiceRow(

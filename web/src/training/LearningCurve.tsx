@@ -51,7 +51,7 @@ export function LearningCurve({ report: { versions, rounds } }: { report: Traini
       <p className="muted job-line row">
         A dot is a round’s last model. The band is one standard error either way.{" "}
         {baseline &&
-          (theirs.length ? `Dotted: ${baseline.about}` : "The baseline lacks this curve.")}
+          (theirs.length ? `Dotted: ${baseline.about}.` : "The baseline lacks this curve.")}
       </p>
       <Problem error={error} />
       {points.size ? (
