@@ -42,8 +42,8 @@ export function AddPage() {
         <h2>{first ? "Start with a folder of images" : "Add images"}</h2>
         <p className="muted lead" hidden={!!report}>
           {first && "Label a few, and a model learns to draw the boxes for the rest. "}
-          Videos become frames. Labels come along from YOLO, COCO, Pascal VOC, CVAT, Label Studio, LabelMe or CSV. Nothing
-          leaves this computer.
+          Videos become frames. Labels come along from YOLO, COCO, Pascal VOC, CVAT, Label Studio,
+          LabelMe or CSV. Nothing leaves this computer.
         </p>
         <Problem error={task.error} />
         <TaskProgress task={task} doing="Reading" />
