@@ -6,6 +6,7 @@ import typer
 
 from vilod.cli import data, health, keeping, learning
 from vilod.cli.common import tell
+from vilod.cli.reviewing import review
 from vilod.cli.simulating import simulate
 from vilod.cli.up import up
 from vilod.core.errors import VilodError
@@ -27,6 +28,7 @@ for command in (
     simulate,
     learning.train,
     learning.predict,
+    review,
     data.export,
     health.duplicates,
     health.split,

@@ -1,7 +1,7 @@
 """What is in one image: a model's detections, and a person's labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -44,7 +44,7 @@ class Detections:
 
 @dataclass(frozen=True)
 class Labels:
-    """The truth about a done image."""
+    """What a person has said about an image."""
 
     boxes: Floats
     classes: Ints
@@ -52,6 +52,8 @@ class Labels:
     """Regions that are neither object nor background."""
     checked: Bools
     """For each class, whether a missing box means that no such object is there."""
+    rejected: Floats = field(default_factory=lambda: np.empty((0, 4), np.float32))
+    """Boxes that hold no object, in an image that is not checked as a whole."""
 
 
 def majority(classes: Ints) -> int | None:

@@ -42,6 +42,8 @@ class Example:
     """Names the image's content."""
     group: int
     """Duplicates and near-duplicates share a group, and so a fold."""
+    whole: bool = True
+    """False if only some boxes were judged. Such an image teaches, but measures nothing."""
 
 
 class Model(Protocol):
@@ -102,6 +104,6 @@ class Learner(Protocol):
         progress: Progress,
         watch: Watch | None = None,
     ) -> Trained:
-        """Learns from examples that hold at least one box among them."""
+        """Learns from examples that hold at least one box in a whole image."""
 
     def load(self, arrays: Arrays) -> Model: ...

@@ -8,6 +8,8 @@ from vilod.project.workspace import Workspace
 
 PRIORITIES = {
     "prelabel": URGENT,
+    "like": URGENT,
+    "object-map": 75,
     "round": 70,
     "train": 60,
     "suggest": 40,
@@ -36,6 +38,9 @@ class Background:
     def labels_changed(self) -> None:
         self.submit("train")
         self.submit("suggest")
+
+    def objects_changed(self) -> None:
+        self.submit("train")
 
     def prelabel(self, image_ids: Sequence[int]) -> None:
         """Puts these images, the open one first, ahead of all other work."""

@@ -41,7 +41,7 @@ class Bulk:
                 # Nobody can have looked at a file that can't be read.
                 changes = [(i, empty) for i in images if not (boxes[i.id] or i.problem)]
             write_labels(self._workspace, session, changes, KIND)
-        return _report([image for image, _ in changes], len(image_ids))
+        return report([image for image, _ in changes], len(image_ids))
 
     def undo(self, changed: Sequence[Revision]) -> BulkChange:
         """Takes back what `mark` did, in the images that have not been changed since."""
@@ -56,9 +56,9 @@ class Bulk:
                     last.undone = True
                     changes.append((image, Labelling(**last.before)))
             write_labels(self._workspace, session, changes, "undo")
-        return _report([image for image, _ in changes], len(revisions))
+        return report([image for image, _ in changes], len(revisions))
 
 
-def _report(changed: Sequence[ImageRow], asked: int) -> BulkChange:
+def report(changed: Sequence[ImageRow], asked: int) -> BulkChange:
     revisions = [Revision(id=image.id, revision=image.revision) for image in changed]
     return BulkChange(changed=revisions, left=asked - len(changed))

@@ -1,6 +1,7 @@
-"""The done images of the pool, in the form that a learner takes."""
+"""The pool's labels, in the form that a learner takes."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ from vilod.project.classes import ClassTable
 from vilod.project.history import read_boxes
 from vilod.project.library import Library
 from vilod.project.seen import SeenImage
-from vilod.store.schema import ImageRow
+from vilod.store.schema import ImageRow, ObjectRow
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Lesson:
 
     @property
     def boxes(self) -> int:
-        return sum(len(labels.boxes) for labels in self.labels.values())
+        """In done images. Without one, nothing says what is background."""
+        return sum(len(self.labels[i.id].boxes) for i in self.images if i.state == "done")
 
     @property
     def fingerprint(self) -> str:
@@ -39,12 +41,23 @@ class Lesson:
         return hashlib.sha256(repr((revisions, self.class_ids)).encode()).hexdigest()
 
 
-def read_lesson(library: Library, split: Split = "pool") -> Lesson:
-    """The other splits are for scoring alone."""
+def read_lesson(library: Library, split: Split = "pool", *, drafts: bool = False) -> Lesson:
+    """The done images. The other splits than the pool are for scoring alone.
+
+    `drafts` adds those with accepted or rejected objects, as checked for no class.
+    """
     chosen = library.learnable() if split == "pool" else library.readable()
     with library.workspace.db.read() as session:
-        done = select(ImageRow).where(chosen).filter_by(split=split, state="done")
-        images = list(session.scalars(done.order_by(ImageRow.digest, ImageRow.id)))
+        judged = select(ObjectRow.image_id).where(ObjectRow.verdict.in_(["accepted", "rejected"]))
+        teaching = ImageRow.state == "done"
+        if drafts:
+            teaching |= (ImageRow.state == "draft") & ImageRow.id.in_(judged)
+        query = select(ImageRow).where(chosen, teaching).filter_by(split=split)
+        images = list(session.scalars(query.order_by(ImageRow.digest, ImageRow.id)))
+        refused = select(ObjectRow.__table__).filter_by(verdict="rejected")
+        rejected = defaultdict(list)
+        for row in session.execute(refused.join(ImageRow).filter_by(state="draft")).mappings():
+            rejected[row["image_id"]].append(dict(row))
         boxes = read_boxes(session, [image.id for image in images])
         table = ClassTable(library.workspace, session)
         unchecked = table.unchecked()
@@ -52,12 +65,16 @@ def read_lesson(library: Library, split: Split = "pool") -> Lesson:
     index = {old: class_ids.index(new) for old, new in table.aliases.items()}
     labels = {}
     for image in images:
-        objects = [box for box in boxes[image.id] if not box["ignore"]]
+        done = image.state == "done"
+        objects = [
+            b for b in boxes[image.id] if not b["ignore"] and (done or b["origin"] != "model")
+        ]
         labels[image.id] = Labels(
             boxes=_corners(objects),
             classes=np.array([index[box["class_id"]] for box in objects], np.int64),
             ignored=_corners([box for box in boxes[image.id] if box["ignore"]]),
-            checked=~np.isin(class_ids, unchecked.get(image.checklist_id or 0, [])),
+            checked=~np.isin(class_ids, unchecked.get(image.checklist_id or 0, [])) & done,
+            rejected=_corners(rejected[image.id]),
         )
     return Lesson(images, labels, class_ids, index)
 

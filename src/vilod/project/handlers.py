@@ -52,6 +52,9 @@ def handlers(project: Project) -> dict[str, Handler]:
                 project.rounds.top_up()
             prelabel_batch()
 
+    def find_lookalikes(asked: bool) -> None:
+        project.likeness.search()
+
     def end_round() -> None:
         if project.rounds.budget_is_met():
             suggest(asked=True)
@@ -61,6 +64,8 @@ def handlers(project: Project) -> dict[str, Handler]:
         "train": train,
         "suggest": suggest,
         "arrange": project.arranger.run,
+        "like": find_lookalikes,
+        "object-map": lambda asked: project.object_atlas.draw(),
         "round": end_round,
         "compare": project.health.compare_some,
         "embed": embed,

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
 from vilod.core.vocabulary import State
+from vilod.project.object_boxes import follow_boxes
 from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ChangeRow, ImageRow
 
@@ -85,6 +86,7 @@ def write_labels(
         if boxes:
             session.connection().execute(insert(BoxRow), boxes)
         _set_states(session, chunk)
+        follow_boxes(session, {image.id: new.boxes for image, new in chunk})
     if changes:
         workspace.touch(session, "labels")
 

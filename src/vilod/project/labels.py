@@ -1,5 +1,6 @@
 """Reading and editing an image's labels."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,11 +12,12 @@ from vilod.core.errors import ConflictError, VilodError
 from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_labels
+from vilod.project.object_boxes import SIDES
 from vilod.project.originals import frame_source, tile_source
 from vilod.project.records import Box, Edit, ImageCard, Proposal
 from vilod.project.stored_detections import unpack_detections
 from vilod.project.workspace import Workspace
-from vilod.store.schema import ChangeRow, ImageRow, PredictionRow
+from vilod.store.schema import ChangeRow, ImageRow, ObjectRow, PredictionRow
 
 SHOWN_SCORE = 0.02
 """Detections below this score are left out of a card."""
@@ -131,6 +133,7 @@ class Labels:
         boxes = read_boxes(session, image_ids)
         query = select(ImageRow, PredictionRow).outerjoin(PredictionRow)
         rows = {row[0].id: row for row in session.execute(query.where(ImageRow.id.in_(image_ids)))}
+        pending = _pending(session, image_ids)
         cards = []
         for image_id in image_ids:
             image = self._workspace.image(session, image_id)
@@ -150,11 +153,24 @@ class Labels:
                     unchecked=unchecked.get(image.checklist_id or 0, []),
                     predictions=_predicted(prediction, table) if prediction else [],
                     model_version=prediction.model_version if prediction else None,
+                    pending=pending[image_id],
                     frame=frame_source(self._workspace, session, image),
                     tile=tile_source(self._workspace, session, image),
                 )
             )
         return cards
+
+
+def _pending(session: Session, image_ids: Sequence[int]) -> dict[int, list[Box]]:
+    edited = select(ChangeRow.image_id).filter_by(kind="edit", undone=False)
+    edited = edited.where(ChangeRow.image_id.in_(image_ids))
+    query = select(ObjectRow).filter_by(verdict="open").join(ImageRow).filter_by(state="draft")
+    query = query.where(ImageRow.id.in_(image_ids), ImageRow.id.not_in(edited))
+    found: dict[int, list[Box]] = defaultdict(list)
+    for row in session.scalars(query.where(ObjectRow.class_id.is_not(None))):
+        values = {key: getattr(row, key) for key in (*SIDES, "class_id", "score")}
+        found[row.image_id].append(Box(**values, origin="model"))
+    return found
 
 
 def _predicted(prediction: PredictionRow, table: ClassTable) -> list[Box]:

@@ -14,12 +14,11 @@ from vilod.core.boxes import areas, clip, iou
 from vilod.core.vocabulary import OPEN, ObjectSource, ObjectVerdict
 from vilod.project.history import corners, read_boxes
 from vilod.project.library import Library
+from vilod.project.object_boxes import SAME, SIDES
 from vilod.store.schema import CutoutRow, ImageRow, ObjectRow, SearchRow
 
 OTHER = 0
 """In arrays of class ids, an object that matches no class."""
-SAME = 0.6
-"""From this IoU on, two boxes are taken for one object."""
 SLICE = 500
 CORNERS = ObjectRow.x1, ObjectRow.y1, ObjectRow.x2, ObjectRow.y2
 
@@ -178,7 +177,7 @@ def _rows(
     covered = iou(boxes, np.array(taken).reshape(-1, 4)).max(axis=1, initial=0) >= SAME
     doubts = 1 - found.scores if found.doubts is None else found.doubts
     return [
-        dict(zip(("x1", "y1", "x2", "y2"), boxes[i].tolist(), strict=True))
+        dict(zip(SIDES, boxes[i].tolist(), strict=True))
         | {
             "image_id": image.id,
             "source": source,

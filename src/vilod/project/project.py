@@ -21,6 +21,7 @@ from vilod.project.classes import Classes
 from vilod.project.confidence import Certainty
 from vilod.project.cutouts import Cutouts
 from vilod.project.exporting import ExportReport, export_dataset
+from vilod.project.finishing import Finishing
 from vilod.project.health import Health
 from vilod.project.health_records import RelinkReport
 from vilod.project.import_report import AddReport
@@ -28,19 +29,24 @@ from vilod.project.importing import add_source
 from vilod.project.imports import Imports
 from vilod.project.labels import Labels
 from vilod.project.library import Library
+from vilod.project.lookalikes import Likeness
 from vilod.project.map_records import ImageFilter
+from vilod.project.object_map import ObjectAtlas
 from vilod.project.objects import Objects
 from vilod.project.pieces import Cutting
 from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
 from vilod.project.reports import TrainingReport
+from vilod.project.review import Review
+from vilod.project.review_records import Collected
 from vilod.project.rounds import Rounds
 from vilod.project.seen import SeenImage
 from vilod.project.settings import change_settings
 from vilod.project.status import read_status
 from vilod.project.suggestions import Suggestions
 from vilod.project.training_report import read_report
+from vilod.project.verdicts import Verdicts
 from vilod.project.versions import Versions
 from vilod.project.whereabouts import follow_project, relink
 from vilod.project.workspace import Workspace
@@ -73,6 +79,11 @@ class Project:
         self.bulk = Bulk(self.workspace)
         self.prelabels = Prelabels(self.library, self.versions)
         self.objects = Objects(self.library)
+        self.verdicts = Verdicts(self.workspace, self.objects)
+        self.finishing = Finishing(self.workspace, self.objects)
+        self.review = Review(self.workspace, self.objects, self.finishing)
+        self.likeness = Likeness(self.library, self.objects, self.cutouts)
+        self.object_atlas = ObjectAtlas(self.library, self.objects, self.cutouts)
         self.suggestions = Suggestions(self.library)
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.background = Background(self.workspace)
@@ -211,6 +222,12 @@ class Project:
     def baselines(self, source: Location | None = None) -> list[Baseline]:
         """The learning curves of another project or a simulation; by default, of its own ones."""
         return own_baselines(self.folder) if source is None else baselines_in(absolute(source))
+
+    def review_prelabels(self) -> Collected:
+        """Runs the model on the pool, and makes objects of its pre-labels."""
+        if self.versions.current():
+            self._prelabel(pool_only=True)
+        return self.review.collect()
 
     def predict(
         self, folder: Location, out: Location, *, min_score: float | None = None

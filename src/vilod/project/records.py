@@ -71,6 +71,8 @@ class ImageCard(Record):
     """Best first. Those at or above their class's threshold are the pre-labels."""
     model_version: int | None
     """The model that made the predictions; none if no model has seen the image yet."""
+    pending: list[Box] = []
+    """For a draft that verdicts alone have made, its open objects: they are its pre-labels."""
     frame: FrameSource | None = None
     tile: TileSource | None = None
 

@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from sqlalchemy import select
@@ -26,13 +28,13 @@ from vilod.store.schema import ImageRow, ModelRow, PredictionRow
 
 def has_news(library: Library, versions: Versions) -> bool:
     """Whether there are boxes to learn from, and the newest model has not seen these labels."""
-    lesson, newest = read_lesson(library), versions.newest()
+    lesson, newest = read_lesson(library, drafts=True), versions.newest()
     return lesson.boxes > 0 and (newest is None or newest.fingerprint != lesson.fingerprint)
 
 
 def cancel(library: Library, background: Background) -> None:
     """Stops the worker's training, and holds off the next until labels change or someone asks."""
-    fingerprint = read_lesson(library).fingerprint
+    fingerprint = read_lesson(library, drafts=True).fingerprint
     with library.workspace.db.write() as session:
         library.workspace.row(session).cancelled_fingerprint = fingerprint
     background.queue.cancel("train")
@@ -41,7 +43,7 @@ def cancel(library: Library, background: Background) -> None:
 def was_cancelled(library: Library) -> bool:
     with library.workspace.db.read() as session:
         cancelled = library.workspace.row(session).cancelled_fingerprint
-    return cancelled is not None and cancelled == read_lesson(library).fingerprint
+    return cancelled is not None and cancelled == read_lesson(library, drafts=True).fingerprint
 
 
 def require_boxes(library: Library) -> None:
@@ -65,20 +67,21 @@ def train(
     began = time.perf_counter()
     learner = learner_named(learner_name)
     library.forgive()
-    lesson = read_lesson(library)
+    lesson = read_lesson(library, drafts=True)
     with library.workspace.db.read() as session:
         project = library.workspace.row(session)
     this_round = project.round
     # An earlier model may have learned from images that have been held out since.
     from_scratch = from_scratch or (project.model_version or 0) <= project.split_after_model
     found = library.visit(embedding_if_present, lesson.images, "Reading labelled images")
-    if not any(len(lesson.labels[image.id].boxes) for image, _ in found):
+    done = [image for image, _ in found if image.state == "done"]
+    if not any(len(lesson.labels[image.id].boxes) for image in done):
         require_boxes(library)
     kin = kinship([image for image, _ in found], len(found) / 3)
     groups = near_duplicate_groups(unit_rows(np.array([embedding for _, embedding in found])), kin)
     examples = [
-        Example(library.see(image), lesson.labels[image.id], image.digest, int(group))
-        for (image, _), group in zip(found, groups, strict=True)
+        Example(library.see(i), lesson.labels[i.id], i.digest, int(group), i.state == "done")
+        for (i, _), group in zip(found, groups, strict=True)
     ]
 
     start = None
@@ -94,8 +97,13 @@ def train(
 
     trained = learner.fit(examples, start, seed, library.progress, follow)
 
+    # Drafts have taught the model, but only done images can measure it.
+    whole = [example.whole for example in examples]
+    examples = list(compress(examples, whole))
+    if trained.held_out is not None:
+        trained = replace(trained, held_out=list(compress(trained.held_out, whole)))
     quality, class_quality = _estimates(library, trained, examples, lesson.class_ids)
-    held_out = dict(zip((image.id for image, _ in found), trained.held_out or [], strict=False))
+    held_out = dict(zip((image.id for image in done), trained.held_out or [], strict=False))
     details = {
         "curve": [vars(point) for point in curve],
         "confusion": tally(lesson, held_out, trained.model.thresholds),
@@ -121,8 +129,7 @@ def train(
     library.progress("Saving the model", 0, 0)  # The last moment at which to be cancelled.
     version = versions.add(row, trained.model)
     if trained.held_out is not None:
-        images = [image for image, _ in found]
-        Prelabels(library, versions).keep(Loaded(row, trained.model), images, trained.held_out)
+        Prelabels(library, versions).keep(Loaded(row, trained.model), done, trained.held_out)
     return version
 
 

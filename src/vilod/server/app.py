@@ -12,7 +12,17 @@ from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.project.project import Project
 from vilod.server import tasks
 from vilod.server.guard import Guard
-from vilod.server.routes import atlas, classes, exports, health, images, rounds, status, transfer
+from vilod.server.routes import (
+    atlas,
+    classes,
+    exports,
+    health,
+    images,
+    review,
+    rounds,
+    status,
+    transfer,
+)
 from vilod.store.database import StorageError
 
 PAGE = Path(__file__).parent / "static"
@@ -33,7 +43,7 @@ def create_api() -> FastAPI:
         # With the right variables set, FastAPI would export requests and errors by OpenTelemetry.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for topic in (status, atlas, images, classes, rounds, transfer, exports, health, tasks):
+    for topic in (status, atlas, images, classes, rounds, review, transfer, exports, health, tasks):
         app.include_router(topic.router, prefix="/api")
 
     @app.exception_handler(VilodError)

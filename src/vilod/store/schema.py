@@ -313,6 +313,14 @@ class SearchRow(Row):
     """A person saw that something was missed."""
 
 
+class ObjectViewRow(Row):
+    """The object map's layout, or the latest search for more like a box."""
+
+    __tablename__ = "object_views"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[dict[str, Any]]
+
+
 class VerdictRow(Row):
     """One verdict on an object, with what stood there before it."""
 

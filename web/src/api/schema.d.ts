@@ -724,6 +724,190 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Review */
+        get: operations["get_review"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/prelabels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Collect Prelabels
+         * @description Makes objects of the model's pre-labels, as far as it has seen the images.
+         */
+        post: operations["collect_prelabels"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/objects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get Objects */
+        post: operations["get_objects"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/verdicts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give Verdict
+         * @description Answers once the verdicts are on disk.
+         */
+        post: operations["give_verdict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/verdicts/{step}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo Verdict */
+        post: operations["undo_verdict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Whole Images */
+        get: operations["get_whole_images"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish Images
+         * @description `/bulk/undo` takes it back.
+         */
+        post: operations["finish_images"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/hold": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hold Images Back */
+        post: operations["hold_images_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/like": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Lookalikes
+         * @description The latest search. Its `ids` are null until the worker has done it.
+         */
+        get: operations["get_lookalikes"];
+        put?: never;
+        /** Ask For Lookalikes */
+        post: operations["ask_for_lookalikes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/review/map": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Object Map */
+        get: operations["get_object_map"];
+        put?: never;
+        /** Ask For Object Map */
+        post: operations["ask_for_object_map"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/folders": {
         parameters: {
             query?: never;
@@ -1352,6 +1536,15 @@ export interface components {
             /** Count */
             count?: number | null;
         };
+        /** Collected */
+        Collected: {
+            /** Objects */
+            objects: number;
+            /** Images */
+            images: number;
+            /** Waiting */
+            waiting: number;
+        };
         /**
          * Confidence
          * @description The scores of a class's detections in the images that are still to be labelled.
@@ -1461,6 +1654,24 @@ export interface components {
             /** Boxes */
             boxes: number;
         };
+        /**
+         * Example
+         * @description A box of which to find more.
+         */
+        Example: {
+            /** Image Id */
+            image_id: number;
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
+            /** Class Id */
+            class_id?: number | null;
+        };
         /** ExportDownload */
         ExportDownload: {
             /** Download */
@@ -1520,6 +1731,11 @@ export interface components {
             /** Problem */
             problem: string;
         };
+        /** FinishRequest */
+        FinishRequest: {
+            /** Seen */
+            seen: components["schemas"]["Revision"][];
+        };
         /** Folder */
         Folder: {
             /** Path */
@@ -1563,6 +1779,16 @@ export interface components {
             /** Values */
             values: number[];
         };
+        /** HoldRequest */
+        HoldRequest: {
+            /** Ids */
+            ids: number[];
+            /**
+             * Held
+             * @default true
+             */
+            held?: boolean;
+        };
         /** Ids */
         Ids: {
             /** Ids */
@@ -1605,6 +1831,11 @@ export interface components {
             predictions: components["schemas"]["Box"][];
             /** Model Version */
             model_version: number | null;
+            /**
+             * Pending
+             * @default []
+             */
+            pending?: components["schemas"]["Box"][];
             frame?: components["schemas"]["FrameSource"] | null;
             tile?: components["schemas"]["TileSource"] | null;
         };
@@ -1656,6 +1887,15 @@ export interface components {
             error: string | null;
             /** Curve */
             curve: components["schemas"]["Checkpoint"][];
+        };
+        /** Judged */
+        Judged: {
+            /** Step */
+            step: number | null;
+            /** Changed */
+            changed: number[];
+            /** Left */
+            left: number[];
         };
         /** LabelClass */
         LabelClass: {
@@ -1711,6 +1951,17 @@ export interface components {
             id: number[];
             /** State */
             state: ("unlabeled" | "draft" | "done" | "skipped")[];
+        };
+        /** Lookalikes */
+        Lookalikes: {
+            example: components["schemas"]["Example"];
+            /** Ids */
+            ids?: number[] | null;
+            /**
+             * In Image
+             * @default 0
+             */
+            in_image?: number;
         };
         /**
          * MapPoints
@@ -1828,6 +2079,107 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** ObjectCard */
+        ObjectCard: {
+            /** Id */
+            id: number;
+            /** Image Id */
+            image_id: number;
+            /** Image */
+            image: string;
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
+            /** Class Id */
+            class_id: number | null;
+            /** Score */
+            score: number;
+            /** Doubt */
+            doubt: number;
+            /** Similarity */
+            similarity: number | null;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "words" | "examples" | "model";
+            /** Word */
+            word: string | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "open" | "accepted" | "rejected" | "unsure";
+        };
+        /**
+         * ObjectMap
+         * @description One entry for each object.
+         */
+        ObjectMap: {
+            /** Id */
+            id: number[];
+            /** Image Id */
+            image_id: number[];
+            /** Box */
+            box: number[][];
+            /** Class Id */
+            class_id: (number | null)[];
+            /** Verdict */
+            verdict: ("open" | "accepted" | "rejected" | "unsure")[];
+            before: components["schemas"]["Places"];
+            after: components["schemas"]["Places"] | null;
+            /** Unplaced */
+            unplaced: number;
+        };
+        /** ObjectPage */
+        ObjectPage: {
+            /** Total */
+            total: number;
+            /** Objects */
+            objects: components["schemas"]["ObjectCard"][];
+        };
+        /**
+         * ObjectQuery
+         * @description By default, the open objects that have a class, the most doubtful first.
+         */
+        ObjectQuery: {
+            /**
+             * Verdict
+             * @default open
+             * @enum {string}
+             */
+            verdict?: "open" | "accepted" | "rejected" | "unsure";
+            /** Class Id */
+            class_id?: number | null;
+            /**
+             * Other
+             * @default false
+             */
+            other?: boolean;
+            /** Ids */
+            ids?: number[] | null;
+            /**
+             * Order
+             * @default doubt
+             * @enum {string}
+             */
+            order?: "doubt" | "certainty" | "similarity";
+            /**
+             * Offset
+             * @default 0
+             */
+            offset?: number;
+            /**
+             * Limit
+             * @default 60
+             */
+            limit?: number;
+        };
         /**
          * Outlook
          * @description Whether more labeling still helps.
@@ -1874,6 +2226,13 @@ export interface components {
             /** Paused */
             paused: boolean;
         };
+        /** Places */
+        Places: {
+            /** X */
+            x: number[];
+            /** Y */
+            y: number[];
+        };
         /**
          * Proposal
          * @description A box around anything that the general detector takes for an object.
@@ -1896,6 +2255,25 @@ export interface components {
             found: number;
             /** Missing */
             missing: number;
+        };
+        /** ReviewSummary */
+        ReviewSummary: {
+            /** Open */
+            open: {
+                [key: string]: number;
+            };
+            /** Other */
+            other: number;
+            /** Accepted */
+            accepted: number;
+            /** Rejected */
+            rejected: number;
+            /** Unsure */
+            unsure: number;
+            /** Ready */
+            ready: number;
+            /** Held Back */
+            held_back: number;
         };
         /** Revision */
         Revision: {
@@ -1945,6 +2323,21 @@ export interface components {
              * @default facebook/detr-resnet-50
              */
             proposer?: string;
+            /**
+             * Cutout Embedder
+             * @default facebook/dinov2-small
+             */
+            cutout_embedder?: string;
+            /**
+             * Cutout Side
+             * @default 154
+             */
+            cutout_side?: number;
+            /**
+             * Cutout Turns
+             * @default 1
+             */
+            cutout_turns?: number;
             /**
              * Batch Size
              * @default 30
@@ -2289,6 +2682,18 @@ export interface components {
             /** Context */
             ctx?: Record<string, never>;
         };
+        /** VerdictRequest */
+        VerdictRequest: {
+            /** Ids */
+            ids: number[];
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "open" | "accepted" | "rejected" | "unsure";
+            /** Class Id */
+            class_id?: number | (number | null)[] | null;
+        };
         /** VersionBrief */
         VersionBrief: {
             /** Version */
@@ -2304,6 +2709,33 @@ export interface components {
             /** Warm Started */
             warm_started: boolean;
             quality: components["schemas"]["Estimate"] | null;
+        };
+        /**
+         * WholeImage
+         * @description An image as “anything missed?” shows it.
+         */
+        WholeImage: {
+            /** Id */
+            id: number;
+            /** Revision */
+            revision: number;
+            /** Name */
+            name: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Boxes */
+            boxes: components["schemas"]["Box"][];
+            /** Other */
+            other: number;
+        };
+        /** WholePage */
+        WholePage: {
+            /** Total */
+            total: number;
+            /** Images */
+            images: components["schemas"]["WholeImage"][];
         };
         /** ZipRequest */
         ZipRequest: {
@@ -3558,6 +3990,333 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewSummary"];
+                };
+            };
+        };
+    };
+    collect_prelabels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collected"];
+                };
+            };
+        };
+    };
+    get_objects: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ObjectQuery"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ObjectPage"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    give_verdict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VerdictRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Judged"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    undo_verdict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                step: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Judged"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_whole_images: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+                held_back?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WholePage"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    finish_images: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FinishRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkChange"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    hold_images_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HoldRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_lookalikes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lookalikes"] | null;
+                };
+            };
+        };
+    };
+    ask_for_lookalikes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Example"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lookalikes"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_object_map: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ObjectMap"] | null;
+                };
+            };
+        };
+    };
+    ask_for_object_map: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
                 };
             };
         };

@@ -1,6 +1,7 @@
-import type { LucideIcon } from "lucide-react";
+import { LayoutGrid, type LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
 import { Link, Redirect } from "wouter";
+import { ReviewTab } from "../review/ReviewTab";
 import "./autolabel.css";
 
 interface Tab {
@@ -15,6 +16,7 @@ const TABS: Tab[] = [
   // Finding objects
 
   // Reviewing them
+  { path: "review", name: "Review", icon: LayoutGrid, Panel: ReviewTab },
 
   // Labeling the rest, and auditing labels
 ];

@@ -1,25 +1,28 @@
 import { useQuery } from "@tanstack/react-query";
-import { CopyPlus, Eraser } from "lucide-react";
+import { CopyPlus, Eraser, ScanSearch } from "lucide-react";
 import { cardQuery } from "../api/cards";
 import { isPrelabel } from "../images/prelabels";
+import { useFindMore } from "../review/useFindMore";
 import { withUnsaved } from "../saving/saves";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
+import { Problem } from "../ui/Problem";
 import { useKeys } from "../ui/useKeys";
 import { BoxList } from "./BoxList";
-import type { Editing } from "./editing";
+import { type Editing, selectedBox } from "./editing";
 import { rescaled } from "./geometry";
 import type { Dispatch } from "./reducer";
 import { repeats } from "./sieve";
 
 interface Props {
+  imageId: number;
   editing: Editing;
   /** The id of the image to copy from. */
   before?: number;
   dispatch: Dispatch;
 }
 
-export function BoxPanel({ editing, before, dispatch }: Props) {
+export function BoxPanel({ imageId, editing, before, dispatch }: Props) {
   const { image, boxes, shown, selected } = editing;
   const previous = useQuery({ ...cardQuery(before ?? 0), enabled: before !== undefined }).data;
   const offered = previous ? withUnsaved(previous).boxes.filter((box) => !isPrelabel(box)) : [];
@@ -31,13 +34,22 @@ export function BoxPanel({ editing, before, dispatch }: Props) {
   }
 
   const clear = () => dispatch({ type: "clear" });
-  useKeys({ p: copy, "mod+backspace": clear, "mod+delete": clear });
+  const example = selectedBox(editing);
+  const finding = useFindMore();
+  const findMore = () => example && finding.mutate({ ...example, image_id: imageId });
+  useKeys({ m: findMore, p: copy, "mod+backspace": clear, "mod+delete": clear });
   return (
     <section className="section box-panel" aria-label="Boxes">
       <div className="row heading">
         <h2 className="grow">
           Boxes <span className="muted">{number(shown.length)}</span>
         </h2>
+        <IconButton
+          icon={ScanSearch}
+          label="Find more like the selected box (M)"
+          disabled={!example}
+          onClick={findMore}
+        />
         <IconButton
           icon={CopyPlus}
           label="Copy from the previous image (P)"
@@ -51,6 +63,7 @@ export function BoxPanel({ editing, before, dispatch }: Props) {
           onClick={clear}
         />
       </div>
+      <Problem error={finding.error} />
       {!shown.length && <p className="muted">No boxes yet.</p>}
       <BoxList boxes={boxes} shown={shown} selected={selected} dispatch={dispatch} />
     </section>

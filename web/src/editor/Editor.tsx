@@ -70,7 +70,7 @@ export function Editor({ card, classes, queue }: Props) {
             onRepredict={repredict}
           />
         )}
-        <BoxPanel editing={editing} before={queue.before} dispatch={dispatch} />
+        <BoxPanel imageId={card.id} editing={editing} before={queue.before} dispatch={dispatch} />
       </aside>
       <ActionBar
         card={card}

@@ -59,7 +59,7 @@ export function EditorBar({ card, queue, editing, dispatch }: Props) {
   return (
     <div className="editor-bar row">
       <button className="quiet" onClick={queue.leave}>
-        <ArrowLeft /> Map
+        <ArrowLeft /> {queue.leadsTo}
       </button>
       <IconButton
         icon={ChevronLeft}

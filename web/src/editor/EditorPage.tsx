@@ -6,6 +6,7 @@ import { fileUrl } from "../api/client";
 import { classesQuery } from "../api/queries";
 import { useRestarts } from "../saving/saves";
 import { Empty } from "../ui/Empty";
+import { keepKeysWorking } from "../ui/useKeys";
 import { Editor } from "./Editor";
 import { useQueue } from "./useQueue";
 import "./editor.css";
@@ -42,14 +43,6 @@ export function EditorPage({ id }: { id: number }) {
       ))}
     </main>
   );
-}
-
-/** A clicked button would keep the focus, and take the next Enter for itself. */
-function keepKeysWorking(event: React.MouseEvent) {
-  const target = event.target as Element;
-  if (!target.closest("button") || target.closest("form, dialog")) return;
-  event.preventDefault();
-  (document.activeElement as HTMLElement | null)?.blur();
 }
 
 function letGoOfSlider({ target }: React.PointerEvent) {

@@ -1,6 +1,8 @@
 import { Dialog } from "../ui/Dialog";
 
-const GROUPS: Record<string, [keys: string[], does: string][]> = {
+export type KeyGroups = Record<string, [keys: string[], does: string][]>;
+
+const GROUPS: KeyGroups = {
   Images: [
     [["Enter"], "Accept all boxes and go on"],
     [["E"], "Nothing here"],
@@ -26,6 +28,7 @@ const GROUPS: Record<string, [keys: string[], does: string][]> = {
     [["Click", "[", "]"], "Select; again for the box behind"],
     [["1", "2", "…"], "Class by number; 1 then 2 is class 12"],
     [["C"], "Class by name, old or new"],
+    [["M"], "Find more like the selected box"],
     [["Arrows"], "Nudge; with Shift, 10 pixels"],
     [["Ctrl+Arrows"], "Resize"],
     [["Ctrl+C", "Ctrl+V", "Ctrl+D"], "Copy, paste, duplicate"],
@@ -45,26 +48,32 @@ const GROUPS: Record<string, [keys: string[], does: string][]> = {
 export function KeysDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Keys" onClose={onClose}>
-      <div className="keys">
-        {Object.entries(GROUPS).map(([title, rows]) => (
-          <section key={title} className="stack tight">
-            <h3>{title}</h3>
-            <dl className="stack tight">
-              {rows.map(([keys, does]) => (
-                <div key={does} className="row">
-                  <dt className="row">
-                    {keys.map((key) => (
-                      <kbd key={key}>{key}</kbd>
-                    ))}
-                  </dt>
-                  <dd className="grow">{does}</dd>
-                </div>
-              ))}
-            </dl>
-          </section>
-        ))}
-      </div>
+      <KeyList groups={GROUPS} />
       <p className="muted">On a Mac, ⌘ stands for Ctrl. Every edit saves itself.</p>
     </Dialog>
+  );
+}
+
+export function KeyList({ groups }: { groups: KeyGroups }) {
+  return (
+    <div className="keys">
+      {Object.entries(groups).map(([title, rows]) => (
+        <section key={title} className="stack tight">
+          <h3>{title}</h3>
+          <dl className="stack tight">
+            {rows.map(([keys, does]) => (
+              <div key={does} className="row">
+                <dt className="row">
+                  {keys.map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </dt>
+                <dd className="grow">{does}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
+    </div>
   );
 }

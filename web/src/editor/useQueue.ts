@@ -1,5 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { cardQuery } from "../api/cards";
 import { api } from "../api/client";
 import { useStatus } from "../api/status";
@@ -13,7 +14,7 @@ export type Queue = ReturnType<typeof useQueue>;
 
 /** The open image's place among those that the person is working through. */
 export function useQueue(id: number) {
-  const { list, queue, stepTo, showList } = usePlace();
+  const { list, queue, from, stepTo, showList } = usePlace();
   const listed = useListIds();
   const isWaiting = useIsWaiting();
   const opened = queue ?? (listed?.includes(id) ? listed : [id]);
@@ -41,7 +42,7 @@ export function useQueue(id: number) {
   if (trail.id !== id) setTrail({ id, from: trail.id });
 
   const stepper = (to?: number) => (to === undefined ? undefined : () => stepTo(to, ids));
-  const leave = () => showList(list === "recheck" ? "suggested" : list);
+  const leave = () => (from ? navigate(from) : showList(list === "recheck" ? "suggested" : list));
   return {
     list,
     position: index + 1,
@@ -54,5 +55,6 @@ export function useQueue(id: number) {
     next: stepper(ids[index + 1]),
     advance: stepper(upcoming[0]) ?? leave,
     leave,
+    leadsTo: from ? "Back" : "Map",
   };
 }

@@ -1,4 +1,4 @@
-import { Thumbnail } from "../images/Thumbnail";
+import type { ReactNode } from "react";
 import { type Size, toContent, toScreen, type View } from "../viewport/view";
 import type { Dot } from "./marks";
 import { placeOf, spacedOut } from "./picking";
@@ -19,9 +19,10 @@ interface Props {
   dots: Dot[];
   view: View;
   selected: ReadonlySet<number>;
+  picture: (id: number) => ReactNode;
 }
 
-export function Pictures({ dots, view, selected }: Props) {
+export function Pictures({ dots, view, selected, picture }: Props) {
   return dots.map((dot) => {
     const [left, top] = toScreen(view, placeOf(dot));
     const standing = selected.has(dot.id) ? "chosen" : selected.size ? "faded" : "";
@@ -31,7 +32,7 @@ export function Pictures({ dots, view, selected }: Props) {
         className={`map-picture ${standing}`}
         style={{ left, top, width: PICTURE_SIDE, height: PICTURE_SIDE, borderColor: dot.colour }}
       >
-        <Thumbnail id={dot.id} cropped />
+        {picture(dot.id)}
       </span>
     );
   });

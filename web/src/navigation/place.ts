@@ -20,6 +20,8 @@ interface Kept {
   selection?: number[];
   /** The images that the editor steps through, as they stood when it opened. */
   queue?: number[];
+  /** Where the editor leads back to, if not to the map. */
+  from?: string;
 }
 
 /** The map's options go along, so that the way back from the editor leads to the same view. */
@@ -30,14 +32,21 @@ function query(list: ListName) {
   return params.size ? `?${params}` : "";
 }
 
+/** Opens the editor from another view, to which it then leads back. */
+export const visitEditor = (id: number, among: number[]) =>
+  navigate(`/label/${id}?show=selection`, {
+    state: { selection: among, queue: among, from: location.pathname + location.search },
+  });
+
 /** Where the person is, and the ways to go elsewhere. */
 export function usePlace() {
   const list = oneOf(LISTS, useSearchParams()[0].get("show")) ?? "suggested";
-  const { selection, queue } = useHistoryState<Kept | null>() ?? {};
+  const { selection, queue, from } = useHistoryState<Kept | null>() ?? {};
   return {
     list,
     selection,
     queue,
+    from,
     showList: (name: ListName) => navigate(`/${query(name)}`, { state: { selection } }),
     select: (ids: number[]) =>
       navigate(`/${query(ids.length ? "selection" : "suggested")}`, {
@@ -47,6 +56,9 @@ export function usePlace() {
       navigate(`/label/${id}${query(name)}`, { state: { selection, queue: among } }),
     // Stepping replaces the entry, so that Back leads to the map.
     stepTo: (id: number, among: number[]) =>
-      navigate(`/label/${id}${query(list)}`, { state: { selection, queue: among }, replace: true }),
+      navigate(`/label/${id}${query(list)}`, {
+        state: { selection, queue: among, from },
+        replace: true,
+      }),
   };
 }

@@ -26,3 +26,11 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => unknow
     return () => window.removeEventListener("keydown", listener);
   }, []);
 }
+
+/** A clicked button would keep the focus, and take the next Enter for itself. */
+export function keepKeysWorking(event: React.MouseEvent) {
+  const target = event.target as Element;
+  if (!target.closest("button") || target.closest("form, dialog")) return;
+  event.preventDefault();
+  (document.activeElement as HTMLElement | null)?.blur();
+}

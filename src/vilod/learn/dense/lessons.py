@@ -38,21 +38,25 @@ class Truth:
             return pad_sequence([one, *rows], batch_first=True, padding_value=filler)[1:]
 
         self.boxes, self.classes = padded("boxes", 0), padded("classes", -1)
-        self.ignored = padded("ignored", 0)
+        self.ignored, self.rejected = padded("ignored", 0), padded("rejected", 0)
         self.checked = torch.tensor(np.array([image.checked for image in labels]))
 
     def judged(self, images: Tensor, points: Tensor) -> Tensor:
         """By image, point and class: whether no box there means background."""
-        regions, at = self.ignored[images, None], points[:, :, None]
-        excused = ((at > regions[..., :2]) & (at < regions[..., 2:])).all(dim=3).any(dim=2)
-        return self.checked[images, None] & ~excused[..., None]
+
+        def inside(regions: Tensor) -> Tensor:
+            regions, at = regions[images, None], points[:, :, None]
+            return ((at > regions[..., :2]) & (at < regions[..., 2:])).all(dim=3).any(dim=2)
+
+        checked = self.checked[images, None] | inside(self.rejected)[..., None]
+        return checked & ~inside(self.ignored)[..., None]
 
 
 class Tutor:
     """Draws one member's batches. `attention` weighs each view, and is zero for its own fold."""
 
     def __init__(self, bank: Bank, truth: Truth, attention: Tensor, cells: Floats, seed: int):
-        self._bank, self._truth, self._attention = bank, truth, attention
+        self._bank, self._truth = bank, truth
         self._finest, self._coarsest = float(cells[0]), float(cells[-1])
         self._random = torch.Generator().manual_seed(seed)
         self._objects = ((truth.classes >= 0) & (attention > 0)[:, None]).nonzero()
@@ -60,6 +64,9 @@ class Tutor:
         # Rare classes, and objects outside crowds, get more than their share.
         rarity = self.classes.bincount()[self.classes] ** -0.5 * images.bincount()[images] ** -0.25
         self._weights = attention[images] * rarity
+        # Windows that look for background would find none in an image that was not checked.
+        telling = truth.checked.any(dim=1) | truth.rejected.flatten(1).any(dim=1)
+        self._background = attention * torch.where(telling, 1, 1e-3)
         self.losses: list[Floats] = []
         """Each step's class loss and box loss, over both networks."""
 
@@ -144,7 +151,7 @@ class Tutor:
         cell = scale * 2 ** (0.08 * self._normal(WINDOWS, 2))
         middles = (boxes[:, :2] + boxes[:, 2:]) / 2
         middles += (self._uniform(WINDOWS, 2) - 0.5) * cell * WINDOW * 0.6
-        images[:ANYWHERE] = self._attention.multinomial(ANYWHERE, True, generator=self._random)
+        images[:ANYWHERE] = self._background.multinomial(ANYWHERE, True, generator=self._random)
         middles[:ANYWHERE] = self._uniform(ANYWHERE, 2) * self._bank.sizes[images[:ANYWHERE]]
         return images, middles - cell * WINDOW / 2, cell
 

@@ -39,7 +39,8 @@ class Monitor:
         tests = min(MOST_TESTS, affordable)
         last = len(self._stops) - 1
         self._tested = {self._stops[last * (n + 1) // (tests + 1)] for n in range(tests)}
-        with_boxes = [(e, f) for e, f in zip(examples, folds, strict=True) if len(e.labels.boxes)]
+        pairs = zip(examples, folds, strict=True)
+        with_boxes = [(e, f) for e, f in pairs if e.whole and len(e.labels.boxes)]
         self._held_out = [
             [e for e, fold in with_boxes if fold == member][: affordable // max(tests, 1)]
             for member in range(len(tutors))

@@ -168,8 +168,13 @@ def _placed(example: Example, size: tuple[int, int], mirrored: bool) -> Labels:
         boxes = boxes * np.tile(np.divide(size, example.image.size), 2).astype(np.float32)
         return geometry.mirror(boxes, size[0]) if mirrored else boxes
 
+    labels = example.labels
+    # A rejected box may well reach into an object that nobody has judged. Its middle does not.
+    middles = geometry.from_centres(
+        geometry.centres(labels.rejected), geometry.sizes(labels.rejected) / 2
+    )
     return replace(
-        example.labels, boxes=move(example.labels.boxes), ignored=move(example.labels.ignored)
+        labels, boxes=move(labels.boxes), ignored=move(labels.ignored), rejected=move(middles)
     )
 
 

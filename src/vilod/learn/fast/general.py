@@ -27,6 +27,8 @@ AKIN = 0.6
 """The cosine to a class's mean look below which a box is the stranger the less it has."""
 CLASS_FREEDOM = 10.0
 OBJECT_FREEDOM = 3.0
+SAME_REJECTED = 0.7
+"""From this IoU on, a rejected box speaks for a proposal."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,11 @@ class General:
             & (geometry.share_inside(offer.boxes, offer.labels.ignored) < 0.5)
             for offer in offers
         ]
-        known = matched | np.concatenate(background)
+        refused = [
+            geometry.iou(offer.boxes, offer.labels.rejected).max(axis=1, initial=0) >= SAME_REJECTED
+            for offer in offers
+        ]
+        known = matched | np.concatenate(background) | np.concatenate(refused)
         targets = matched[known].astype(np.int64)
         objects = linear.fit_classifier(looks[known], targets, 2, OBJECT_FREEDOM)
         members = (np.arange(count)[:, None] == classes[matched]).astype(np.float32)

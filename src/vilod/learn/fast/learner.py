@@ -50,14 +50,17 @@ class FastLearner:
             sources["dense"] = Source.prior(2, source.PRIOR, SAME_OBJECT)
 
         scorer = Scorer(sources, CALIBRATION_PRIOR)
-        truth = [example.labels for example in examples]
+        # Judged boxes are a biased few, so scores and thresholds rest on whole images alone.
+        whole = [i for i, example in enumerate(examples) if example.whole]
+        truth = [examples[i].labels for i in whole]
+        groups = {examples[i].group for i in whole if len(examples[i].labels.boxes)}
         found, limits = None, np.full(len(truth[0].checked), thresholds.DEFAULT)
-        if folds.NO_FOLD not in dealt:
+        if len(groups) >= folds.FOLDS:
             progress("Learning to rank", 0, 0)
             offered = [{k: v[i] for k, v in held_out.items()} for i in range(len(examples))]
-            scorer = scorer.fit(offered, truth)
+            scorer = scorer.fit([offered[i] for i in whole], truth)
             found = [scorer.detect(image) for image in offered]
-            limits = thresholds.best_f1(found, truth)
+            limits = thresholds.best_f1([found[i] for i in whole], truth)
 
         born_with = earlier.memory.born_with if earlier and warm else np.array(len(examples))
         memory = Memory(folds.image_names(examples), folds.label_names(examples), dealt, born_with)

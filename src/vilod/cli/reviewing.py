@@ -1,0 +1,89 @@
+"""`vilod review`."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
+from vilod.core.errors import VilodError
+from vilod.core.vocabulary import ObjectVerdict
+
+if TYPE_CHECKING:
+    from vilod.project.project import Project
+    from vilod.project.review_records import ObjectQuery
+
+Action = Literal[
+    "list", "other", "prelabels", "accept", "reject", "unsure", "undo", "like", "missed", "finish"
+]
+VERDICTS: dict[str, ObjectVerdict] = {
+    "accept": "accepted",
+    "reject": "rejected",
+    "unsure": "unsure",
+}
+Result = tuple[object, str]
+
+
+def review(
+    action: Annotated[Action, typer.Argument()] = "list",
+    ids: Annotated[
+        list[int] | None,
+        typer.Argument(min=0, max=2**31 - 1, help="Of objects; for finish, of images."),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option("--class", help="The class to list, or to accept as.")
+    ] = None,
+    count: Annotated[int, typer.Option("-n", min=1, max=500, help="How many to list.")] = 50,
+    project: Folder = DEFAULT_PROJECT,
+    json: Json = False,
+) -> None:
+    """List objects, give verdicts on them, and finish their images."""
+    from vilod.project.review_records import Example, ObjectQuery
+
+    if bool(ids) != (action in (*VERDICTS, "like", "finish")):
+        raise VilodError(f"`vilod review {action}` takes {'no ids' if ids else 'one id or more'}.")
+    with opened(project) as current:
+        known = {one.name: one.id for one in current.classes.all()}
+        if name is not None and name not in known:
+            raise VilodError(f"The project has no class “{name}”.")
+        class_id, ids = known.get(name or ""), ids or []
+        result: Result
+        if action in ("list", "other"):
+            query = ObjectQuery(class_id=class_id, other=action == "other", limit=count)
+            result = _listed(current, query)
+        elif action == "prelabels":
+            made = current.review_prelabels()
+            result = made, f"{counted(made.objects, 'object')} in {counted(made.images, 'image')}."
+        elif action == "like":
+            card = current.review.card(ids[0]).model_dump(include=set(Example.model_fields))
+            result = _listed(
+                current, ObjectQuery(ids=current.likeness.find(Example(**card)).ids, limit=count)
+            )
+        elif action == "missed":
+            page = current.finishing.page(limit=count)
+            lines = [
+                f"{i.id}  {i.name}  {counted(len(i.boxes), 'box', 'boxes')}" for i in page.images
+            ]
+            result = page, "\n".join([*lines, f"{counted(page.total, 'image')} in all."])
+        elif action == "finish":
+            change = current.finishing.finish(current.labels.cards(ids))
+            result = change, f"{len(change.changed):,} done, {change.left:,} left as they were."
+        else:
+            judged = (
+                current.verdicts.undo()
+                if action == "undo"
+                else current.verdicts.give(ids, VERDICTS[action], class_id)
+            )
+            result = (
+                judged,
+                f"{len(judged.changed):,} changed, {len(judged.left):,} left as they were.",
+            )
+    show(result[0], json, result[1])
+
+
+def _listed(project: "Project", query: "ObjectQuery") -> Result:
+    page, names = project.review.page(query), {one.id: one.name for one in project.classes.all()}
+    lines = [
+        f"{one.id}  {names.get(one.class_id or 0, 'other')}  {1 - one.doubt:.0%}  {one.image}"
+        for one in page.objects
+    ]
+    return page, "\n".join([*lines, f"{counted(page.total, 'object')} in all."])
