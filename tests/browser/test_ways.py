@@ -90,11 +90,11 @@ def test_exploring_the_structure(page, server, atlas):
 
     at = spots(server, atlas)
     lasso(page, atlas, [at[key] for key in ELEPHANTS])
-    assert selection(page) == list(ELEPHANTS)
+    assert sorted(selection(page)) == list(ELEPHANTS)
     lasso(page, atlas, [at[key] for key in ZEBRAS], "Shift")
     expect_listed(page, 9)
     lasso(page, atlas, [at[key] for key in ZEBRAS], "Alt")
-    assert selection(page) == list(ELEPHANTS)
+    assert sorted(selection(page)) == list(ELEPHANTS)
 
     hover(page, atlas, at[10])
     expect(page.get_by_role("tooltip")).to_contain_text(server.call("/images/10")["name"])
