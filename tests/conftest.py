@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.safari import make_safari
 from tests.support import draw_pictures
 from vilod import Project
 
@@ -60,3 +61,10 @@ def animals(data, tmp_path):
             if number < 4:
                 shutil.copyfile(file, folder / file.name)
     return folder
+
+
+@pytest.fixture
+def safari(data, tmp_path):
+    """A project of 18 labelled photos of one animal, 8 unlabeled ones, and 2 unlabeled herds."""
+    with make_safari(data, tmp_path) as project:
+        yield project

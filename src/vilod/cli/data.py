@@ -151,6 +151,8 @@ def status(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
         f"Classes  {', '.join(now.classes) or 'none'}",
         f"Model    {describe_model(now.model) if now.model else 'none'}",
     ]
+    if now.model_labeled:
+        lines.insert(3, f"By model {counted(now.model_labeled, 'image')}")
     lines += describe_problems(problems)
     lines += [f"Failed   {job.kind}: {job.error}" for job in now.jobs if job.error]
     show(now, as_json, "\n".join(lines))

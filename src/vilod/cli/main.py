@@ -5,6 +5,8 @@ import sys
 import typer
 
 from vilod.cli import data, health, keeping, learning
+from vilod.cli.auditing import audit
+from vilod.cli.autolabel import autolabel
 from vilod.cli.common import tell
 from vilod.cli.reviewing import review
 from vilod.cli.simulating import simulate
@@ -29,6 +31,8 @@ for command in (
     learning.train,
     learning.predict,
     review,
+    autolabel,
+    audit,
     data.export,
     health.duplicates,
     health.split,

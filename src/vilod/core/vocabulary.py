@@ -7,6 +7,8 @@ State = Literal["unlabeled", "draft", "done", "skipped"]
 Origin = Literal["drawn", "accepted", "import", "crowd", "model"]
 ObjectSource = Literal["words", "examples", "model"]
 ObjectVerdict = Literal["open", "accepted", "rejected", "unsure"]
+Mistake = Literal["class", "missed", "loose", "doubled"]
+FindingState = Literal["open", "fixed", "dismissed"]
 
 OPEN = ("unlabeled", "draft")
 """The states of an image that is still to be labelled."""

@@ -47,7 +47,8 @@ def recent_acceptance(workspace: Workspace) -> Acceptance:
     for image_id in image_ids:
         now = boxes[image_id]
         edited = any(
-            then["state"] == "draft" or (then["state"] == "done" and len(then["boxes"]) > len(now))
+            (then["state"] == "draft" and not then["vouched"])
+            or (then["state"] == "done" and len(then["boxes"]) > len(now))
             for then in earlier[image_id]
         )
         # "Nothing here" leaves no trace of the pre-labels that it removed. Where the model sees

@@ -100,7 +100,7 @@ class Atlas:
                 drawn[image_id].append(class_id)
             rows = session.execute(
                 select(ImageRow.id, ImageRow.state, PointRow.x, PointRow.y, PointRow.cluster)
-                .add_columns(PredictionRow.class_id, PredictionRow.confidence)
+                .add_columns(PredictionRow.class_id, PredictionRow.confidence, ImageRow.vouched)
                 .join(PointRow)
                 .outerjoin(PredictionRow)
                 .where(ImageRow.project_id == self._workspace.id, ImageRow.split == "pool")
@@ -112,7 +112,8 @@ class Atlas:
             x=[round(row.x, 5) for row in rows],
             y=[round(row.y, 5) for row in rows],
             state=[row.state for row in rows],
-            suggested=[row.id in suggested for row in rows],
+            suggested=[row.id in suggested and not row.vouched for row in rows],
+            vouched=[row.vouched for row in rows],
             class_id=[
                 majority(np.array(drawn[row.id])) if row.state == "done" else None for row in rows
             ],

@@ -12,6 +12,8 @@ PRIORITIES = {
     "object-map": 75,
     "round": 70,
     "train": 60,
+    "rest": 45,
+    "audit": 45,
     "suggest": 40,
     "arrange": 30,
     "compare": 25,

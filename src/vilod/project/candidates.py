@@ -40,11 +40,15 @@ def read_candidates(
     workspace = library.workspace
     settings = workspace.settings()
     lag = PredictionRow.image_id.is_(None), PointRow.image_id.is_(None)
-    query = select(ImageRow.id, ImageRow.digest, ImageRow.state, *lag).select_from(ImageRow)
+    query = select(
+        ImageRow.id, ImageRow.digest, ImageRow.state, *lag, ImageRow.vouched
+    ).select_from(ImageRow)
     query = query.outerjoin(PointRow).outerjoin(PredictionRow).where(library.learnable())
     with workspace.db.read() as session:
         rows = session.execute(query.order_by(ImageRow.digest, ImageRow.id.desc())).all()
-        settled = {row.digest for row in rows if row.state not in OPEN or row.id in chosen}
+        settled = {
+            row.digest for row in rows if row.state not in OPEN or row.vouched or row.id in chosen
+        }
         offered = (row for row in rows if within is None or row.id in within)
         free = list({row.digest: row for row in offered if row.digest not in settled}.values())
         shuffled = np.random.default_rng(seed).permutation(len(free))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from vilod.core.arrays import Floats
 from vilod.core.detections import Labels
@@ -16,6 +16,7 @@ from vilod.project.classes import ClassTable
 from vilod.project.history import read_boxes
 from vilod.project.library import Library
 from vilod.project.seen import SeenImage
+from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ObjectRow
 
 
@@ -47,19 +48,23 @@ def read_lesson(library: Library, split: Split = "pool", *, drafts: bool = False
     `drafts` adds those with accepted or rejected objects, as checked for no class.
     """
     chosen = library.learnable() if split == "pool" else library.readable()
-    with library.workspace.db.read() as session:
+    return lesson_of(library.workspace, chosen & (ImageRow.split == split), drafts=drafts)
+
+
+def lesson_of(workspace: Workspace, chosen: ColumnElement[bool], *, drafts: bool = False) -> Lesson:
+    with workspace.db.read() as session:
         judged = select(ObjectRow.image_id).where(ObjectRow.verdict.in_(["accepted", "rejected"]))
         teaching = ImageRow.state == "done"
         if drafts:
             teaching |= (ImageRow.state == "draft") & ImageRow.id.in_(judged)
-        query = select(ImageRow).where(chosen, teaching).filter_by(split=split)
+        query = select(ImageRow).where(chosen, teaching)
         images = list(session.scalars(query.order_by(ImageRow.digest, ImageRow.id)))
         refused = select(ObjectRow.__table__).filter_by(verdict="rejected")
         rejected = defaultdict(list)
         for row in session.execute(refused.join(ImageRow).filter_by(state="draft")).mappings():
             rejected[row["image_id"]].append(dict(row))
         boxes = read_boxes(session, [image.id for image in images])
-        table = ClassTable(library.workspace, session)
+        table = ClassTable(workspace, session)
         unchecked = table.unchecked()
     class_ids = list(table.names)
     index = {old: class_ids.index(new) for old, new in table.aliases.items()}

@@ -15,7 +15,7 @@ from vilod.project.history import read_boxes
 from vilod.project.import_files import image_rows
 from vilod.project.stored_detections import unpack_detections
 from vilod.project.workspace import Workspace
-from vilod.store.schema import ImageRow, PredictionRow
+from vilod.store.schema import ImageRow, PredictionRow, RunRow
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,11 @@ def choose(
         states = ("done", "draft") if model_labels else ("done",)
         boxes = read_boxes(session, [row.id for row in rows if row.state in states])
         waiting = {row.id: row for row in rows if row.state == "unlabeled" and model_labels}
-        if waiting:
+        if waiting and session.get(RunRow, workspace.id):
+            # Their pre-labels would spoil the precision that the others were accepted for.
+            if pool := sum(row.split == "pool" for row in waiting.values()):
+                counts["Images left out, as “Label the rest” did not vouch for them"] = pool
+        elif waiting:
             predicted = dict(_prelabels(workspace, session, table, waiting, thresholds))
             boxes |= predicted
             pool = sum(row.split == "pool" for row in waiting.values())
@@ -49,7 +53,7 @@ def choose(
 
     chosen = {}
     for row in rows:
-        by_model = any(box["origin"] == "model" for box in boxes[row.id])
+        by_model = row.vouched or any(box["origin"] == "model" for box in boxes[row.id])
         if by_model and row.split != "pool":
             # Whoever measures against them would measure how alike two models are.
             counts["Held-out images left out, as their labels are a model's"] += 1

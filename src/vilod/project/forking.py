@@ -16,6 +16,10 @@ _NOT_FORKED = (
     schema.SuggestionRow,
     schema.ChoiceRow,
     schema.JobRow,
+    schema.RunRow,
+    schema.RunImageRow,
+    schema.AuditRow,
+    schema.FindingRow,
 )
 
 
@@ -33,7 +37,9 @@ def fork(workspace: Workspace, folder: Path, *, pool_labels: bool = True) -> Non
                     session.execute(delete(table))
                 fresh = {"round": 0, "model_version": None, "split_after_model": 0}
                 session.execute(update(ProjectRow).values(fresh))
-                session.execute(update(ImageRow).values(indexed_for=None, done_round=None))
+                session.execute(
+                    update(ImageRow).values(indexed_for=None, done_round=None, vouched=False)
+                )
                 for image in session.scalars(
                     select(ImageRow).where(ImageRow.uri.like("project:%"))
                 ):

@@ -59,6 +59,18 @@ def handlers(project: Project) -> dict[str, Handler]:
         if project.rounds.budget_is_met():
             suggest(asked=True)
 
+    def label_rest(asked: bool, precision: float) -> bool:
+        more = project.rest.prepare_some()
+        if not more:
+            project.rest.accept(precision)
+            background.submit("suggest")
+        return more
+
+    def audit(asked: bool) -> None:
+        project.audit.run()
+        background.submit("rescore")  # It may have trained.
+        background.submit("index")
+
     return {
         "prelabel": project.prelabels.refresh,
         "train": train,
@@ -67,6 +79,8 @@ def handlers(project: Project) -> dict[str, Handler]:
         "like": find_lookalikes,
         "object-map": lambda asked: project.object_atlas.draw(),
         "round": end_round,
+        "rest": label_rest,
+        "audit": audit,
         "compare": project.health.compare_some,
         "embed": embed,
         "rescore": project.prelabels.rescore_some,

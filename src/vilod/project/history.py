@@ -15,6 +15,8 @@ from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ChangeRow, ImageRow
 
 BOX_COLUMNS = [c for c in BoxRow.__table__.columns if c.name not in ("id", "image_id")]
+MODEL_KIND = "model"
+"""The kind of change that gives model labels or takes them back. It is no person's work."""
 CHUNK = 5_000
 """Ids per query, well below the limit on SQL parameters."""
 
@@ -28,10 +30,11 @@ class Labelling:
     done_round: int | None
     boxes: list[dict[str, Any]]
     """A value for each of `BOX_COLUMNS`."""
+    vouched: bool = False
 
     @classmethod
     def of(cls, image: ImageRow, boxes: list[dict[str, Any]]) -> Self:
-        return cls(image.state, image.checklist_id, image.done_round, boxes)
+        return cls(image.state, image.checklist_id, image.done_round, boxes, image.vouched)
 
 
 def corners(box: dict[str, Any]) -> tuple[float, float, float, float]:
@@ -96,6 +99,9 @@ def _set_states(session: Session, changes: Sequence[tuple[ImageRow, Labelling]])
     rows = []
     for image, new in changes:
         values = {name: getattr(new, name) for name in ("state", "checklist_id", "done_round")}
+        # One box of a person's makes the image theirs, whoever carried the mark over.
+        untouched = new.state == "draft" and all(box["origin"] == "model" for box in new.boxes)
+        values["vouched"] = new.vouched and untouched
         values["revision"] = image.revision + 1
         for name, value in values.items():
             set_committed_value(image, name, value)

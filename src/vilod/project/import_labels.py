@@ -16,7 +16,7 @@ from vilod.formats.records import Label, Remark
 from vilod.formats.registry import FORMATS
 from vilod.formats.text import LabelError
 from vilod.project.classes import ClassTable, clean_name
-from vilod.project.history import Labelling, corners, read_boxes, write_labels
+from vilod.project.history import MODEL_KIND, Labelling, corners, read_boxes, write_labels
 from vilod.project.import_files import Arrival
 from vilod.project.import_report import Notes
 from vilod.project.workspace import Workspace
@@ -98,7 +98,9 @@ def store(
     table = ClassTable(workspace, session)
     known = [row.id for row, _ in offered if row.import_id != record.id]
     personal = select(ChangeRow.image_id).where(ChangeRow.image_id.in_(known))
-    personal = personal.where(ChangeRow.import_id.is_(None), ChangeRow.kind != "merge")
+    personal = personal.where(
+        ChangeRow.import_id.is_(None), ChangeRow.kind.not_in(["merge", MODEL_KIND])
+    )
     by_person = set(session.scalars(personal))
     stored = read_boxes(session, known)
     # By identity: the images of a data set share one list, which may be long.

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from vilod.core.progress import Progress
 from vilod.project.classes import ClassTable
-from vilod.project.history import Labelling, write_labels
+from vilod.project.history import MODEL_KIND, Labelling, write_labels
 from vilod.project.records import Record
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
@@ -64,7 +64,9 @@ def _undo_batch(
     moves: dict[int, list[str]],
 ) -> UndoReport:
     standing = select(ChangeRow).where(ChangeRow.image_id.in_(ids), ~ChangeRow.undone)
-    standing = standing.where(ChangeRow.kind.not_in(["undo", "merge"])).order_by(ChangeRow.id)
+    standing = standing.where(ChangeRow.kind.not_in(["undo", "merge", MODEL_KIND])).order_by(
+        ChangeRow.id
+    )
     history = session.scalars(standing).all()
     latest = {change.image_id: change for change in history}
     own = {change.image_id: change for change in history if change.import_id == import_id}

@@ -154,6 +154,7 @@ class Labels:
                     predictions=_predicted(prediction, table) if prediction else [],
                     model_version=prediction.model_version if prediction else None,
                     pending=pending[image_id],
+                    vouched=image.vouched,
                     frame=frame_source(self._workspace, session, image),
                     tile=tile_source(self._workspace, session, image),
                 )
@@ -165,7 +166,7 @@ def _pending(session: Session, image_ids: Sequence[int]) -> dict[int, list[Box]]
     edited = select(ChangeRow.image_id).filter_by(kind="edit", undone=False)
     edited = edited.where(ChangeRow.image_id.in_(image_ids))
     query = select(ObjectRow).filter_by(verdict="open").join(ImageRow).filter_by(state="draft")
-    query = query.where(ImageRow.id.in_(image_ids), ImageRow.id.not_in(edited))
+    query = query.where(ImageRow.id.in_(image_ids), ImageRow.id.not_in(edited), ~ImageRow.vouched)
     found: dict[int, list[Box]] = defaultdict(list)
     for row in session.scalars(query.where(ObjectRow.class_id.is_not(None))):
         values = {key: getattr(row, key) for key in (*SIDES, "class_id", "score")}

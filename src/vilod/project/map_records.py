@@ -30,6 +30,8 @@ class MapPoints(Record):
     y: list[float]
     state: list[State]
     suggested: list[bool]
+    vouched: list[bool]
+    """Labelled by the model."""
     class_id: list[int | None]
     """The majority class of a done image's boxes."""
     predicted_id: list[int | None]

@@ -64,7 +64,7 @@ class Prelabels:
         for start in range(0, len(images), CHUNK):
             chunk = images[start : start + CHUNK]
             found = {image.id: held_out[start + i] for i, image in enumerate(chunk)}
-            self._store(chunk, loaded.model.needs, loaded, found)
+            self._store(chunk, loaded.model.needs, loaded, found, held_out=True)
 
     def _model(self) -> tuple[Loaded | None, Needs]:
         loaded = self._versions.load()
@@ -104,6 +104,7 @@ class Prelabels:
         needs: Needs,
         loaded: Loaded | None,
         found: dict[int, Detections],
+        held_out: bool = False,
     ) -> None:
         min_score = self._workspace.settings().min_score
         with self._workspace.db.write() as session:
@@ -112,7 +113,8 @@ class Prelabels:
             if loaded and found:
                 aliases = ClassTable(self._workspace, session).aliases
                 rows = [
-                    _row(detections, loaded, aliases, min_score) | {"image_id": image_id}
+                    _row(detections, loaded, aliases, min_score)
+                    | {"image_id": image_id, "held_out": held_out}
                     for image_id, detections in found.items()
                 ]
                 old = PredictionRow.image_id.in_(found)

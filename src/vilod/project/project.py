@@ -13,6 +13,7 @@ from vilod.learn.base import Watch
 from vilod.project import backups, training
 from vilod.project.arranging import Arranger
 from vilod.project.atlas import Atlas
+from vilod.project.audit import Audit
 from vilod.project.background import Background
 from vilod.project.baselines import Baseline, baselines_in, own_baselines
 from vilod.project.browsing import Browsing
@@ -38,6 +39,7 @@ from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
 from vilod.project.reports import TrainingReport
+from vilod.project.rest import Rest
 from vilod.project.review import Review
 from vilod.project.review_records import Collected
 from vilod.project.rounds import Rounds
@@ -86,6 +88,8 @@ class Project:
         self.object_atlas = ObjectAtlas(self.library, self.objects, self.cutouts)
         self.suggestions = Suggestions(self.library)
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
+        self.rest = Rest(self.library, self.versions, self.prelabels)
+        self.audit = Audit(self.library, self.versions, self.prelabels)
         self.background = Background(self.workspace)
         self.health = Health(self.workspace, progress)
         self._progress = progress

@@ -73,6 +73,8 @@ class ImageCard(Record):
     """The model that made the predictions; none if no model has seen the image yet."""
     pending: list[Box] = []
     """For a draft that verdicts alone have made, its open objects: they are its pre-labels."""
+    vouched: bool = False
+    """Its boxes are model labels that “Label the rest” accepted. It is a draft."""
     frame: FrameSource | None = None
     tile: TileSource | None = None
 
@@ -200,6 +202,8 @@ class Status(Record):
     images: int
     labeled: int
     boxes: int
+    model_labeled: int
+    """Drafts whose labels “Label the rest” accepted. They count in neither of the two above."""
     classes: list[str]
     splits: dict[Split, int]
     states: dict[State, int]

@@ -24,6 +24,7 @@ def read_status(workspace: Workspace) -> Status:
                 func.count().label("images"),
                 func.count(ImageRow.indexed_for).label("indexed"),
                 func.count(ImageRow.whole_key).label("tiles"),
+                func.count().filter(ImageRow.vouched).label("vouched"),
                 func.count(ImageRow.problem).label("unreadable"),
                 func.count().filter(ImageRow.checklist_id.in_(lacking)).label("recheck"),
             ).group_by(ImageRow.split, ImageRow.state)
@@ -39,6 +40,7 @@ def read_status(workspace: Workspace) -> Status:
             images=sum(states.values()),
             labeled=states["done"],
             boxes=session.scalar(boxes) or 0,
+            model_labeled=sum(group.vouched for group in groups),
             classes=list(table.names.values()),
             splits={s: sum(g.images for g in groups if g.split == s) for s in get_args(Split)},
             states=states,

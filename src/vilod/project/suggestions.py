@@ -33,6 +33,7 @@ class Suggestions:
         with self._workspace.db.read() as session:
             batch = select(SuggestionRow, ImageRow).join(ImageRow).where(self._library.learnable())
             batch = batch.where(SuggestionRow.round == self._workspace.row(session).round)
+            batch = batch.where(~ImageRow.vouched)
             return [
                 Suggestion(
                     id=image.id,

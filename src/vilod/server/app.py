@@ -13,6 +13,7 @@ from vilod.project.project import Project
 from vilod.server import tasks
 from vilod.server.guard import Guard
 from vilod.server.routes import (
+    assure,
     atlas,
     classes,
     exports,
@@ -43,7 +44,19 @@ def create_api() -> FastAPI:
         # With the right variables set, FastAPI would export requests and errors by OpenTelemetry.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    for topic in (status, atlas, images, classes, rounds, review, transfer, exports, health, tasks):
+    for topic in (
+        status,
+        atlas,
+        images,
+        classes,
+        rounds,
+        review,
+        assure,
+        transfer,
+        exports,
+        health,
+        tasks,
+    ):
         app.include_router(topic.router, prefix="/api")
 
     @app.exception_handler(VilodError)

@@ -6,7 +6,15 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, MetaData, String, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from vilod.core.vocabulary import ObjectSource, ObjectVerdict, Origin, Split, State
+from vilod.core.vocabulary import (
+    FindingState,
+    Mistake,
+    ObjectSource,
+    ObjectVerdict,
+    Origin,
+    Split,
+    State,
+)
 
 
 class Row(DeclarativeBase):
@@ -26,6 +34,8 @@ class Row(DeclarativeBase):
         Split: String,
         State: String,
         Origin: String,
+        Mistake: String,
+        FindingState: String,
         ObjectSource: String,
         ObjectVerdict: String,
     }
@@ -162,6 +172,8 @@ class ImageRow(Row):
     checklist_id: Mapped[int | None] = mapped_column(ForeignKey("checklists.id"))
     done_round: Mapped[int | None]
     """The round in which a person finished it. An import belongs to none."""
+    vouched: Mapped[bool] = mapped_column(default=False)
+    """A draft whose labels “Label the rest” accepted, and that no person has touched since."""
     indexed_for: Mapped[str | None]
     """Names the stage-two features that were last cached for this image."""
     problem: Mapped[str | None]
@@ -199,7 +211,7 @@ class ChangeRow(Row):
     image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
     author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
     kind: Mapped[str]
-    """`edit`, `bulk`, `import`, `merge` or `undo`."""
+    """`edit`, `bulk`, `import`, `model`, `audit`, `merge` or `undo`."""
     at: Mapped[float] = mapped_column(default=time.time)
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
     """The import that made it, or whose undoing did."""
@@ -245,6 +257,8 @@ class PredictionRow(Row):
     confidence: Mapped[float]
     class_id: Mapped[int | None] = mapped_column(ForeignKey("classes.id"))
     detections: Mapped[bytes]
+    held_out: Mapped[bool] = mapped_column(default=False)
+    """The version learned from this image; these are by a part of it that did not."""
 
 
 class SuggestionRow(Row):
@@ -334,6 +348,60 @@ class VerdictRow(Row):
     at: Mapped[float] = mapped_column(default=time.time)
     before: Mapped[dict[str, Any]]
     undone: Mapped[bool] = mapped_column(default=False)
+
+
+class RunRow(Row):
+    """The standing run of “Label the rest”."""
+
+    __tablename__ = "runs"
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    model_version: Mapped[int]
+    precision: Mapped[float]
+    expected_precision: Mapped[float | None]
+    expected_recall: Mapped[float | None]
+    sample: Mapped[int]
+    """How many of the accepted images a person is to check."""
+
+
+class RunImageRow(Row):
+    """An image that the run accepted or queued, with the mistakes that it expected there."""
+
+    __tablename__ = "run_images"
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), primary_key=True)
+    accepted: Mapped[bool]
+    place: Mapped[int]
+    """In the queue; or among the accepted images, in the random order of the check."""
+    boxes: Mapped[int]
+    wrong: Mapped[float]
+    missed: Mapped[float]
+    reason: Mapped[str]
+    detections: Mapped[bytes | None]
+    """The labels as they were accepted."""
+
+
+class AuditRow(Row):
+    """The last audit."""
+
+    __tablename__ = "audits"
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    images: Mapped[int]
+    fingerprint: Mapped[str]
+
+
+class FindingRow(Row):
+    """A likely mistake: boxes as the `boxes` table has them, and those to take their place."""
+
+    __tablename__ = "findings"
+    # A page may still hold the id of a finding that a later audit has replaced.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    kind: Mapped[Mistake]
+    score: Mapped[float]
+    labels: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
+    proposed: Mapped[list[dict[str, Any]]] = mapped_column(JSON)
+    state: Mapped[FindingState] = mapped_column(default="open")
+    settled_at: Mapped[float | None]
 
 
 class JobRow(Row):

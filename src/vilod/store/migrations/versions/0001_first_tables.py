@@ -157,6 +157,7 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("checklist_id", sa.Integer(), nullable=True),
         sa.Column("done_round", sa.Integer(), nullable=True),
+        sa.Column("vouched", sa.Boolean(), nullable=False),
         sa.Column("indexed_for", sa.String(), nullable=True),
         sa.Column("problem", sa.String(), nullable=True),
         sa.Column("video_key", sa.String(), nullable=True),
@@ -245,6 +246,7 @@ def upgrade() -> None:
         sa.Column("confidence", sa.Double(), nullable=False),
         sa.Column("class_id", sa.Integer(), nullable=True),
         sa.Column("detections", sa.LargeBinary(), nullable=False),
+        sa.Column("held_out", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_predictions_class_id")),
         sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_predictions_image_id")),
         sa.PrimaryKeyConstraint("image_id", name=op.f("pk_predictions")),
@@ -328,3 +330,50 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_suggestions_image_id"), "suggestions", ["image_id"], unique=False)
     op.create_index(op.f("ix_suggestions_round"), "suggestions", ["round"], unique=False)
+    op.create_table(
+        "audits",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("images", sa.Integer(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_audits_project_id")),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_audits")),
+    )
+    op.create_table(
+        "runs",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("model_version", sa.Integer(), nullable=False),
+        sa.Column("precision", sa.Double(), nullable=False),
+        sa.Column("expected_precision", sa.Double(), nullable=True),
+        sa.Column("expected_recall", sa.Double(), nullable=True),
+        sa.Column("sample", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_runs_project_id")),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_runs")),
+    )
+    op.create_table(
+        "findings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("labels", sa.JSON(), nullable=False),
+        sa.Column("proposed", sa.JSON(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("settled_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_findings_image_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_findings")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_findings_image_id"), "findings", ["image_id"], unique=False)
+    op.create_table(
+        "run_images",
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("accepted", sa.Boolean(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("boxes", sa.Integer(), nullable=False),
+        sa.Column("wrong", sa.Double(), nullable=False),
+        sa.Column("missed", sa.Double(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("detections", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_run_images_image_id")),
+        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_run_images")),
+    )
