@@ -64,5 +64,6 @@ def _detected(found: Detections, labels: Labels) -> Floats:
     overlaps = np.pad(
         geometry.iou(labels.boxes, found.boxes), ((0, 0), (0, 1)), constant_values=0.5
     )
-    rows: Floats = np.vstack([found.probabilities, np.ones(len(labels.checked))])
-    return rows[overlaps.argmax(axis=1)]
+    rows = np.vstack([found.probabilities, np.ones(len(labels.checked))])
+    chances: Floats = rows[overlaps.argmax(axis=1)]
+    return chances

@@ -44,8 +44,8 @@ def search(library: Library, lesson: Lesson) -> Iterator[tuple[ImageRow, list[Su
     detections, truth = [found[i.id] for i in images], [lesson.labels[i.id] for i in images]
     every = np.vstack([cutouts[image.id] for image in images if image.id in cutouts])
     chances, usual = class_chances(every, detections, truth, groups), usual_fit(detections, truth)
-    for image, *seen in zip(images, detections, truth, chances, strict=True):
-        yield image, suspects(*seen, usual)
+    for image, rows in zip(images, chances, strict=True):
+        yield image, suspects(found[image.id], lesson.labels[image.id], rows, usual)
 
 
 def as_findings(

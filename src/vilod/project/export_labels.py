@@ -39,7 +39,7 @@ def choose(
         states = ("done", "draft") if model_labels else ("done",)
         boxes = read_boxes(session, [row.id for row in rows if row.state in states])
         waiting = {row.id: row for row in rows if row.state == "unlabeled" and model_labels}
-        if waiting and session.get(RunRow, workspace.id):
+        if waiting and session.get(RunRow, workspace.id) is not None:
             # Their pre-labels would spoil the precision that the others were accepted for.
             if pool := sum(row.split == "pool" for row in waiting.values()):
                 counts["Images left out, as “Label the rest” did not vouch for them"] = pool

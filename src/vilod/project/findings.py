@@ -36,7 +36,7 @@ def applies(row: FindingRow, boxes: Boxes, table: ClassTable) -> bool:
     if left is None:
         return False
     if row.kind == "class":
-        return labels[0]["class_id"] != proposed[0]["class_id"]
+        return bool(labels[0]["class_id"] != proposed[0]["class_id"])
     if row.kind == "loose":
         return True
     places = np.array([corners(box) for box in left]).reshape(-1, 4)

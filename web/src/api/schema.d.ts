@@ -908,6 +908,165 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/rest/offers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Offers */
+        get: operations["get_offers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Run */
+        get: operations["get_run"];
+        put?: never;
+        /** Label The Rest */
+        post: operations["label_the_rest"];
+        /**
+         * Undo Run
+         * @description Answers with the number of images that lost their model labels.
+         */
+        delete: operations["undo_run"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rest/job": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Cancel Labeling The Rest */
+        delete: operations["cancel_labeling_the_rest"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rest/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Resize Check */
+        put: operations["resize_check"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Audit */
+        get: operations["get_audit"];
+        put?: never;
+        /** Ask For Audit */
+        post: operations["ask_for_audit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/audit/job": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Cancel Audit */
+        delete: operations["cancel_audit"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/findings/{finding_id}/fix": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fix Finding */
+        post: operations["fix_finding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/findings/{finding_id}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Dismiss Finding */
+        post: operations["dismiss_finding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/findings/{finding_id}/reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reopen Finding */
+        post: operations["reopen_finding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/folders": {
         parameters: {
             query?: never;
@@ -1407,6 +1566,25 @@ export interface components {
             /** Notes */
             notes: components["schemas"]["Note"][];
         };
+        /** AuditReport */
+        AuditReport: {
+            /** Images */
+            images: number | null;
+            /** Outdated */
+            outdated: boolean;
+            /** Open */
+            open: {
+                [key: string]: number;
+            };
+            /** Fixed */
+            fixed: number;
+            /** Dismissed */
+            dismissed: number;
+            /** Last Settled */
+            last_settled: number | null;
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+        };
         /** BackupDownload */
         BackupDownload: {
             /** Download */
@@ -1514,6 +1692,29 @@ export interface components {
             changed: components["schemas"]["Revision"][];
             /** Left */
             left: number;
+        };
+        /**
+         * Check
+         * @description A random sample of the accepted images, and what a person found in it.
+         */
+        Check: {
+            /** Size */
+            size: number;
+            /** Checked */
+            checked: number;
+            /** Skipped */
+            skipped: number;
+            /** Waiting */
+            waiting: number[];
+            /** Confidence */
+            confidence: number;
+            precision: components["schemas"]["Interval"] | null;
+            recall: components["schemas"]["Interval"] | null;
+        };
+        /** CheckRequest */
+        CheckRequest: {
+            /** Size */
+            size: number;
         };
         /**
          * Checkpoint
@@ -1731,6 +1932,36 @@ export interface components {
             /** Problem */
             problem: string;
         };
+        /**
+         * Finding
+         * @description A likely mistake. Fixing it puts `proposed` in the place of `labels`.
+         */
+        Finding: {
+            /** Id */
+            id: number;
+            /** Image Id */
+            image_id: number;
+            /** Path */
+            path: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "class" | "missed" | "loose" | "doubled";
+            /** Score */
+            score: number;
+            /** Message */
+            message: string;
+            /** Labels */
+            labels: components["schemas"]["Box"][];
+            /** Proposed */
+            proposed: components["schemas"]["Box"][];
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "fixed" | "dismissed";
+        };
         /** FinishRequest */
         FinishRequest: {
             /** Seen */
@@ -1836,6 +2067,11 @@ export interface components {
              * @default []
              */
             pending?: components["schemas"]["Box"][];
+            /**
+             * Vouched
+             * @default false
+             */
+            vouched?: boolean;
             frame?: components["schemas"]["FrameSource"] | null;
             tile?: components["schemas"]["TileSource"] | null;
         };
@@ -1863,6 +2099,15 @@ export interface components {
             min_confidence?: number | null;
             /** Max Confidence */
             max_confidence?: number | null;
+        };
+        /** Interval */
+        Interval: {
+            /** Value */
+            value: number;
+            /** Low */
+            low: number;
+            /** High */
+            high: number;
         };
         /** Job */
         Job: {
@@ -1978,6 +2223,8 @@ export interface components {
             state: ("unlabeled" | "draft" | "done" | "skipped")[];
             /** Suggested */
             suggested: boolean[];
+            /** Vouched */
+            vouched: boolean[];
             /** Class Id */
             class_id: (number | null)[];
             /** Predicted Id */
@@ -2181,6 +2428,37 @@ export interface components {
             limit?: number;
         };
         /**
+         * Offer
+         * @description What asking for a precision would give.
+         */
+        Offer: {
+            /** Precision */
+            precision: number;
+            /** Accepted */
+            accepted: number;
+            /** Queued */
+            queued: number;
+            /** Expected Precision */
+            expected_precision: number | null;
+            /** Expected Recall */
+            expected_recall: number | null;
+            /** Review Seconds */
+            review_seconds: number;
+        };
+        /** Offers */
+        Offers: {
+            /** Images */
+            images: number;
+            /** Weighed */
+            weighed: number;
+            /** Obstacle */
+            obstacle: string | null;
+            /** Unknown Classes */
+            unknown_classes: string[];
+            /** Offers */
+            offers: components["schemas"]["Offer"][];
+        };
+        /**
          * Outlook
          * @description Whether more labeling still helps.
          */
@@ -2249,12 +2527,27 @@ export interface components {
             /** Score */
             score: number;
         };
+        /** Queued */
+        Queued: {
+            /** Id */
+            id: number;
+            /** Reason */
+            reason: string;
+        };
         /** RelinkReport */
         RelinkReport: {
             /** Found */
             found: number;
             /** Missing */
             missing: number;
+        };
+        /** RestRequest */
+        RestRequest: {
+            /**
+             * Precision
+             * @default 0.95
+             */
+            precision?: number;
         };
         /** ReviewSummary */
         ReviewSummary: {
@@ -2294,6 +2587,35 @@ export interface components {
             image_ids: number[];
             /** Balance */
             balance: components["schemas"]["Balance"][];
+        };
+        /**
+         * Run
+         * @description Where “Label the rest” stands.
+         */
+        Run: {
+            /** Precision */
+            precision: number;
+            /** Model Version */
+            model_version: number;
+            /** Expected Precision */
+            expected_precision: number | null;
+            /** Expected Recall */
+            expected_recall: number | null;
+            /** Accepted */
+            accepted: number;
+            /** Boxes */
+            boxes: number;
+            /** Standing */
+            standing: number;
+            /** Queued */
+            queued: number;
+            /** Waiting */
+            waiting: number;
+            /** Queue */
+            queue: components["schemas"]["Queued"][];
+            /** Review Seconds */
+            review_seconds: number;
+            check: components["schemas"]["Check"];
         };
         /**
          * Serials
@@ -2524,6 +2846,8 @@ export interface components {
             labeled: number;
             /** Boxes */
             boxes: number;
+            /** Model Labeled */
+            model_labeled: number;
             /** Classes */
             classes: string[];
             /** Splits */
@@ -4317,6 +4641,313 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                };
+            };
+        };
+    };
+    get_offers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offers"];
+                };
+            };
+        };
+    };
+    get_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"] | null;
+                };
+            };
+        };
+    };
+    label_the_rest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    undo_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number;
+                };
+            };
+        };
+    };
+    cancel_labeling_the_rest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    resize_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CheckRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_audit: {
+        parameters: {
+            query?: {
+                kind?: ("class" | "missed" | "loose" | "doubled") | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    ask_for_audit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+        };
+    };
+    cancel_audit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    fix_finding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                finding_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Finding"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    dismiss_finding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                finding_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Finding"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    reopen_finding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                finding_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Finding"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
                 };
             };
         };
