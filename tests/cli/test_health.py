@@ -14,5 +14,8 @@ def test_a_video_is_added_split_and_found_again(vilod, tmp_path):
     assert 0 < split["moved"] == split["sizes"]["test"]["images"]
 
     (tmp_path / "in").rename(tmp_path / "moved")
-    assert "a.mp4: The file is missing." in vilod("status").stdout
+    assert "Problem" not in vilod("status").stdout  # It looks at no file.
+    assert "a.mp4: The file is missing." in vilod("check").stdout
+    assert "Problem  1 file" in vilod("status").stdout
     assert vilod("relink", "moved").stdout.startswith("Found 1 file; 0 still")
+    assert json.loads(vilod("check", "--json").stdout) == []

@@ -18,7 +18,7 @@ def test_names_stay_as_typed_and_in_order(small_project):
     assert small_project.status().classes == ["cat", "dog", *names]
 
 
-@pytest.mark.parametrize("name", ["", "  ", "two\nlines", "x" * 201, "dog"])
+@pytest.mark.parametrize("name", ["", "  ", "a\0b", "x" * 201, "dog"])
 def test_a_class_is_not_renamed_to(small_project, name):
     with pytest.raises(VilodError):
         small_project.classes.rename(CAT, name)

@@ -14,6 +14,7 @@ from vilod.learn.groups import near_duplicate_groups
 from vilod.project.import_files import image_rows
 from vilod.project.originals import kinship
 from vilod.project.records import Edit
+from vilod.store.schema import ModelRow
 
 
 @pytest.fixture
@@ -111,6 +112,26 @@ def test_training_starts_anew_once_its_images_are_held_out(project, animals):
     assert not project.train().warm_started
 
 
+@pytest.mark.parametrize("way", ["option", "undo", "folder"])
+def test_an_import_that_holds_learned_images_out_ends_warm_starts(project, tmp_path, way):
+    folder = draw(tmp_path / "set" / "train", range(1))
+    (folder / "00.txt").write_text("0 0.5 0.5 0.2 0.2")
+    project.add(folder, split="test")
+    to_pool = project.add(folder, split="pool")
+    with project.workspace.db.write() as session:
+        model = {"learner": "fast", "fingerprint": "", "class_ids": [], "summary": {}}
+        session.add(ModelRow(project_id=project.workspace.id, version=1, **model))
+    if way == "option":
+        project.add(folder, split="test")
+    elif way == "undo":
+        project.imports.undo(to_pool.id)
+    else:
+        project.add(folder.rename(folder.with_name("test")).parent)
+    assert project.labels.card(1).split == "test"
+    with project.workspace.db.read() as session:
+        assert project.workspace.row(session).split_after_model == 1
+
+
 @pytest.mark.parametrize("shares", [(20, 0), (0.5, 0.5), (-0.1, 0), (float("nan"), 0)])
 def test_bad_shares_are_explained(small_project, shares):
     with pytest.raises(VilodError, match="10%"):
@@ -129,6 +150,24 @@ def test_changed_and_vanished_files_are_flagged_and_keep_their_labels(small_proj
     assert (small_project.status().unreadable, small_project.status().boxes) == (2, 1)
     shutil.copytree(tmp_path / "saved", folder, dirs_exist_ok=True)
     assert small_project.health.check_files() == []
+
+
+@pytest.mark.parametrize("keep_time", [False, True])
+def test_a_changed_file_of_the_same_size_is_not_forgiven(project, tmp_path, keep_time):
+    file = tmp_path / "a.bmp"
+    scene(0).save(file)
+    project.add(file)
+    before, times = file.read_bytes(), (file.stat().st_atime_ns, file.stat().st_mtime_ns)
+    scene(1).save(file)
+    os.utime(file, (0, 0))
+    project.health.check_files()
+    if keep_time:
+        os.utime(file, ns=times)
+    project.library.forgive()
+    assert project.status().unreadable == 1
+    file.write_bytes(before)
+    project.library.forgive()
+    assert project.status().unreadable == 0
 
 
 def test_relinking_goes_by_content(small_project, tmp_path):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show, tell
-from vilod.cli.health import describe_problems
 from vilod.core.vocabulary import Split
 
 if TYPE_CHECKING:
@@ -141,7 +140,6 @@ def status(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
     from vilod.cli.learning import describe_model
 
     with opened(project) as current:
-        problems = current.health.check_files()
         now = current.status()
     splits = ", ".join(f"{count:,} {name}" for name, count in now.splits.items())
     lines = [
@@ -153,7 +151,9 @@ def status(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
     ]
     if now.model_labeled:
         lines.insert(3, f"By model {counted(now.model_labeled, 'image')}")
-    lines += describe_problems(problems)
+    if now.unreadable:
+        files = counted(now.unreadable, "file")
+        lines.append(f"Problem  {files} changed or gone. `vilod check` looks again and lists them.")
     lines += [f"Failed   {job.kind}: {job.error}" for job in now.jobs if job.error]
     show(now, as_json, "\n".join(lines))
 

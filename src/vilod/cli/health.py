@@ -8,7 +8,7 @@ import typer
 from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, Seed, counted, opened, show
 
 if TYPE_CHECKING:
-    from vilod.project.health_records import FileProblem, SplitReport
+    from vilod.project.health_records import SplitReport
 
 MAX_LISTED = 20
 
@@ -56,6 +56,22 @@ def split(
     show(report, as_json, describe_splits(report, "Would move" if dry_run else "Moved"))
 
 
+def check(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
+    """Look for source files that have changed or vanished."""
+    with opened(project) as current:
+        problems = current.health.check_files()
+    lines = [f"{problem.path}: {problem.problem}" for problem in problems[:MAX_LISTED]]
+    if len(problems) > MAX_LISTED:
+        lines.append(f"… and {len(problems) - MAX_LISTED:,} more. `--json` lists them all.")
+    lines.append(
+        f"{counted(len(problems), 'file')} changed or gone since added. Labels are kept; "
+        "`vilod relink FOLDER` finds moved files."
+        if problems
+        else "Every file is as it was when it was added."
+    )
+    show(problems, as_json, "\n".join(lines))
+
+
 def relink(
     folder: Annotated[Path, typer.Argument(help="Where the images are now.")],
     project: Folder = DEFAULT_PROJECT,
@@ -74,13 +90,3 @@ def describe_splits(report: "SplitReport", verb: str = "Moved") -> str:
         boxes = "".join(f", {label}: {count:,}" for label, count in size.boxes.items())
         lines.append(f"  {name:<4}  {counted(size.images, 'image')}, {size.labeled:,} done{boxes}")
     return "\n".join(lines + report.notes)
-
-
-def describe_problems(problems: list["FileProblem"]) -> list[str]:
-    if not problems:
-        return []
-    return [
-        f"Problem  {counted(len(problems), 'file')} changed or gone since added. Labels are kept; "
-        "`vilod relink FOLDER` finds moved files.",
-        *(f"         {problem.path}: {problem.problem}" for problem in problems[:5]),
-    ]

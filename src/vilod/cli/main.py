@@ -36,6 +36,7 @@ for command in (
     data.export,
     health.duplicates,
     health.split,
+    health.check,
     health.relink,
     keeping.imports,
     keeping.backup,

@@ -48,8 +48,7 @@ def unpack(zip_path: Path, destination: Path, progress: Progress = silent) -> li
                 with archive.open(info) as packed, partial.joinpath(*parts).open("xb") as file:
                     shutil.copyfileobj(packed, file)
                 progress("Unpacking", done, len(members))
-        if restored := restore_images(partial):
-            notes.append(f"Images that were taken out of LabelMe files: {restored:,}.")
+        notes += restore_images(partial)
         if destination.exists():
             destination.rmdir()
         partial.rename(destination)

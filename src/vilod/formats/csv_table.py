@@ -14,7 +14,7 @@ from vilod.formats.csv_cells import Numbers, guarded, unguarded
 from vilod.formats.csv_columns import Header, find_header
 from vilod.formats.geometry import MAX_FRACTION, around
 from vilod.formats.listings import Item, Listing, read_listings
-from vilod.formats.records import Dataset, Exported, Label, Labels, Remark
+from vilod.formats.records import Dataset, Exported, Label, Labels, Remark, caution
 from vilod.formats.source import Source
 from vilod.formats.splits import EXPORT_NAMES, folder_split
 from vilod.formats.text import (
@@ -93,9 +93,7 @@ def _listing(source: Source, file: Path) -> Listing | None:
     remarks: list[Remark] = []
     boxes = [box for item in items if isinstance(item.labels, Labels) for box in item.labels.boxes]
     if boxes and all(max(box.x1, box.y1, box.x2, box.y2) <= MAX_FRACTION for box in boxes):
-        remarks.append(
-            Remark(file, None, "No coordinate is above 1, so all are read as fractions.")
-        )
+        remarks.append(caution(file, "No coordinate is above 1, so all are read as fractions."))
         items = [
             replace(i, labels=replace(i.labels, relative=True))
             if isinstance(i.labels, Labels)

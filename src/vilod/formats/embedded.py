@@ -12,7 +12,7 @@ from vilod.media.scan import find_files, is_image
 
 EMBEDDED = (
     "Its image exists only inside this file, and nothing is written to your folder. "
-    "Zip the folder and add the zip: the project then keeps the image."
+    "Zip the folder and add the zip, or drop it on the page: the project then keeps the image."
 )
 
 
@@ -26,8 +26,8 @@ def embedded_image(file: Path) -> bytes | None:
     return None
 
 
-def restore_images(folder: Path) -> int:
-    """Writes each such image beside its file, and counts them. Not for a user's own folder."""
+def restore_images(folder: Path) -> list[str]:
+    """Writes each such image beside its file, and says so. Not for a user's own folder."""
     files = find_files(folder)
     present = {folded(file.stem) for file in files if is_image(file)}
     count = 0
@@ -37,4 +37,4 @@ def restore_images(folder: Path) -> int:
             # Named after the file, as `imagePath` could lead anywhere.
             file.with_suffix(".png" if image.startswith(b"\x89PNG") else ".jpg").write_bytes(image)
             count += 1
-    return count
+    return [f"Images that were taken out of LabelMe files: {count:,}."] if count else []

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from vilod.core.vocabulary import MAX_BOXES
-from vilod.formats.records import Label, Labels, Remark
+from vilod.formats.records import Label, Labels, Remark, caution
 from vilod.formats.text import LabelError, number
 from vilod.media.images import ImageFile, orientation
 
@@ -47,10 +47,6 @@ def fit(labels: Labels, image: ImageFile) -> tuple[list[Label], list[Remark]]:
         raise LabelError(f"{image.path.name} has more than the limit of {MAX_BOXES:,} boxes.")
     width, height = image.width, image.height
     remarks: list[Remark] = []
-
-    def remark(line: int | None, message: str) -> None:
-        remarks.append(Remark(labels.file, line, message))
-
     turn = 1
     if labels.stated_size and labels.stated_size != (width, height):
         if labels.stated_size == (height, width):
@@ -61,7 +57,8 @@ def fit(labels: Labels, image: ImageFile) -> tuple[list[Label], list[Remark]]:
             labels.relative and math.isclose(aspect, width / height, rel_tol=0.02)
         ):
             stated = "{:g} × {:g}".format(*labels.stated_size)
-            remark(None, f"{image.path.name} is {width} × {height}, not {stated}. Check its boxes.")
+            message = f"{image.path.name} is {width} × {height}, not {stated}. Check its boxes."
+            remarks.append(caution(labels.file, message))
 
     across, down = (height, width) if turn >= 5 else (width, height)
     if not labels.relative:
@@ -80,7 +77,8 @@ def fit(labels: Labels, image: ImageFile) -> tuple[list[Label], list[Remark]]:
                 Label(box.name, x1, y1, x2, y2, box.score, box.ignore, box.difficult, box.line)
             )
         else:
-            remark(box.line, f"Dropped a box of “{box.name}” with no area in {image.path.name}.")
+            message = f"Dropped a box of “{box.name}” with no area in {image.path.name}."
+            remarks.append(Remark(labels.file, box.line, message))
     if labels.boxes and not boxes:
         message = f"No box has any area inside {image.path.name}."
         raise LabelError(message, labels.boxes[0].line)

@@ -56,6 +56,12 @@ class Remark:
     path: Path
     line: int | None
     message: str
+    left_out: bool = True
+    """False where all was taken, and only needs a look."""
+
+
+def caution(path: Path, message: str) -> Remark:
+    return Remark(path, None, message, left_out=False)
 
 
 def counted(path: Path, counts: Mapping[str, int]) -> list[Remark]:

@@ -15,7 +15,7 @@ from vilod.formats.csv_table import Csv
 from vilod.formats.cvat import Cvat
 from vilod.formats.label_studio import LabelStudio
 from vilod.formats.labelme import LabelMe
-from vilod.formats.records import Dataset, Entry, Format, Labels, Remark
+from vilod.formats.records import Dataset, Entry, Format, Labels, Remark, caution
 from vilod.formats.source import Source
 from vilod.formats.voc import Voc
 from vilod.formats.yolo import Yolo
@@ -110,7 +110,7 @@ def _settle(claims: list[Found], by_folder: Split | None, remarks: list[Remark])
             remarks.append(labels)
         elif labels and isinstance(kept, Labels) and labels.boxes != kept.boxes:
             message = f"Both {kept.file.name} and {labels.file.name} label it. The first is used."
-            remarks.append(Remark(best.entry.image, None, message))
+            remarks.append(caution(best.entry.image, message))
     stated = (found.entry.split for found in (best, *others))
     entry = Entry(best.entry.image, next(filter(None, stated), by_folder), kept)
     return Found(entry, best.format, best.dataset)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from vilod.formats.records import Labels, Remark
+from vilod.formats.records import Labels, Remark, caution
 from vilod.formats.source import IMAGE_FOLDERS, Source, folded
 from vilod.formats.text import LabelError, read_bytes
 
@@ -42,7 +42,7 @@ class Sidecars:
         others = [f for f in source.files_with(suffix) if f not in uses and self._is_labels(f)]
         self.remarks = self._pair_by_name(others) if others else []
         self.remarks += [
-            Remark(file, None, f"{count} images have this file's name, and all get its labels.")
+            caution(file, f"{count} images have this file's name, and all get its labels.")
             for file, count in uses.items()
             if count > 1
         ]
@@ -84,7 +84,7 @@ class Sidecars:
             elif uses[folded(file.stem)] == 2 and image not in self.files:
                 self.files[image] = file
             else:
-                message = "Left out: its name fits several images, or one that has a label file."
+                message = "Its name fits several images, or one that has a label file."
                 remarks.append(Remark(file, None, message))
         return remarks
 

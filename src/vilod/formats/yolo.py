@@ -8,9 +8,10 @@ from pathlib import Path
 
 import yaml
 
+from vilod.core.names import plain_name
 from vilod.core.vocabulary import MAX_BOXES, Split
 from vilod.formats.geometry import around, enclosing
-from vilod.formats.records import Dataset, Entry, Exported, Label, Labels, Remark
+from vilod.formats.records import Dataset, Entry, Exported, Label, Labels, caution
 from vilod.formats.sidecars import Sidecars
 from vilod.formats.source import Source
 from vilod.formats.splits import EXPORT_NAMES, file_split
@@ -125,17 +126,15 @@ def _dataset(source: Source, config: Config | None, entries: list[Entry]) -> Dat
         read = [entry.labels for entry in entries if isinstance(entry.labels, Labels)]
         last = max((int(box.name) for labels in read for box in labels.boxes), default=-1)
         message = "No YAML or classes.txt names the classes, so they are named by their ids."
-        return Dataset(
-            list(map(str, range(last + 1))), entries, [Remark(source.path, None, message)]
-        )
+        return Dataset(list(map(str, range(last + 1))), entries, [caution(source.path, message)])
     names = config.names or []
     # What a YAML says of other splits is of no concern to someone who adds just one.
     remarks = list(config.remarks) if config.file.is_relative_to(source.folder) or not names else []
     if not config.file.is_relative_to(source.root):
-        remarks.append(Remark(config.file, None, "The class names are taken from this file."))
-    if len(set(names)) < len(names):
+        remarks.append(caution(config.file, "The class names are taken from this file."))
+    if len(set(map(plain_name, names))) < len(names):
         message = "Ids that share a name become one class, so later ids shift in an export."
-        remarks.append(Remark(config.file, None, message))
+        remarks.append(caution(config.file, message))
     return Dataset(names, entries, remarks)
 
 

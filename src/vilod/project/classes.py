@@ -7,6 +7,7 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
+from vilod.core.names import plain_name
 from vilod.project.history import Labelling, corners, read_boxes, record, write_labels
 from vilod.project.records import LabelClass
 from vilod.project.workspace import Workspace
@@ -185,7 +186,7 @@ class Classes:
 
 
 def clean_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", name).strip()
+    name = plain_name(name)
     if not 0 < len(name) <= MAX_NAME:
         raise VilodError(f"A class name needs 1 to {MAX_NAME} characters.")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):

@@ -25,6 +25,7 @@ from vilod.project.records import Record
 from vilod.project.scratch import scratch
 from vilod.project.workspace import Workspace
 
+LABEL_SUFFIXES = (".json", ".xml", ".csv", ".yaml", ".txt")
 MAX_STEM_BYTES = 235
 """Leaves room for a number and a suffix in the 255 bytes that file systems allow."""
 
@@ -56,6 +57,11 @@ def export_dataset(
         raise VilodError(f"There is no format “{format}”. Use {', '.join(FORMAT_NAMES)}.")
     out = out.expanduser().resolve()
     as_zip = out.suffix.lower() == ".zip" and not out.is_dir()
+    if out.suffix.lower() in LABEL_SUFFIXES and not out.is_dir():
+        raise VilodError(
+            f"{out.name} is named like one file, but an export holds the images too. "
+            "Name a folder, or a .zip."
+        )
     if as_zip and link:
         raise VilodError("A zip can't hold links to images. Export to a folder, or copy them.")
     counts: Counter[str] = Counter()

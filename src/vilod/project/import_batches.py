@@ -14,6 +14,7 @@ from vilod.project import import_files, import_labels
 from vilod.project.import_files import Arrival
 from vilod.project.import_labels import Offer, Tally
 from vilod.project.import_report import Notes
+from vilod.project.leaving_pool import FROM_SCRATCH, left_pool
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ImportRow
@@ -65,7 +66,7 @@ class Batches:
         query = select(ImageRow).filter_by(project_id=workspace.id)
         query = query.where(ImageRow.uri.in_([arrival.uri for arrival in batch]))
         rows = {row.uri: row for row in session.scalars(query)}
-        moves, new = {}, []
+        moves, new, held_out = {}, [], []
         for arrival in batch:
             row = rows.get(arrival.uri)
             if row is None:
@@ -85,10 +86,13 @@ class Batches:
                     self.fresh.add(row.uri)
             if self.split and self.split != row.split:
                 moves[str(row.id)] = [row.split, self.split]
+                held_out += [row] * (row.split == "pool")
                 row.split = self.split
                 self.fresh.add(row.uri)
         if moves:
             record.moves = record.moves | moves
+        if left_pool(workspace, session, held_out):
+            self.notes.summary.append(FROM_SCRATCH)
         if new:
             # One statement. A flush would send one for each row, to learn its id.
             session.execute(insert(ImageRow).execution_options(render_nulls=True), new)

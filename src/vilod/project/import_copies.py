@@ -15,6 +15,7 @@ from sqlalchemy import exists, or_, select
 from vilod.core.errors import ImageError, VilodError
 from vilod.core.progress import Progress
 from vilod.formats.archive import unpack
+from vilod.formats.embedded import restore_images
 from vilod.formats.records import Remark
 from vilod.formats.source import LEVELS_UP, tidy
 from vilod.media.images import ImageFile, for_export
@@ -92,7 +93,12 @@ def _open_upload(folder: Path, progress: Progress) -> tuple[str, str, list[str]]
         (folder.parent / archive.name).write_text("\n".join(remarks), encoding="utf-8")
         archive.unlink()
     unpacked = sorted(filter(is_zip, folder.parent.iterdir()))
-    remarks = [line for file in unpacked for line in file.read_text("utf-8").splitlines()]
+    # Remarks are kept beside the files, for the import that follows a dry run.
+    restored = folder.parent / "restored"
+    if not restored.exists():
+        restored.write_text("\n".join(restore_images(folder)), encoding="utf-8")
+    said = (file.read_text("utf-8") for file in (*unpacked, restored))
+    remarks = [line for text in said for line in text.splitlines()]
     entries = list(folder.iterdir())
     if len(entries) == 1 and entries[0].is_dir():
         return entries[0].name, (unpacked or entries)[0].name, remarks

@@ -167,6 +167,11 @@ def _described(arrival: Arrival) -> dict[str, Any]:
 
 def duplicates(workspace: Workspace, rows: Sequence[ImageRow], fresh: set[str]) -> list[Remark]:
     """Copies of the same bytes that involve a `fresh` URI; leaks across splits first."""
+
+    def shown(row: ImageRow) -> Path:
+        # The path of a tile or a frame doesn't tell what it was cut from.
+        return Path(row.name) if row.whole_key or row.video_key else workspace.path(row.uri)
+
     groups: dict[str, list[ImageRow]] = defaultdict(list)
     for row in rows:
         groups[row.digest].append(row)
@@ -175,7 +180,7 @@ def duplicates(workspace: Workspace, rows: Sequence[ImageRow], fresh: set[str]) 
     for first, *others in groups.values():
         for row in others:
             if row.uri in fresh or first.uri in fresh:
-                path, original = workspace.path(row.uri), workspace.path(first.uri)
+                path, original = shown(row), shown(first)
                 if row.split == first.split:
                     copies.append(Remark(path, None, f"A duplicate of {original}."))
                 else:

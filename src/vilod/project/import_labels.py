@@ -77,8 +77,7 @@ def offers(arrivals: Sequence[Arrival], notes: Notes, tally: Tally) -> list[Offe
                 offered.append(Offer(arrival, dataset.classes, boxes))
                 if labels.converted:
                     tally.converted[labels.file.parent] += labels.converted
-                dropped = len(boxes) < len(labels.boxes)
-                (notes.left_out if dropped else notes.warnings).extend(remarks)
+                notes.file(remarks)
                 continue
         message = f"{labels.message} The image's labels are left out."
         notes.left_out.append(Remark(labels.path, labels.line, message))
@@ -97,11 +96,7 @@ def store(
     """Writes the labels that are new and in nobody's way, and returns them."""
     table = ClassTable(workspace, session)
     known = [row.id for row, _ in offered if row.import_id != record.id]
-    personal = select(ChangeRow.image_id).where(ChangeRow.image_id.in_(known))
-    personal = personal.where(
-        ChangeRow.import_id.is_(None), ChangeRow.kind.not_in(["merge", MODEL_KIND])
-    )
-    by_person = set(session.scalars(personal))
+    by_person = _by_person(session, known)
     stored = read_boxes(session, known)
     # By identity: the images of a data set share one list, which may be long.
     lists = {id(offer.classes): offer.classes for _, offer in offered}
@@ -135,6 +130,16 @@ def store(
             changes.append((row, new))
     write_labels(workspace, session, changes, "import", record.id)
     return [new for _, new in changes]
+
+
+def _by_person(session: Session, image_ids: Sequence[int]) -> set[int]:
+    """The images with a person's change that still stands. A model's labels are nobody's work."""
+    edited = ~ChangeRow.undone & ChangeRow.kind.not_in(["import", "merge", "undo", MODEL_KIND])
+    # To take back one image's part of an import that stands is to say that its labels are wrong.
+    standing = select(ImportRow.id).where(~ImportRow.undone)
+    refused = ChangeRow.undone & ChangeRow.import_id.in_(standing)
+    changed = select(ChangeRow.image_id).where(ChangeRow.image_id.in_(image_ids))
+    return set(session.scalars(changed.where(edited | refused)))
 
 
 def _class_ids(
@@ -171,7 +176,8 @@ def _stored(box: Label, class_id: int, author_id: int) -> dict[str, Any]:
 def _alike(ours: list[dict[str, Any]], theirs: list[dict[str, Any]], arrival: Arrival) -> bool:
     """Whether a data set says of an image what the project does, as far as its format can."""
     format = FORMATS[arrival.found.format or ""]
-    ours = [box for box in ours if format.keeps_ignore or not box["ignore"]]
+    if not format.keeps_ignore:  # Theirs can have some too: the scraps at a tile's edge.
+        ours, theirs = ([box for box in boxes if not box["ignore"]] for boxes in (ours, theirs))
     fields = ["class_id", "ignore", *["difficult"] * format.keeps_difficult]
     tolerance = max(SAME_PIXELS, SAME_SHARE * max(arrival.file.width, arrival.file.height))
 

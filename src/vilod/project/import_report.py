@@ -1,5 +1,6 @@
 """What an import tells of itself."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -48,6 +49,11 @@ class Notes:
     left_out: list[Remark] = field(default_factory=list)
     converted: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
+
+    def file(self, remarks: Iterable[Remark]) -> None:
+        """Sorts what a reader says into what was left out and what needs a look."""
+        for remark in remarks:
+            (self.left_out if remark.left_out else self.warnings).append(remark)
 
     def listed(self, source: Path, shown: str) -> list[Note]:
         """Each remark once. Paths in `source` start with `shown`, the name its user knows it by."""

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from vilod.core.progress import Progress
 from vilod.project.classes import ClassTable
 from vilod.project.history import MODEL_KIND, Labelling, write_labels
+from vilod.project.leaving_pool import left_pool
 from vilod.project.records import Record
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
@@ -72,10 +73,11 @@ def _undo_batch(
     own = {change.image_id: change for change in history if change.import_id == import_id}
     worked_on = _worked_on(session, ids)
     aliases = ClassTable(workspace, session).aliases
-    gone, kept, restored, changes = [], [], set(), []
+    gone, kept, restored, changes, held_out = [], [], set(), [], []
     for image in session.scalars(select(ImageRow).where(ImageRow.id.in_(ids))).all():
         change, is_new = own.get(image.id), image.import_id == import_id
         if image.id in moves and image.split == moves[image.id][1]:
+            held_out += [image] * (image.split == "pool")
             image.split = moves[image.id][0]  # type: ignore[assignment]
             restored.add(image.id)
         if not (change or is_new):
@@ -90,6 +92,7 @@ def _undo_batch(
             boxes = [box | {"class_id": aliases[box["class_id"]]} for box in before.boxes]
             changes.append((image, replace(before, boxes=boxes)))
             restored.add(image.id)
+    left_pool(workspace, session, held_out)
     write_labels(workspace, session, changes, "undo", import_id)
     for column in _references(ImageRow):
         session.execute(delete(column.table).where(column.in_(gone)))

@@ -19,6 +19,7 @@ from vilod.project.import_frames import take_frames
 from vilod.project.import_report import AddReport, Notes, printable
 from vilod.project.import_tiles import Tiler
 from vilod.project.imports import one_at_a_time, recorded
+from vilod.project.leaving_pool import left_pool
 from vilod.project.pieces import Cutting, shelf
 from vilod.project.scratch import scratch
 from vilod.project.workspace import Workspace
@@ -47,7 +48,6 @@ def add_source(
         place = stack.enter_context(import_copies.placed(workspace, source, dry_run, progress))
         reading = read_source(place.path, progress)
         notes.summary += place.remarks
-        notes.warnings += reading.remarks
         with workspace.db.read() as session:
             known = import_files.image_rows(workspace, session)
         arrivals, unreadable = import_files.inspect(
@@ -58,11 +58,14 @@ def add_source(
         frames = take_frames(pieces, reading, cutting, place.is_copy, notes, progress)
         if not (arrivals or frames):
             raise VilodError(_nothing_readable(place.path, notes.left_out))
+        notes.file(reading.remarks)
         if labels:
             import_labels.check_classes(arrivals)
 
+        pool = {row.id for row in known.values() if row.split == "pool"}
         moved = import_files.relink(workspace, known, arrivals, reading.folder)
-        _update_known(workspace, moved, {uri: unreadable[uri] for uri in unreadable.keys() & known})
+        broken = {uri: unreadable[uri] for uri in unreadable.keys() & known}
+        _update_known(workspace, moved, pool, broken)
         arrivals = import_copies.match(workspace, known, arrivals, place, notes)
         import_id = stack.enter_context(recorded(workspace, place, reading.format))
         batches = Batches(workspace, import_id, reading.folder, split, labels, empty_is_done, notes)
@@ -91,11 +94,12 @@ def _throwaway(workspace: Workspace) -> Iterator[Workspace]:
 
 
 def _update_known(
-    workspace: Workspace, moved: Sequence[ImageRow], broken: dict[str, Remark]
+    workspace: Workspace, moved: Sequence[ImageRow], pool: set[int], broken: dict[str, Remark]
 ) -> None:
     if moved or broken:
         with workspace.db.write() as session:
             session.add_all(moved)
+            left_pool(workspace, session, [r for r in moved if r.id in pool and r.split != "pool"])
             for uri, remark in broken.items():
                 image = update(ImageRow).filter_by(project_id=workspace.id, uri=uri)
                 session.execute(image.values(problem=remark.message))

@@ -11,6 +11,7 @@ from vilod.core.parallel import each
 from vilod.core.progress import Progress, silent
 from vilod.media.images import ImageFile
 from vilod.models.frozen import FrozenModels
+from vilod.project import whereabouts
 from vilod.project.seen import SeenImage
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow
@@ -79,10 +80,4 @@ class Library:
 
     def forgive(self) -> None:
         """Gives flagged images another try, as a drive may have come back."""
-        with self.workspace.db.write() as session:
-            flagged = select(ImageRow).filter_by(project_id=self.workspace.id)
-            for image in session.scalars(flagged.where(ImageRow.problem.is_not(None))):
-                path = self.workspace.path(image.uri)
-                if path.is_file() and path.stat().st_size == image.file_size:
-                    image.problem = None
-                    self.workspace.touch(session, "labels")
+        whereabouts.forgive(self.workspace)

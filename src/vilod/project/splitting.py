@@ -14,9 +14,10 @@ from vilod.project.classes import ClassTable
 from vilod.project.duplicates import SPLITS, copy_numbers
 from vilod.project.health_records import Shares, SplitReport, SplitSize
 from vilod.project.import_files import image_rows
+from vilod.project.leaving_pool import FROM_SCRATCH, left_pool
 from vilod.project.originals import kinship, originals_by_key
 from vilod.project.workspace import Workspace
-from vilod.store.schema import BoxRow, ImageRow, ModelRow
+from vilod.store.schema import BoxRow, ImageRow
 
 
 def split_sizes(workspace: Workspace) -> dict[Split, SplitSize]:
@@ -105,13 +106,8 @@ def _move(
     workspace: Workspace, session: Session, moves: list[tuple[ImageRow, Split]], notes: list[str]
 ) -> int:
     moves = [(image, split) for image, split in moves if image.split != split]
-    newest = session.scalar(select(func.max(ModelRow.version)).filter_by(project_id=workspace.id))
-    if newest and any(image.split == "pool" and image.state == "done" for image, _ in moves):
-        workspace.row(session).split_after_model = newest
-        notes.append(
-            "The models so far may have learned from images that are now held out. "
-            "The next training starts from scratch."
-        )
+    if left_pool(workspace, session, [image for image, _ in moves if image.split == "pool"]):
+        notes.append(FROM_SCRATCH)
     for image, split in moves:
         image.split = split
     if moves:

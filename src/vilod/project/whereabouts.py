@@ -42,6 +42,20 @@ def check_files(workspace: Workspace, progress: Progress = silent) -> list[FileP
     return file_problems(workspace)
 
 
+def forgive(workspace: Workspace) -> None:
+    """Clears the flags of the images whose file is what it was when it was added."""
+    flagged = select(ImageRow).filter_by(project_id=workspace.id)
+    with workspace.db.read() as session:
+        rows = session.scalars(flagged.where(ImageRow.problem.is_not(None))).all()
+    changes: list[tuple[FileRow, dict[str, object]]] = []
+    for row in rows:
+        path = workspace.path(row.uri)
+        # Some editors keep a file's time, so that alone can't clear a change that was seen.
+        if holds(path, row) and (CHANGED not in str(row.problem) or _digest(path) == row.digest):
+            changes.append((row, {"modified_ns": stamp(path)[1], "problem": None}))
+    _store(workspace, changes)
+
+
 def file_problems(workspace: Workspace) -> list[FileProblem]:
     """The flags as they stand."""
     flagged = select(ImageRow).filter_by(project_id=workspace.id).order_by(ImageRow.id)
