@@ -53,11 +53,20 @@ def suspects(found: Detections, labels: Labels, chances: Floats, usual: float) -
     return doubled + [suspect for suspect in others if suspect.label not in spare]
 
 
+def _crowding(labels: Labels) -> Floats:
+    """The largest share of each box that another covers. The model errs most in a crowd."""
+    shared = geometry.intersections(labels.boxes, labels.boxes)
+    np.fill_diagonal(shared, 0)
+    shares: Floats = shared.max(axis=1, initial=0) / np.maximum(geometry.areas(labels.boxes), 1e-9)
+    return shares
+
+
 def _wrong_class(labels: Labels, chances: Floats) -> Iterator[Suspect]:
+    trust = 1 - _crowding(labels) / 2
     for index, (row, given) in enumerate(zip(chances, labels.classes, strict=True)):
         if row.max() > row[given]:
             chance = float(row.max() / (row.max() + BENEFIT * row[given]))
-            score = HARM["class"] * chance * float(row.max()) ** 0.5
+            score = HARM["class"] * chance * float(row.max() ** 0.5 * trust[index])
             yield Suspect("class", score, index, labels.boxes[index], int(row.argmax()))
 
 
@@ -81,13 +90,13 @@ def _doubled(found: Detections, labels: Labels, chances: Floats) -> Iterator[Sus
 
 def _loose(found: Detections, labels: Labels, usual: float) -> Iterator[Suspect]:
     overlaps = geometry.iou(labels.boxes, found.boxes)
-    sure = overlaps * (found.scores >= CONFIDENT)
+    sure, trust = overlaps * (found.scores >= CONFIDENT), 1 - 0.8 * _crowding(labels)
     for index in np.flatnonzero(sure.max(axis=1, initial=0) >= APART).tolist():
         best = sure[index].argmax()
         # Any detection that fits the label speaks for it, and a neighbour's is no evidence.
         if overlaps[index].max() < usual - SLACK and overlaps[:, best].argmax() == index:
             gap = min(1.0, 2 * (usual - overlaps[index].max()))
-            score = HARM["loose"] * float(found.scores[best] * gap)
+            score = HARM["loose"] * float(found.scores[best] * gap * trust[index])
             yield Suspect("loose", score, index, found.boxes[best], int(labels.classes[index]))
 
 

@@ -25,7 +25,9 @@ class Offers(Record):
     """Why nothing can be vouched for yet."""
     unknown_classes: list[str]
     """No labelled image holds these, so the model never finds them."""
+    precisions: list[float]
     offers: list[Offer]
+    """One for each of the precisions; none until the model has pre-labelled some images."""
 
 
 class Queued(Record):

@@ -115,7 +115,8 @@ class Atlas:
             suggested=[row.id in suggested and not row.vouched for row in rows],
             vouched=[row.vouched for row in rows],
             class_id=[
-                majority(np.array(drawn[row.id])) if row.state == "done" else None for row in rows
+                majority(np.array(drawn[row.id])) if row.state == "done" or row.vouched else None
+                for row in rows
             ],
             predicted_id=[row.class_id for row in rows],
             confidence=[row.confidence for row in rows],

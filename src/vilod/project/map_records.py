@@ -33,7 +33,7 @@ class MapPoints(Record):
     vouched: list[bool]
     """Labelled by the model."""
     class_id: list[int | None]
-    """The majority class of a done image's boxes."""
+    """The majority class of a done image's boxes, or of its model labels."""
     predicted_id: list[int | None]
     """The majority class of the pre-labels."""
     confidence: list[float | None]

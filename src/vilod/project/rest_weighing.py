@@ -87,6 +87,7 @@ def read_offers(library: Library) -> Offers:
         weighed=len(weighed.images) if weighed else 0,
         obstacle=problem,
         unknown_classes=[name for index, name in enumerate(names) if index not in shown],
+        precisions=list(PRECISIONS),
         offers=[_offer(weighed, p, len(left)) for p in PRECISIONS if weighed and weighed.images],
     )
 

@@ -2,6 +2,7 @@ import type { Status } from "./types";
 
 const AFFECTED: Record<keyof Status["serials"], string[]> = {
   labels: [
+    "audit",
     "card",
     "classes",
     "confidence",
@@ -9,14 +10,16 @@ const AFFECTED: Record<keyof Status["serials"], string[]> = {
     "imports",
     "map",
     "objects",
+    "offers",
     "recheck",
+    "rest",
     "round",
     "suggestions",
     "training",
   ],
   map: ["map"],
   objects: ["objects"],
-  predictions: ["card", "confidence", "map", "recheck"],
+  predictions: ["card", "confidence", "map", "offers", "recheck"],
   suggestions: ["map", "round", "suggestions"],
 };
 

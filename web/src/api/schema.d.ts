@@ -2455,6 +2455,8 @@ export interface components {
             obstacle: string | null;
             /** Unknown Classes */
             unknown_classes: string[];
+            /** Precisions */
+            precisions: number[];
             /** Offers */
             offers: components["schemas"]["Offer"][];
         };

@@ -1,6 +1,8 @@
-import { LayoutGrid, type LucideIcon } from "lucide-react";
+import { LayoutGrid, type LucideIcon, ShieldCheck, Sparkles } from "lucide-react";
 import type { ComponentType } from "react";
 import { Link, Redirect } from "wouter";
+import { AuditTab } from "../assure/AuditTab";
+import { RestTab } from "../assure/RestTab";
 import { ReviewTab } from "../review/ReviewTab";
 import "./autolabel.css";
 
@@ -19,6 +21,8 @@ const TABS: Tab[] = [
   { path: "review", name: "Review", icon: LayoutGrid, Panel: ReviewTab },
 
   // Labeling the rest, and auditing labels
+  { path: "rest", name: "Label the rest", icon: Sparkles, Panel: RestTab },
+  { path: "audit", name: "Audit", icon: ShieldCheck, Panel: AuditTab },
 ];
 
 export function AutoLabelPage({ tab }: { tab?: string }) {

@@ -30,6 +30,8 @@ function useHint({ card, opened, editing, pen }: Props) {
   if (unchecked.length)
     return `Check this image for: ${unchecked.map(({ name }) => name).join(", ")}.`;
   if (opened.state === "done") return "This image is done. Corrections save themselves.";
+  if (opened.vouched && !editing.sieve.hidden)
+    return "The model labelled this image. Fix what is wrong; finishing makes the labels yours.";
   if (editing.sieve.hidden) return "Pre-labels are hidden, and finishing leaves them out.";
   if (visibleBoxes(editing).some(isPrelabel))
     return "Dashed boxes are the model’s. Click one to fix it, or point at it and press Delete.";

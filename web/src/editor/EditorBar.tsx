@@ -80,7 +80,7 @@ export function EditorBar({ card, queue, editing, dispatch }: Props) {
         {card.name}
       </h2>
       <Provenance card={card} />
-      <StateMark state={card.state} />
+      <StateMark card={card} />
       <span className="grow" />
       <Problem error={revert.error} />
       {card.revision > 0 && isUntouched(editing) && !unsaved && (

@@ -15,7 +15,7 @@ import { formatName } from "./formats";
 type Result = components["schemas"]["ExportReport"] & { downloaded?: boolean };
 
 export function ExportForm() {
-  const { labeled, boxes, states, tiles = 0 } = useStatus();
+  const { labeled, boxes, states, model_labeled, tiles = 0 } = useStatus();
   const formats = useFormats();
   const [format, setFormat] = useState("yolo");
   const [modelLabels, setModelLabels] = useState(false);
@@ -48,7 +48,10 @@ export function ExportForm() {
         {states.draft > 0 && !modelLabels && ` Left out: ${count(states.draft, "draft")}.`}
       </p>
       <Choice label="Include the model’s labels" checked={modelLabels} onChange={setModelLabels}>
-        For images that nobody has finished. Each such box is marked by its score.
+        {model_labeled
+          ? `“Label the rest” accepted ${count(model_labeled, "image")}.`
+          : "For images that nobody has finished."}{" "}
+        Each such box is marked by its score.
       </Choice>
       {tiles > 0 && (
         <Choice label="Keep the tiles" checked={inTiles} onChange={setInTiles}>

@@ -37,7 +37,7 @@ export function Thumbnail({ id, cropped }: { id: number; cropped?: boolean }) {
           />
         ))}
       </svg>
-      <StateMark state={card.state} />
+      <StateMark card={card} />
     </span>
   );
 }

@@ -26,7 +26,8 @@ export function Legend({ points, hasHeat }: { points: MapPoints; hasHeat: boolea
     <ul className="legend floating" aria-label="Legend">
       {layers.map((layer) => {
         const { label, shape, colour } = LAYERS[layer];
-        const own = layer === "done" ? `conic-gradient(${slices.join()})` : colour;
+        const own =
+          layer === "done" || layer === "vouched" ? `conic-gradient(${slices.join()})` : colour;
         const background = colouring === "label" ? own : GREY;
         return (
           <Switch key={layer} layer={layer}>

@@ -4,13 +4,14 @@ import { classColour } from "../classes/colours";
 import type { Colouring } from "../navigation/options";
 import { clusterColour, confidenceColour, GREY } from "./colours";
 
-export const SHAPES = { circle: 0, diamond: 1, triangle: 2, cross: 3 };
+export const SHAPES = { circle: 0, diamond: 1, triangle: 2, cross: 3, square: 4 };
 
 /** The kinds of point, from the bottom of the picture to its top. Sizes are in CSS pixels. */
 export const LAYERS = {
   unlabeled: { label: "Unlabeled", shape: "diamond", size: 11, colour: GREY },
   skipped: { label: "Skipped", shape: "cross", size: 10, colour: GREY },
   empty: { label: "Nothing here", shape: "circle", size: 9, colour: "#646c7d" },
+  vouched: { label: "Model labels", shape: "square", size: 10, colour: GREY },
   done: { label: "Done", shape: "circle", size: 12, colour: GREY },
   suggested: { label: "Suggested", shape: "triangle", size: 19, colour: "#f59a23" },
 } as const;
@@ -42,6 +43,7 @@ export function layerOf(points: MapPoints, index: number): Layer {
   const state = points.state[index];
   if (state === "done") return points.class_id[index] === null ? "empty" : "done";
   if (state === "skipped") return "skipped";
+  if (points.vouched[index]) return "vouched";
   return points.suggested[index] ? "suggested" : "unlabeled";
 }
 

@@ -12,6 +12,7 @@ float outside(vec2 p, float radius, int shape) {
   if (shape == 1) return (q.x + q.y - radius) * 0.707;
   if (shape == 2) return max(q.x * 0.866 - p.y * 0.5, p.y) - radius * 0.52;
   if (shape == 3) return max(abs(q.x - q.y) * 0.707 - 1.2, length(p) - radius);
+  if (shape == 4) return max(q.x, q.y) - radius * 0.8;
   return length(p) - radius;
 }
 

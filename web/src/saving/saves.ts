@@ -44,7 +44,14 @@ const restart = (id: number) => useRestarts.setState((counts) => ({ [id]: (count
 export function withUnsaved(card: ImageCard): ImageCard {
   const unsaved = outbox.store.getState()[card.id];
   return unsaved
-    ? { ...card, ...unsaved.edits.at(-1), revision: unsaved.revision, unchecked: [], pending: [] }
+    ? {
+        ...card,
+        ...unsaved.edits.at(-1),
+        revision: unsaved.revision,
+        unchecked: [],
+        pending: [],
+        vouched: false,
+      }
     : card;
 }
 

@@ -4,11 +4,13 @@ import { useStatus } from "../api/status";
 import { Banner } from "../ui/Banner";
 
 const WORK: Record<string, string> = {
+  audit: "The audit",
   compare: "Comparing images",
   embed: "Mapping",
   index: "Indexing",
   prelabel: "Pre-labeling",
   rescore: "Pre-labeling",
+  rest: "Labeling the rest",
   round: "Suggesting",
   suggest: "Suggesting",
   train: "Training",

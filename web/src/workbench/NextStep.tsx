@@ -15,7 +15,7 @@ interface Step {
 }
 
 function useNextStep(): Step {
-  const { states, labeled, model, boxes } = useStatus();
+  const { states, labeled, model, boxes, model_labeled } = useStatus();
   const { list, selection = [], openImage } = usePlace();
   const isWaiting = useIsWaiting();
   const round = useRound().data;
@@ -26,7 +26,7 @@ function useNextStep(): Step {
     run: () => openImage(ids.find(isWaiting) ?? ids[0]!, ids, name),
   });
 
-  const left = states.unlabeled + states.draft;
+  const left = states.unlabeled + states.draft - model_labeled;
   if (round && !round.auto_train && round.image_ids.length >= round.budget && boxes && left) {
     return training.job
       ? { title: "The model is learning", text: "The next round starts when it is done." }
@@ -55,7 +55,9 @@ function useNextStep(): Step {
   if (left === 0) {
     return {
       title: "Every image is settled",
-      text: "Take the data set with you, or add more images.",
+      text: model_labeled
+        ? `The model labelled ${count(model_labeled, "image")}. An export holds them if you ask for it.`
+        : "Take the data set with you, or add more images.",
       action: { label: "Export the data set", run: () => useExportDialog.setState({ open: true }) },
     };
   }

@@ -12,7 +12,7 @@ import { Problem } from "../ui/Problem";
 import "../training/round.css";
 
 export function RoundPanel() {
-  const { round: started, labeled, images, boxes, unreadable, states } = useStatus();
+  const { round: started, labeled, images, boxes, unreadable, states, model_labeled } = useStatus();
   const { data: round, error } = useRound();
   const batchError = useSuggestions().error;
   const [adjusting, setAdjusting] = useState(false);
@@ -20,7 +20,7 @@ export function RoundPanel() {
   const settings = useSettings().data;
   const done = round?.image_ids.length ?? 0;
   // The last round of a project is as long as the images that are left.
-  const goal = Math.min(round?.budget ?? 0, done + states.unlabeled + states.draft);
+  const goal = Math.min(round?.budget ?? 0, done + states.unlabeled + states.draft - model_labeled);
   return (
     <section className="section" aria-label="Round">
       <div className="row round-head">
@@ -44,6 +44,7 @@ export function RoundPanel() {
       {round && done > 0 && <RoundImages ids={round.image_ids} />}
       <p className="muted">
         {number(labeled)} of {count(images, "image")} done, {count(boxes, "box", "boxes")}
+        {model_labeled > 0 && `, ${number(model_labeled)} by the model`}
         {unreadable > 0 && `, ${number(unreadable)} unreadable`}
       </p>
       <Problem error={refusal ?? error ?? batchError} />

@@ -1,0 +1,24 @@
+import { useMutation } from "@tanstack/react-query";
+import { answer, api } from "../api/client";
+import { useStatus } from "../api/status";
+import { JobProgress } from "../shell/JobProgress";
+import { Problem } from "../ui/Problem";
+
+type Kind = "rest" | "audit";
+
+export const useJob = (kind: Kind) =>
+  useStatus().jobs.find((job) => job.kind === kind && job.state !== "failed");
+
+/** The progress of the worker's job, while there is one. */
+export function Working({ kind }: { kind: Kind }) {
+  const job = useJob(kind);
+  const cancel = useMutation({ mutationFn: () => answer(api.DELETE(`/api/${kind}/job`)) });
+  if (!job) return null;
+  return (
+    <div className="working row">
+      <JobProgress job={job} />
+      <button onClick={() => cancel.mutate()}>Cancel</button>
+      <Problem error={cancel.error} />
+    </div>
+  );
+}
