@@ -190,6 +190,25 @@ def test_files_that_swapped_names_get_their_own_labels_back(small_project, tmp_p
     assert small_project.labels.card(1).path == str(b)
 
 
+@pytest.mark.parametrize("way", ["add", "relink"])
+@pytest.mark.parametrize("first_stays", [True, False])
+def test_labels_follow_files_that_are_renumbered(small_project, tmp_path, way, first_stays):
+    folder = tmp_path / "pictures"
+    a, b, c = (folder / f"0{n}.png" for n in range(3))
+    small_project.labels.save(3, Edit(boxes=[box()]))
+    for old, new in ((a, tmp_path / "spare"), (b, a), (c, b)):
+        old.rename(new)
+    if first_stays:
+        (tmp_path / "spare").rename(c)
+    for file in folder.iterdir():
+        os.utime(file, (0, 0))
+    getattr(small_project, way)(folder)
+    first, second, third = small_project.labels.cards([1, 2, 3])
+    assert (second.path, third.path, len(third.boxes)) == (str(a), str(b), 1)
+    assert (first.path == str(c), small_project.status().images) == (first_stays, 3)
+    assert [p.id for p in small_project.health.check_files()] == ([] if first_stays else [1])
+
+
 @pytest.mark.parametrize("along", [True, False])
 def test_a_project_moves_with_its_images_or_without(tmp_path, along):
     old, new = tmp_path / "old", tmp_path / "new" / "deeper"

@@ -19,6 +19,7 @@ from vilod.media.scan import probe_all
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, PointRow, PredictionRow
 
+MISSING = "The file is missing."
 Stamp = tuple[int, int]
 """A file's size and modification time."""
 
@@ -110,32 +111,42 @@ def _identify(
 
 def relink(
     workspace: Workspace, rows: dict[str, ImageRow], arrivals: Sequence[Arrival], folder: Path
-) -> list[ImageRow]:
-    """Points each image whose file is gone at a new file with the same bytes, and returns them."""
-    new = [arrival for arrival in arrivals if arrival.uri not in rows]
-    digests = {arrival.file.digest for arrival in new}
+) -> tuple[list[ImageRow], list[ImageRow]]:
+    """Points each image that is no longer at its path at a new file with the same bytes.
+
+    Returns those, and the images that are gone and had to give up their path to one of them.
+    """
+    new = [a for a in arrivals if a.uri not in rows or rows[a.uri].digest != a.file.digest]
+    digests, replaced = {a.file.digest for a in new}, {a.uri for a in new}
     gone: dict[str, list[ImageRow]] = defaultdict(list)
     for row in rows.values():
-        if row.digest in digests and not workspace.path(row.uri).exists():
+        if row.digest in digests and (row.uri in replaced or not workspace.path(row.uri).exists()):
             gone[row.digest].append(row)
-    moved = []
+    moved: dict[str, ImageRow] = {}
     # Copies may have different labels, so those that kept their names are paired first.
     for by_name in (True, False):
         for arrival in new:
-            if arrival.uri in rows or arrival.file.digest not in gone:
+            if arrival.uri in moved or arrival.file.digest not in gone:
                 continue
-            name, copies = (
-                arrival.file.path.relative_to(folder).as_posix(),
-                gone[arrival.file.digest],
-            )
+            name = arrival.file.path.relative_to(folder).as_posix()
+            copies = gone[arrival.file.digest]
             if found := next((row for row in copies if row.name == name or not by_name), None):
                 copies.remove(found)
-                rows[arrival.uri] = rows.pop(found.uri)
+                del rows[found.uri]
+                moved[arrival.uri] = found
                 found.uri, found.name = arrival.uri, name
                 if found.split == "pool":  # What was held out stays so.
                     found.split = arrival.found.entry.split or "pool"
-                moved.append(found)
-    return moved
+    ousted = [rows.pop(uri) for uri in moved if uri in rows]
+    for row in ousted:
+        row.uri, row.problem = nowhere(row), MISSING
+    rows |= moved | {row.uri: row for row in ousted}
+    return list(moved.values()), ousted
+
+
+def nowhere(row: ImageRow) -> str:
+    """A place without a file, for an image whose path has become another image's."""
+    return f"{row.uri} (image {row.id})"
 
 
 def new_row(workspace: Workspace, arrival: Arrival, folder: Path, split: Split) -> dict[str, Any]:

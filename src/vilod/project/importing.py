@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from sqlalchemy import update
+from sqlalchemy import bindparam, update
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
@@ -63,9 +63,13 @@ def add_source(
             import_labels.check_classes(arrivals)
 
         pool = {row.id for row in known.values() if row.split == "pool"}
-        moved = import_files.relink(workspace, known, arrivals, reading.folder)
+        moved, ousted = import_files.relink(workspace, known, arrivals, reading.folder)
+        notes.warnings += [
+            Remark(Path(row.name), None, "It is gone, and another image has its name now.")
+            for row in ousted
+        ]
         broken = {uri: unreadable[uri] for uri in unreadable.keys() & known}
-        _update_known(workspace, moved, pool, broken)
+        _update_known(workspace, moved + ousted, pool, broken)
         arrivals = import_copies.match(workspace, known, arrivals, place, notes)
         import_id = stack.enter_context(recorded(workspace, place, reading.format))
         batches = Batches(workspace, import_id, reading.folder, split, labels, empty_is_done, notes)
@@ -98,6 +102,11 @@ def _update_known(
 ) -> None:
     if moved or broken:
         with workspace.db.write() as session:
+            # Files may have swapped names, and no two images share a place even for a moment.
+            if moved:
+                away = update(ImageRow).filter_by(id=bindparam("image"))
+                ids = [{"image": row.id} for row in moved]
+                session.connection().execute(away.values(uri="moving:" + ImageRow.uri), ids)
             session.add_all(moved)
             left_pool(workspace, session, [r for r in moved if r.id in pool and r.split != "pool"])
             for uri, remark in broken.items():

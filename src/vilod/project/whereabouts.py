@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,13 +14,12 @@ from vilod.media.scan import find_files
 from vilod.media.video import file_digest
 from vilod.project.health_records import FileProblem, RelinkReport
 from vilod.project.history import CHUNK
-from vilod.project.import_files import real_paths, stamp
+from vilod.project.import_files import MISSING, nowhere, real_paths, stamp
 from vilod.project.originals import first_pieces
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, OriginalRow
 
 FileRow = ImageRow | OriginalRow
-MISSING = "The file is missing."
 CHANGED = "The file has changed since it was added. Add it again."
 
 
@@ -101,10 +101,7 @@ def relink(workspace: Workspace, folder: Path, progress: Progress = silent) -> R
             if row not in found and (chosen := next(fitting, None)):
                 by_digest[row.digest].remove(chosen)
                 found[row] = chosen
-    # A changed image keeps its place, so no other can take that.
-    staying = {row.uri for row in rows if row not in found}
-    found = {row: path for row, path in found.items() if workspace.uri(path) not in staying}
-    _move(workspace, found)
+    _move(workspace, found, [row for row in lost if row not in found])
     return RelinkReport(found=len(found), missing=len(lost) - len(found))
 
 
@@ -185,12 +182,17 @@ def _digest(path: Path) -> str | None:
         return None
 
 
-def _move(workspace: Workspace, found: dict[FileRow, Path]) -> None:
+def _move(workspace: Workspace, found: dict[FileRow, Path], lost: Sequence[FileRow] = ()) -> None:
     # Files may have swapped names, and no two images share a place even for a moment.
     places = {row: workspace.uri(path) for row, path in found.items()}
     wanted = set(places.values())
     changes: list[tuple[FileRow, dict[str, object]]] = [
         (row, {"uri": f"moving:{row.uri}"}) for row in found if row.uri in wanted
+    ]
+    changes += [
+        (row, {"uri": nowhere(row), "problem": MISSING})
+        for row in lost
+        if isinstance(row, ImageRow) and row.uri in wanted
     ]
     for row, path in found.items():
         changes.append((row, {"uri": places[row], "modified_ns": stamp(path)[1], "problem": None}))
