@@ -43,7 +43,7 @@ def test_eight_bit_networks_agree_with_pytorch(photo, cache, monkeypatch):
     def outputs():
         models = frozen(cache)
         maps = models.map(render(photo), photo.size, 224, mirrored=False)
-        return models.propose(render(photo), photo.size), maps
+        return models.query(render(photo), photo.size), maps
 
     monkeypatch.setenv("VILOD_DEVICE", "cpu")
     quick, quick_maps = outputs()

@@ -8,6 +8,7 @@ from vilod.cli import data, health, keeping, learning
 from vilod.cli.auditing import audit
 from vilod.cli.autolabel import autolabel
 from vilod.cli.common import tell
+from vilod.cli.finding import find
 from vilod.cli.reviewing import review
 from vilod.cli.simulating import simulate
 from vilod.cli.up import up
@@ -33,6 +34,7 @@ for command in (
     review,
     autolabel,
     audit,
+    find,
     data.export,
     health.duplicates,
     health.split,

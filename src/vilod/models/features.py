@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Array, Arrays, Floats, nested, section
@@ -13,6 +14,26 @@ EDGE_STRIDE = 8
 MIDDLE = 0.6
 STEPS = {2: 1.0, 4: 0.36}
 """By bits for a value, the step between levels that loses least of a unit normal variable."""
+
+
+@dataclass(frozen=True)
+class Queries:
+    """The general detector's own answer: its boxes that may hold an object, best first."""
+
+    boxes: Floats
+    """As shares of the image's width and height."""
+    logits: Floats
+    """For each of its classes, and last for “nothing”."""
+
+    @property
+    def objectness(self) -> Floats:
+        chance: Floats = 1 - softmax(self.logits, axis=1)[:, -1]
+        return chance
+
+    @property
+    def familiarity(self) -> Floats:
+        share: Floats = softmax(self.logits[:, :-1], axis=1).max(axis=1)
+        return share
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, Pixels, unit_rows
 from vilod.core.progress import Progress
-from vilod.models.features import EDGE_STRIDE, PATCH, Maps, Packed, Proposals, looks_of
+from vilod.models.features import EDGE_STRIDE, PATCH, Maps, Packed, Proposals, Queries, looks_of
 from vilod.models.hub import Weights, fetch
 from vilod.models.runtime import Network, load_network
 from vilod.models.tiles import stitched
@@ -61,15 +61,16 @@ class FrozenModels:
     def embed(self, render: Render, size: tuple[int, int]) -> Floats:
         return unit_rows(self.tokens(render(scaled(size, EMBEDDING_SIDE, PATCH)))[0])
 
-    def propose(self, render: Render, size: tuple[int, int]) -> Proposals:
+    def query(self, render: Render, size: tuple[int, int]) -> Queries:
         logits, boxes = self._network("Queries")(render(scaled(size, PROPOSAL_SIDE, 32)))
-        something = np.logaddexp.reduce(logits[:, :-1], axis=1)
-        objectness = np.exp(something - np.logaddexp(something, logits[:, -1]))
-        familiarity = np.exp(logits[:, :-1].max(axis=1) - something)
+        boxes = geometry.clip(geometry.from_centres(boxes[:, :2], boxes[:, 2:]), 1, 1)
+        objectness = Queries(boxes, logits).objectness
         kept = np.argsort(-objectness)[: max(1, (objectness > MIN_OBJECTNESS).sum())]
-        boxes = geometry.clip(geometry.from_centres(boxes[kept, :2], boxes[kept, 2:]), 1, 1)
-        looks = looks_of(self._patches(render(scaled(size, LOOKS_SIDE, PATCH))), boxes)
-        return Proposals(boxes, objectness[kept], familiarity[kept], looks.astype(np.float16))
+        return Queries(boxes[kept], logits[kept])
+
+    def propose(self, render: Render, size: tuple[int, int], found: Queries) -> Proposals:
+        looks = looks_of(self._patches(render(scaled(size, LOOKS_SIDE, PATCH))), found.boxes)
+        return Proposals(found.boxes, found.objectness, found.familiarity, looks.astype(np.float16))
 
     def map(self, render: Render, size: tuple[int, int], side: int, mirrored: bool) -> Maps:
         pixels = render(scaled(size, side, math.lcm(PATCH, EDGE_STRIDE)))

@@ -36,6 +36,7 @@ def fetch(model: str, progress: Progress) -> Weights:
 def _from_hub(model: str, name: str, progress: Progress) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub
+    from huggingface_hub.errors import GatedRepoError
     from huggingface_hub.utils.tqdm import tqdm
 
     class Bar(tqdm):
@@ -52,6 +53,11 @@ def _from_hub(model: str, name: str, progress: Progress) -> Path:
             return Path(cached)
         progress(f"Downloading {model} (MB)", 0, 0)
         return Path(huggingface_hub.hf_hub_download(model, name, tqdm_class=Bar))
+    except GatedRepoError as error:
+        raise VilodError(
+            f"The model {model} is gated. Accept its licence on its page at huggingface.co, sign "
+            "in with `hf auth login` or set HF_TOKEN, then try again."
+        ) from error
     except Exception as error:  # The hub's errors and its HTTP client's share no base class.
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise VilodError(

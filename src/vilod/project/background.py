@@ -10,11 +10,15 @@ PRIORITIES = {
     "prelabel": URGENT,
     "like": URGENT,
     "object-map": 75,
+    "preview": 90,
     "round": 70,
+    "classify": 65,
     "train": 60,
     "rest": 45,
     "audit": 45,
     "suggest": 40,
+    "find": 35,
+    "cutouts": 35,
     "arrange": 30,
     "compare": 25,
     "embed": BACKGROUND,
@@ -34,14 +38,16 @@ class Background:
     def catch_up(self) -> None:
         """Queues whatever may be left to do, failed work included."""
         self.queue.forget_failures()
-        for kind in ("embed", "train", "suggest", "rescore", "index"):
+        for kind in ("embed", "train", "suggest", "rescore", "index", "find", "classify"):
             self.submit(kind)
 
     def labels_changed(self) -> None:
         self.submit("train")
         self.submit("suggest")
+        self.submit("classify")
 
     def objects_changed(self) -> None:
+        self.submit("classify")
         self.submit("train")
 
     def prelabel(self, image_ids: Sequence[int]) -> None:

@@ -47,6 +47,20 @@ class Cutouts:
             if image.id in known
         }
 
+    def embed_places(
+        self, places: Sequence[tuple[int, Sequence[float]]], step: str
+    ) -> dict[int, Floats]:
+        """The same for pairs of an image's id and a box, by their place in the list."""
+        rows: dict[int, list[int]] = {}
+        for row, (image_id, _) in enumerate(places):
+            rows.setdefault(image_id, []).append(row)
+        with self._library.workspace.db.read() as session:
+            images = [image for key in rows if (image := session.get(ImageRow, key))]
+        found = self.embed(
+            [(i, np.array([places[r][1] for r in rows[i.id]])) for i in images], step
+        )
+        return {r: e for key in found for r, e in zip(rows[key], found[key], strict=True)}
+
     def embed_in(self, seen: SeenImage, boxes: Floats) -> Floats:
         """The same for one or more boxes of any image, in the project or not."""
         known = _by_box(seen, boxes, self.model)

@@ -55,6 +55,16 @@ def handlers(project: Project) -> dict[str, Handler]:
     def find_lookalikes(asked: bool) -> None:
         project.likeness.search()
 
+    def find() -> bool:
+        more = project.searching.find_some()
+        background.submit("cutouts")
+        return more
+
+    def classify() -> None:
+        # Embedding a large pool takes long, so it must not keep this job's priority.
+        if project.classing.update_some(most=0):
+            background.submit("cutouts")
+
     def end_round() -> None:
         if project.rounds.budget_is_met():
             suggest(asked=True)
@@ -73,6 +83,10 @@ def handlers(project: Project) -> dict[str, Handler]:
 
     return {
         "prelabel": project.prelabels.refresh,
+        "preview": project.previews.make,
+        "classify": classify,
+        "cutouts": project.classing.update_some,
+        "find": find,
         "train": train,
         "suggest": suggest,
         "arrange": project.arranger.run,

@@ -19,9 +19,12 @@ from vilod.project.baselines import Baseline, baselines_in, own_baselines
 from vilod.project.browsing import Browsing
 from vilod.project.bulk import Bulk
 from vilod.project.classes import Classes
+from vilod.project.classing import Classing
 from vilod.project.confidence import Certainty
 from vilod.project.cutouts import Cutouts
+from vilod.project.example_images import ExampleImages
 from vilod.project.exporting import ExportReport, export_dataset
+from vilod.project.finders import Finders
 from vilod.project.finishing import Finishing
 from vilod.project.health import Health
 from vilod.project.health_records import RelinkReport
@@ -37,12 +40,15 @@ from vilod.project.objects import Objects
 from vilod.project.pieces import Cutting
 from vilod.project.predicting import PredictReport, predict_folder
 from vilod.project.prelabels import Prelabels
+from vilod.project.previews import Previews
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
 from vilod.project.reports import TrainingReport
 from vilod.project.rest import Rest
 from vilod.project.review import Review
 from vilod.project.review_records import Collected
 from vilod.project.rounds import Rounds
+from vilod.project.search_records import Search, SearchState
+from vilod.project.searching import Searching
 from vilod.project.seen import SeenImage
 from vilod.project.settings import change_settings
 from vilod.project.status import read_status
@@ -86,6 +92,11 @@ class Project:
         self.review = Review(self.workspace, self.objects, self.finishing)
         self.likeness = Likeness(self.library, self.objects, self.cutouts)
         self.object_atlas = ObjectAtlas(self.library, self.objects, self.cutouts)
+        finders = Finders(self.library)
+        self.searching = Searching(self.library, self.objects, finders)
+        self.previews = Previews(self.library, self.objects, finders)
+        self.examples = ExampleImages(self.workspace)
+        self.classing = Classing(self.library, self.objects, self.cutouts)
         self.suggestions = Suggestions(self.library)
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.rest = Rest(self.library, self.versions, self.prelabels)
@@ -214,6 +225,21 @@ class Project:
     ) -> ModelVersion:
         """Trains the next model version on the pool's done images, and puts it to use."""
         return training.train(self.library, self.versions, learner, from_scratch, seed, watch)
+
+    def find(self, *words: str, **options: object) -> SearchState:
+        """Finds objects in the images that are still to be labelled, and proposes their classes.
+
+        The options are the fields of `Search`. Without words, examples decide the classes.
+        """
+        self.searching.ask(Search.checked(**{"words": words, "by_examples": not words} | options))
+        while self.searching.find_some():
+            pass
+        state = self.searching.state()
+        if state.problem:
+            raise VilodError(state.problem)
+        if state.search and state.search.by_examples:
+            self.classing.update()
+        return state
 
     def cancel_training(self) -> None:
         """Stops the training that a server's worker is doing. The model in use stays."""

@@ -226,6 +226,11 @@ class Settings(Record):
     """A DINOv2 model: a hub id or a local folder."""
     proposer: str = "facebook/detr-resnet-50"
     """A DETR model: a hub id or a local folder."""
+    finder: str = ""
+    """The SAM 3, OWLv2 or Grounding DINO model that answers words; if empty, the proposer does."""
+    similarity: Literal["cosine", "euclidean"] = "cosine"
+    min_similarity: float | None = Field(default=None, ge=-1, le=1)
+    """An object that is less like its class's examples is “other”. By default they decide."""
     cutout_embedder: str = "facebook/dinov2-small"
     """The DINOv2 model that tells cut-outs apart."""
     cutout_side: int = Field(default=154, ge=56, le=518)

@@ -12,7 +12,7 @@ from PIL.Image import open as open_image
 from vilod.core.arrays import Arrays, Floats, Pixels
 from vilod.learn.base import Needs
 from vilod.media.images import ImageFile, load
-from vilod.models.features import Maps, Proposals
+from vilod.models.features import Maps, Proposals, Queries
 from vilod.models.frozen import FrozenModels
 from vilod.select.usable import sharpness
 from vilod.store.cache import Cache, replacing
@@ -37,23 +37,27 @@ class SeenImage:
             embedding = self.models.embed(lambda size: np.asarray(small.resize(size)), self.size)
             return {"embedding": embedding.astype(np.float16)}
 
-        return self._cached(self.models.embedding_kind(), compute)["embedding"]
+        return self.cached(self.models.embedding_kind(), compute)["embedding"]
 
     def sharpness(self) -> float:
         return sharpness(np.asarray(open_image(io.BytesIO(self.thumbnail())).convert("L")))
 
+    def queries(self) -> Queries:
+        kind = self.models.stage_two_kind("queries")
+        return Queries(**self.cached(kind, lambda: vars(self.models.query(self.render, self.size))))
+
     def proposals(self) -> Proposals:
-        kind = self.models.stage_two_kind("proposals")
-        return Proposals(
-            **self._cached(kind, lambda: vars(self.models.propose(self._render, self.size)))
-        )
+        def compute() -> Arrays:
+            return vars(self.models.propose(self.render, self.size, self.queries()))
+
+        return Proposals(**self.cached(self.models.stage_two_kind("proposals"), compute))
 
     def maps(self, side: int, mirrored: bool = False) -> Maps:
         def compute() -> Arrays:
-            return self.models.map(self._render, self.size, side, mirrored).arrays()
+            return self.models.map(self.render, self.size, side, mirrored).arrays()
 
         view = f"maps-{side}-{'mirrored' if mirrored else 'plain'}"
-        return Maps.load(self._cached(self.models.stage_two_kind(view), compute))
+        return Maps.load(self.cached(self.models.stage_two_kind(view), compute))
 
     def prepare(self, needs: Needs) -> None:
         """Makes sure that the cache has these features."""
@@ -79,10 +83,10 @@ class SeenImage:
             partial.write_bytes(buffer.getvalue())
         return image, buffer.getvalue()
 
-    def _render(self, size: tuple[int, int]) -> Pixels:
+    def render(self, size: tuple[int, int]) -> Pixels:
         return np.asarray(load(self.file, size))
 
-    def _cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
+    def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
         arrays = self.cache.read(kind, self.file.digest)
         if arrays is None:
             arrays = compute()

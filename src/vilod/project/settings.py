@@ -13,14 +13,18 @@ from vilod.select.registry import strategy_named
 from vilod.store.schema import ImageRow, ModelRow, PointRow, PredictionRow
 
 MODELS = ("embedder", "proposer")
+SIMILARITY_SCALE = ("similarity", "cutout_embedder", "cutout_side", "cutout_turns")
+"""A threshold that was chosen under other values of these means nothing."""
 
 
 def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Settings:
     changes = dict(changes)
-    for name in changes.keys() & MODELS:
-        if not changes[name]:
+    if changes.get("min_similarity") in ("", "auto", "None"):
+        changes["min_similarity"] = None
+    for name in changes.keys() & {*MODELS, "cutout_embedder", "finder"}:
+        if not changes[name] and name != "finder":
             raise VilodError(f"Can't set {name}. It needs a hub id or a folder.")
-        if (folder := Path(str(changes[name])).expanduser()).is_dir():
+        if changes[name] and (folder := Path(str(changes[name])).expanduser()).is_dir():
             changes[name] = str(folder.resolve())
     mine = ImageRow.project_id == workspace.id
     image_ids = select(ImageRow.id).where(mine)
@@ -49,7 +53,12 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
             # The stored mean confidences rest on it.
             session.execute(delete(PredictionRow).where(PredictionRow.image_id.in_(image_ids)))
             workspace.touch(session, "predictions")
+        if "min_similarity" not in changes and any(
+            getattr(old, name) != getattr(new, name) for name in SIMILARITY_SCALE
+        ):
+            new.min_similarity = None
         if old != new:
+            workspace.touch(session, "objects")
             workspace.touch(session, "suggestions")
         project.settings = new.model_dump(exclude_unset=True)
     return new

@@ -21,6 +21,7 @@ from vilod.server.routes import (
     images,
     review,
     rounds,
+    search,
     status,
     transfer,
 )
@@ -50,6 +51,7 @@ def create_api() -> FastAPI:
         images,
         classes,
         rounds,
+        search,
         review,
         assure,
         transfer,

@@ -318,6 +318,55 @@ class CutoutRow(Row):
     embedding: Mapped[bytes]
 
 
+class WordSearchRow(Row):
+    """The latest search by words, and how far it has come."""
+
+    __tablename__ = "word_searches"
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    run: Mapped[int]
+    search: Mapped[dict[str, Any]]
+    running: Mapped[bool]
+    after: Mapped[int]
+    """The id of the last image that it has searched."""
+    images: Mapped[int]
+    objects: Mapped[int]
+    answer: Mapped[dict[str, Any] | None]
+    problem: Mapped[str | None]
+    source: Mapped[ObjectSource | None]
+    class_ids: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """For each word that names a class."""
+
+
+class PreviewRow(Row):
+    """What the latest words found in a few images."""
+
+    __tablename__ = "previews"
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    content: Mapped[dict[str, Any]]
+
+
+class ExampleRow(Row):
+    """A picture of a class, as a small JPEG."""
+
+    __tablename__ = "examples"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    class_id: Mapped[int] = mapped_column(ForeignKey("classes.id"))
+    name: Mapped[str]
+    digest: Mapped[str]
+    picture: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class ClasserRow(Row):
+    """What classes the cut-outs, as safetensors."""
+
+    __tablename__ = "classers"
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    arrays: Mapped[bytes]
+    details: Mapped[dict[str, Any]]
+
+
 class SearchRow(Row):
     """An image in which objects were looked for, whether or not any were found."""
 

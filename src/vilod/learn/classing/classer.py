@@ -95,7 +95,9 @@ class Classer:
         )
         return cls(method, metric, weights, centres, thresholds, least, scores)
 
-    def decide(self, embeddings: Floats, least_similarity: float | None = None) -> Decisions:
+    def decide(
+        self, embeddings: Floats, least_similarity: Floats | float | None = None
+    ) -> Decisions:
         least = self.least_similarity if least_similarity is None else least_similarity
         chances = methods.chances(self.method, self.weights, embeddings, self.metric)
         near = similarities(embeddings, self.centres, self.metric)

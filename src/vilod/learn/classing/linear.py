@@ -1,7 +1,6 @@
 """The linear classifier, for cut-outs and for the fast learner's boxes."""
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from vilod.core.arrays import Floats, Ints, unit_rows
 
@@ -13,6 +12,8 @@ SHRINKAGE = 1.0
 
 def fit_classifier(looks: Floats, classes: Ints, count: int, freedom: float) -> Floats:
     """Weights for `logits`, with the biases as the last row. `freedom` is scikit-learn's C."""
+    from sklearn.linear_model import LogisticRegression  # Slow, and the server never fits.
+
     weights = np.zeros((looks.shape[1] + 1, count), np.float32)
     present = np.unique(classes)
     weights[-1] = np.where(np.isin(np.arange(count), present), 0, ABSENT if len(present) else 0)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from sse_starlette import EventSourceResponse
@@ -28,6 +28,12 @@ class SettingsChange(Record):
     aggregate: str | None = None
     favour_rare: bool | None = None
     shortlist: int | None = None
+    finder: str | None = None
+    similarity: str | None = None
+    min_similarity: float | Literal["auto"] | None = None
+    cutout_embedder: str | None = None
+    cutout_side: int | None = None
+    cutout_turns: int | None = None
 
 
 @router.get("/status")

@@ -284,6 +284,58 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("object_id", name=op.f("pk_cutouts")),
     )
     op.create_table(
+        "word_searches",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("search", sa.JSON(), nullable=False),
+        sa.Column("running", sa.Boolean(), nullable=False),
+        sa.Column("after", sa.Integer(), nullable=False),
+        sa.Column("images", sa.Integer(), nullable=False),
+        sa.Column("objects", sa.Integer(), nullable=False),
+        sa.Column("answer", sa.JSON(), nullable=True),
+        sa.Column("problem", sa.String(), nullable=True),
+        sa.Column("source", sa.String(), nullable=True),
+        sa.Column("class_ids", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_word_searches_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_word_searches")),
+    )
+    op.create_table(
+        "previews",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_previews_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_previews")),
+    )
+    op.create_table(
+        "examples",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("class_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("picture", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_examples_class_id")),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_examples_project_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_examples")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "classers",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("arrays", sa.LargeBinary(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_classers_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_classers")),
+    )
+    op.create_table(
         "searches",
         sa.Column("image_id", sa.Integer(), nullable=False),
         sa.Column("held_back", sa.Boolean(), nullable=False),

@@ -1,0 +1,127 @@
+"""What finding and classing objects take and return."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, StringConstraints, ValidationError
+
+from vilod.core.errors import VilodError
+from vilod.learn.classing.methods import Method
+from vilod.models.words.base import FLOOR
+from vilod.models.words.sieve import Fate
+from vilod.project.records import Record
+
+Word = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80, pattern=r"^\P{C}*$")
+]
+
+
+class Search(Record):
+    words: list[Word] = Field(default=[], max_length=20)
+    """Without any, whatever the built-in detector takes for an object."""
+    by_examples: bool = False
+    """Examples decide each object's class. Otherwise its word is its class."""
+    confidence: float | None = Field(default=None, ge=FLOOR, le=1)
+    """By default the back end's own."""
+    overlap: float = Field(default=0.6, ge=0, le=1)
+    """Of two boxes with a higher IoU, the weaker is dropped."""
+    drop_parts: bool = False
+    """Drops a box that lies inside a larger one of the same word."""
+    min_area: float = Field(default=0, ge=0)
+    """In square pixels."""
+
+    @classmethod
+    def checked(cls, **values: object) -> Self:
+        try:
+            return cls.model_validate({k: v for k, v in values.items() if v is not None})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise VilodError(f"Can't search with {problem['loc'][0]}: {problem['msg']}.") from error
+
+
+class Answer(Record):
+    """Who answered, and how it understood the words."""
+
+    back_end: str
+    confidence: float
+    """The back end's default."""
+    meanings: dict[str, list[str]]
+
+
+class SearchState(Record):
+    """The latest search."""
+
+    search: Search | None = None
+    running: bool = False
+    answer: Answer | None = None
+    problem: str | None = None
+    images: int = 0
+    """Searched so far."""
+    objects: int = 0
+    searchable: int
+    """The images that a search covers: those of the pool that are still to be labelled."""
+
+
+class Hit(Record):
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    score: float
+    word: str
+    fate: Fate = "kept"
+
+
+class PreviewImage(Record):
+    id: int
+    name: str
+    width: int
+    height: int
+    hits: list[Hit]
+
+
+class Preview(Record):
+    words: list[str]
+    finder: str
+    page: int
+    answer: Answer | None = None
+    problem: str | None = None
+    images: list[PreviewImage] = Field(default=[])
+
+
+class ExampleImage(Record):
+    id: int
+    class_id: int
+    name: str
+
+
+class ClassingReport(Record):
+    method: Method
+    held_out: dict[Method, float]
+    """Each method's macro-F1 when they were last compared. Empty while labels are too few."""
+    examples: dict[int, int]
+    """How many cut-outs each class was learned from."""
+    rejected: int
+    min_similarity: float
+    """The threshold that holds unless the setting of that name does."""
+
+
+class Neighbour(Record):
+    id: int
+    image_id: int
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    similarity: float
+
+
+class Histogram(Record):
+    """The open objects by their similarity to the nearest class's examples."""
+
+    threshold: float
+    edges: list[float]
+    counts: list[int]
+    above: int
+    just_below: list[Neighbour]
+    just_above: list[Neighbour]
+    """Both in rising order."""
