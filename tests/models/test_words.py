@@ -47,7 +47,8 @@ def tiny(tmp_path_factory):
 def scene(data, cache, tmp_path, request):
     """A zebra, twice as wide as high."""
     train = data / "wildlife" / "train"
-    label = next(f for f in sorted(train.glob("labels/*")) if f.read_text().split()[::5] == ["3"])
+    labels = sorted(train.glob("labels/*"), reverse=True)  # The first “zebra” is a rhino.
+    label = next(f for f in labels if f.read_text().split()[::5] == ["3"])
     photo = Image.open(next(train.glob(f"images/{label.stem}.*")))
     photo.convert("RGB").resize(getattr(request, "param", (512, 256))).save(tmp_path / "zebra.png")
     models = FrozenModels(Settings().embedder, Settings().proposer, cache / "models", silent)

@@ -71,14 +71,15 @@ def test_boxes_decide_the_classes_and_a_threshold_what_is_other(zoo):
 
 
 def test_one_example_image_finds_its_like_and_hides_the_rest(empty_project, animals, tmp_path):
-    label = next(f for f in sorted(animals.glob("*.txt")) if f.read_text().startswith("3 "))
+    label = max(f for f in animals.glob("*.txt") if f.read_text().startswith("3 "))
     photo = next(f for f in animals.glob(f"{label.stem}.*") if f != label)
     Image.open(photo).convert("RGB").save(tmp_path / "stripes.png")
     empty_project.add(animals, labels=False)
     command = ["find", "--examples", tmp_path / "stripes.png", "--json", "--project"]
     told = json.loads(subprocess.check_output([*VILOD, *command, empty_project.folder]))
-    assert proposed(empty_project) == ["other"] * 6 + ["stripes"] * 6
-    assert told["classes"]["stripes"] >= 6 and told["classing"]["method"] == "centroid"
+    # One of the photos that the set calls zebras shows a rhino.
+    assert proposed(empty_project) == ["other"] * 7 + ["stripes"] * 5
+    assert told["classes"]["stripes"] >= 5 and told["classing"]["method"] == "centroid"
 
 
 def test_example_images_are_added_all_or_none_and_never_from_the_test_split(

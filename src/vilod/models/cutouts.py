@@ -18,13 +18,14 @@ class CutoutModel:
 
     @property
     def kind(self) -> str:
-        return f"cutouts-{self._side}x{self._turns}-v{VERSION}-{self._models.embedder_key()}"
+        return f"cutout-{self._side}x{self._turns}-v{VERSION}-{self._models.embedder_key()}"
 
     def embed(self, cutout: Image.Image) -> Floats:
-        """The class token and the mean patch, averaged over the turned views."""
+        """The class token and the patches' peaks, averaged over the turned views."""
         size = scaled(cutout.size, self._side, PATCH)
         pixels = np.asarray(cutout.resize(size, Image.Resampling.BICUBIC))
         views = (np.rot90(pixels, turn) for turn in (0, 2, 1, 3)[: self._turns])
         tokens = [self._models.tokens(np.ascontiguousarray(view)) for view in views]
-        halves = np.mean([[each[0], each[1:].mean(axis=0)] for each in tokens], axis=0)
-        return unit_rows(unit_rows(halves).ravel())
+        whole, peaks = np.mean([[each[0], each[1:].max(axis=0)] for each in tokens], axis=0)
+        # Peaks keep a small detail that a mean would lose. Uncentred, all would look alike.
+        return unit_rows(unit_rows(np.array([whole, peaks - peaks.mean()])).ravel())

@@ -9,7 +9,7 @@ from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ObjectRow
 
 BINS = 40
-NEIGHBOURS = 5
+NEIGHBOURS = 4
 
 
 def read_histogram(workspace: Workspace, objects: Objects, threshold: float) -> Histogram | None:

@@ -1,8 +1,9 @@
-import { LayoutGrid, type LucideIcon, ShieldCheck, Sparkles } from "lucide-react";
+import { LayoutGrid, type LucideIcon, TextSearch, ShieldCheck, Sparkles } from "lucide-react";
 import type { ComponentType } from "react";
 import { Link, Redirect } from "wouter";
 import { AuditTab } from "../assure/AuditTab";
 import { RestTab } from "../assure/RestTab";
+import { FindTab } from "../finding/FindTab";
 import { ReviewTab } from "../review/ReviewTab";
 import "./autolabel.css";
 
@@ -16,6 +17,7 @@ interface Tab {
 
 const TABS: Tab[] = [
   // Finding objects
+  { path: "find", name: "Find", icon: TextSearch, Panel: FindTab },
 
   // Reviewing them
   { path: "review", name: "Review", icon: LayoutGrid, Panel: ReviewTab },

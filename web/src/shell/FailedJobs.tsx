@@ -5,8 +5,11 @@ import { Banner } from "../ui/Banner";
 
 const WORK: Record<string, string> = {
   audit: "The audit",
+  classify: "Classing objects",
   compare: "Comparing images",
+  cutouts: "Classing objects",
   embed: "Mapping",
+  find: "Finding objects",
   index: "Indexing",
   prelabel: "Pre-labeling",
   rescore: "Pre-labeling",

@@ -21,7 +21,7 @@ FEWEST = 6
 """Images with labelled cut-outs, below which nothing can be held out."""
 LEAD = 0.02
 """The F1 by which another method must beat the linear one, as held-out figures are noisy."""
-USUAL_SIMILARITY = {"cosine": 0.7, "euclidean": 0.3}
+USUAL_SIMILARITY = {"cosine": 0.75, "euclidean": 0.3}
 """Of an example to the rest of its class. It stands in while each class has one example."""
 
 
@@ -139,5 +139,5 @@ def _least_similarity(among_examples: Floats, metric: Metric) -> float:
     """Loose: a wrong object that shows costs one key, and a right one that is hidden is lost."""
     known = among_examples[among_examples > FAR]
     usual = np.median(known) if len(known) else USUAL_SIMILARITY[metric]
-    loose = usual / 2 if metric == "cosine" else usual - 0.35
+    loose = 0.65 * usual if metric == "cosine" else usual - 0.3
     return float(min(loose, np.quantile(known, 0.02)) if len(known) else loose)

@@ -1,0 +1,53 @@
+import { ArrowRight } from "lucide-react";
+import { Link } from "wouter";
+import { answer, api } from "../api/client";
+import { configure, type Search, useChange, useSearchState } from "../api/search";
+import { count, number } from "../ui/format";
+import { Problem } from "../ui/Problem";
+
+export function RunPanel({ search, finder }: { search: Search; finder: string }) {
+  const state = useSearchState().data;
+  const start = useChange(async () => {
+    await configure({ finder: finder.trim() });
+    await answer(api.POST("/api/search", { body: search }));
+  });
+  const stop = useChange(() => answer(api.DELETE("/api/search")));
+  if (!state) return null;
+  const { running, images = 0, objects = 0, searchable, problem } = state;
+  const ready = searchable > 0 && (search.words.length > 0 || search.by_examples);
+  return (
+    <section className="section find-run" aria-label="Search">
+      <Problem error={start.error ?? stop.error ?? (problem ? new Error(problem) : null)} />
+      <output>
+        {state.answer && (
+          <>
+            <strong>
+              {running ? "So far" : "Found"} {count(objects, "object")} in {count(images, "image")}
+            </strong>
+            <span className="muted find-credit">{state.answer.back_end}</span>
+          </>
+        )}
+      </output>
+      {running ? (
+        <div className="row">
+          <progress aria-label="Images searched" value={images} max={searchable} />
+          <span className="muted">{number(Math.max(0, searchable - images))}&nbsp;left</span>
+          <button onClick={() => stop.mutate()}>Stop</button>
+        </div>
+      ) : (
+        <button
+          className="primary"
+          disabled={!ready || start.isPending}
+          onClick={() => start.mutate()}
+        >
+          {searchable ? `Find in ${count(searchable, "image")}` : "No image is left to label"}
+        </button>
+      )}
+      {objects > 0 && searchable > 0 && (
+        <Link className="button" href="/auto/review">
+          Review them <ArrowRight />
+        </Link>
+      )}
+    </section>
+  );
+}
