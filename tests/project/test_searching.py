@@ -137,3 +137,24 @@ def test_a_rejection_teaches_other_and_a_models_labels_teach_nothing(zoo):
     zoo.classing.update()
     after = zoo.classing.report()
     assert (after.rejected, after.examples) == (1, before.examples)
+
+
+def test_autolabel_by_words_marks_its_labels_and_can_be_undone(zoo):
+    def autolabel(*options):
+        command = [*VILOD, "autolabel", *options, "--json", "--project", zoo.folder]
+        return json.loads(subprocess.check_output(command))
+
+    def labels():
+        return [(card.state, card.boxes) for card in zoo.labels.cards()]
+
+    before = labels()
+    zoo.find("elephant")
+    assert zoo.label_found().images == 2
+    assert autolabel("--words", "zebra, cars")["images"] == 2
+    changed = [now for now, was in zip(labels(), before, strict=True) if now != was]
+    assert len(changed) == 2
+    assert {(s, b.origin, b.class_id) for s, boxes in changed for b in boxes} == {
+        ("draft", "model", 4)
+    }
+    assert zoo.rest.undo() == 2
+    assert labels() == before

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vilod.cli import finding
 from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
 from vilod.core.errors import VilodError
 
@@ -22,13 +23,37 @@ def autolabel(
     undo: Annotated[
         bool, typer.Option("--undo", help="Take back the last run. A person's edits stay.")
     ] = False,
+    words: finding.Words = None,
+    examples: finding.Examples = None,
+    by_examples: finding.ByExamples = False,
+    confidence: finding.Confidence = None,
+    overlap: finding.Overlap = None,
+    drop_parts: finding.DropParts = False,
+    min_area: finding.MinArea = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
-    """Give model labels to the images that the model can vouch for, and queue the others."""
-    if report + undo + (precision is not None) > 1:
-        raise VilodError("Give only one of --precision, --report and --undo.")
+    """Give model labels to the images that the model can vouch for, and queue the others.
+
+    With words or examples instead of a trained model, every object that is found becomes one.
+    """
+    sieve = {"confidence": confidence, "overlap": overlap, "min_area": min_area}
+    searching = bool(words or examples or by_examples)
+    if report + undo + (precision is not None) + searching > 1:
+        raise VilodError(
+            "Give only one of --precision, --report and --undo, or words and examples."
+        )
+    if not searching and (drop_parts or any(value is not None for value in sieve.values())):
+        raise VilodError("The options that choose boxes need --words or --examples.")
     with opened(project) as current:
+        if searching:
+            state = finding.search(
+                current, words, examples, by_examples, drop_parts=drop_parts, **sieve
+            )
+            made = current.label_found()
+            amount = f"{counted(made.boxes, 'model label')} in {counted(made.images, 'image')}"
+            text = "\n".join([*finding.describe_search(state), f"Wrote {amount}, unchecked."])
+            return show(dict(made) | {"search": state}, as_json, text)
         if undo:
             images = current.rest.undo()
             text = f"Took back the model labels of {counted(images, 'image')}."

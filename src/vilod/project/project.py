@@ -35,6 +35,7 @@ from vilod.project.labels import Labels
 from vilod.project.library import Library
 from vilod.project.lookalikes import Likeness
 from vilod.project.map_records import ImageFilter
+from vilod.project.object_labels import label_objects
 from vilod.project.object_map import ObjectAtlas
 from vilod.project.objects import Objects
 from vilod.project.pieces import Cutting
@@ -47,7 +48,7 @@ from vilod.project.rest import Rest
 from vilod.project.review import Review
 from vilod.project.review_records import Collected
 from vilod.project.rounds import Rounds
-from vilod.project.search_records import Search, SearchState
+from vilod.project.search_records import ObjectLabels, Search, SearchState
 from vilod.project.searching import Searching
 from vilod.project.seen import SeenImage
 from vilod.project.settings import change_settings
@@ -240,6 +241,12 @@ class Project:
         if state.search and state.search.by_examples:
             self.classing.update()
         return state
+
+    def label_found(self) -> ObjectLabels:
+        """Makes model labels of what `find` found, in place of earlier model labels."""
+        if self.rest.stands():
+            self.rest.undo()
+        return label_objects(self.workspace, self.objects)
 
     def cancel_training(self) -> None:
         """Stops the training that a server's worker is doing. The model in use stays."""

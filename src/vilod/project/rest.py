@@ -63,9 +63,16 @@ class Rest:
 
     def undo(self) -> int:
         """Takes back the run, in the images that no person has touched. Returns how many."""
-        self._standing()
+        if not self.stands():
+            self._standing()
         with self._workspace.db.write() as session:
             return self._take_back(session)
+
+    def stands(self) -> bool:
+        """Whether there is a run to undo, or labels from a search, which come without one."""
+        with self._workspace.db.read() as session:
+            vouched = session.scalar(select(ImageRow.id).filter_by(vouched=True).limit(1))
+            return bool(vouched or session.get(RunRow, self._workspace.id))
 
     def require(self, precision: float) -> None:
         """Refuses at once what could only fail after the indexing."""

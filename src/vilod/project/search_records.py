@@ -61,6 +61,13 @@ class SearchState(Record):
     """The images that a search covers: those of the pool that are still to be labelled."""
 
 
+class ObjectLabels(Record):
+    """The model labels that were made of a search's objects."""
+
+    images: int
+    boxes: int
+
+
 class Hit(Record):
     x1: float
     y1: float

@@ -724,6 +724,171 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Search */
+        get: operations["get_search"];
+        put?: never;
+        /**
+         * Start Search
+         * @description Its objects replace the open ones of the search before.
+         */
+        post: operations["start_search"];
+        /** Stop Search */
+        delete: operations["stop_search"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/labels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Label Found
+         * @description Makes model labels of the objects as they are classed now, in place of earlier ones.
+         */
+        post: operations["label_found"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/sample": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try Words */
+        post: operations["try_words"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get Preview
+         * @description The latest sample under this search's settings. Its `words` say what it was made for.
+         */
+        post: operations["get_preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/classing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Classing */
+        get: operations["get_classing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/similarity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Similarity */
+        get: operations["get_similarity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/examples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Example Images */
+        get: operations["get_example_images"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/examples/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add Example Image */
+        post: operations["add_example_image"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/examples/{example_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Example Picture */
+        get: operations["get_example_picture"];
+        put?: never;
+        post?: never;
+        /** Remove Example Image */
+        delete: operations["remove_example_image"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/review": {
         parameters: {
             query?: never;
@@ -1566,6 +1731,20 @@ export interface components {
             /** Notes */
             notes: components["schemas"]["Note"][];
         };
+        /**
+         * Answer
+         * @description Who answered, and how it understood the words.
+         */
+        Answer: {
+            /** Back End */
+            back_end: string;
+            /** Confidence */
+            confidence: number;
+            /** Meanings */
+            meanings: {
+                [key: string]: string[];
+            };
+        };
         /** AuditReport */
         AuditReport: {
             /** Images */
@@ -1639,6 +1818,16 @@ export interface components {
             metrics: {
                 [key: string]: number;
             };
+        };
+        /** Body_add_example_image */
+        Body_add_example_image: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+            /** Class Name */
+            class_name: string;
         };
         /** Body_upload_files */
         Body_upload_files: {
@@ -1731,6 +1920,26 @@ export interface components {
             box_loss: number;
             /** Map50 */
             map50: number | null;
+        };
+        /** ClassingReport */
+        ClassingReport: {
+            /**
+             * Method
+             * @enum {string}
+             */
+            method: "linear" | "projector" | "centroid";
+            /** Held Out */
+            held_out: {
+                [key: string]: number;
+            };
+            /** Examples */
+            examples: {
+                [key: string]: number;
+            };
+            /** Rejected */
+            rejected: number;
+            /** Min Similarity */
+            min_similarity: number;
         };
         /** ClusterRequest */
         ClusterRequest: {
@@ -1873,6 +2082,15 @@ export interface components {
             /** Class Id */
             class_id?: number | null;
         };
+        /** ExampleImage */
+        ExampleImage: {
+            /** Id */
+            id: number;
+            /** Class Id */
+            class_id: number;
+            /** Name */
+            name: string;
+        };
         /** ExportDownload */
         ExportDownload: {
             /** Download */
@@ -2009,6 +2227,45 @@ export interface components {
             columns: number;
             /** Values */
             values: number[];
+        };
+        /**
+         * Histogram
+         * @description The open objects by their similarity to the nearest class's examples.
+         */
+        Histogram: {
+            /** Threshold */
+            threshold: number;
+            /** Edges */
+            edges: number[];
+            /** Counts */
+            counts: number[];
+            /** Above */
+            above: number;
+            /** Just Below */
+            just_below: components["schemas"]["Neighbour"][];
+            /** Just Above */
+            just_above: components["schemas"]["Neighbour"][];
+        };
+        /** Hit */
+        Hit: {
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
+            /** Score */
+            score: number;
+            /** Word */
+            word: string;
+            /**
+             * Fate
+             * @default kept
+             * @enum {string}
+             */
+            fate?: "kept" | "faint" | "small" | "overlap" | "part";
         };
         /** HoldRequest */
         HoldRequest: {
@@ -2307,6 +2564,23 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Neighbour */
+        Neighbour: {
+            /** Id */
+            id: number;
+            /** Image Id */
+            image_id: number;
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
+            /** Similarity */
+            similarity: number;
+        };
         /** NewPlace */
         NewPlace: {
             /** Folder */
@@ -2362,6 +2636,16 @@ export interface components {
              * @enum {string}
              */
             verdict: "open" | "accepted" | "rejected" | "unsure";
+        };
+        /**
+         * ObjectLabels
+         * @description The model labels that were made of a search's objects.
+         */
+        ObjectLabels: {
+            /** Images */
+            images: number;
+            /** Boxes */
+            boxes: number;
         };
         /**
          * ObjectMap
@@ -2513,6 +2797,36 @@ export interface components {
             /** Y */
             y: number[];
         };
+        /** Preview */
+        Preview: {
+            /** Words */
+            words: string[];
+            /** Finder */
+            finder: string;
+            /** Page */
+            page: number;
+            answer?: components["schemas"]["Answer"] | null;
+            /** Problem */
+            problem?: string | null;
+            /**
+             * Images
+             * @default []
+             */
+            images?: components["schemas"]["PreviewImage"][];
+        };
+        /** PreviewImage */
+        PreviewImage: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Hits */
+            hits: components["schemas"]["Hit"][];
+        };
         /**
          * Proposal
          * @description A box around anything that the general detector takes for an object.
@@ -2619,6 +2933,73 @@ export interface components {
             review_seconds: number;
             check: components["schemas"]["Check"];
         };
+        /** SampleRequest */
+        SampleRequest: {
+            /** Words */
+            words: string[];
+            /**
+             * Page
+             * @default 0
+             */
+            page?: number;
+        };
+        /** Search */
+        Search: {
+            /**
+             * Words
+             * @default []
+             */
+            words?: string[];
+            /**
+             * By Examples
+             * @default false
+             */
+            by_examples?: boolean;
+            /** Confidence */
+            confidence?: number | null;
+            /**
+             * Overlap
+             * @default 0.6
+             */
+            overlap?: number;
+            /**
+             * Drop Parts
+             * @default false
+             */
+            drop_parts?: boolean;
+            /**
+             * Min Area
+             * @default 0
+             */
+            min_area?: number;
+        };
+        /**
+         * SearchState
+         * @description The latest search.
+         */
+        SearchState: {
+            search?: components["schemas"]["Search"] | null;
+            /**
+             * Running
+             * @default false
+             */
+            running?: boolean;
+            answer?: components["schemas"]["Answer"] | null;
+            /** Problem */
+            problem?: string | null;
+            /**
+             * Images
+             * @default 0
+             */
+            images?: number;
+            /**
+             * Objects
+             * @default 0
+             */
+            objects?: number;
+            /** Searchable */
+            searchable: number;
+        };
         /**
          * Serials
          * @description Each grows when that part of the project changes.
@@ -2647,6 +3028,19 @@ export interface components {
              * @default facebook/detr-resnet-50
              */
             proposer?: string;
+            /**
+             * Finder
+             * @default
+             */
+            finder?: string;
+            /**
+             * Similarity
+             * @default cosine
+             * @enum {string}
+             */
+            similarity?: "cosine" | "euclidean";
+            /** Min Similarity */
+            min_similarity?: number | null;
             /**
              * Cutout Embedder
              * @default facebook/dinov2-small
@@ -2739,6 +3133,18 @@ export interface components {
             favour_rare?: boolean | null;
             /** Shortlist */
             shortlist?: number | null;
+            /** Finder */
+            finder?: string | null;
+            /** Similarity */
+            similarity?: string | null;
+            /** Min Similarity */
+            min_similarity?: number | "auto" | null;
+            /** Cutout Embedder */
+            cutout_embedder?: string | null;
+            /** Cutout Side */
+            cutout_side?: number | null;
+            /** Cutout Turns */
+            cutout_turns?: number | null;
         };
         /** Shares */
         Shares: {
@@ -4297,6 +4703,323 @@ export interface operations {
             header?: never;
             path: {
                 version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchState"];
+                };
+            };
+        };
+    };
+    start_search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Search"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    stop_search: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    label_found: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ObjectLabels"];
+                };
+            };
+        };
+    };
+    try_words: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SampleRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Search"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"] | null;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_classing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassingReport"] | null;
+                };
+            };
+        };
+    };
+    get_similarity: {
+        parameters: {
+            query?: {
+                threshold?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Histogram"] | null;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_example_images: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExampleImage"][];
+                };
+            };
+        };
+    };
+    add_example_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_add_example_image"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_example_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                example_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    remove_example_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                example_id: number;
             };
             cookie?: never;
         };

@@ -10,7 +10,7 @@ from vilod.learn.classing.projector import fit_projector, project
 from vilod.learn.classing.similarity import Metric, centroids, similarities
 
 Method = Literal["linear", "projector", "centroid"]
-FREEDOM = 30.0
+FREEDOM = 200.0
 SHARPNESS: dict[Method, float] = {"linear": 1.0, "projector": 6.0, "centroid": 20.0}
 """What turns a method's scores into logits."""
 

@@ -15,7 +15,7 @@ NARROWER = 0.7
 
 
 class DetectorFinder:
-    confidence = 0.7
+    confidence = 0.5
 
     def __init__(self, model: str, weights: Weights) -> None:
         self.name = f"Built-in detector ({model})"

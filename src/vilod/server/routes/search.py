@@ -10,6 +10,7 @@ from vilod.project.search_records import (
     ClassingReport,
     ExampleImage,
     Histogram,
+    ObjectLabels,
     Preview,
     Search,
     SearchState,
@@ -41,6 +42,12 @@ def start_search(project: Current, search: Search) -> None:
 def stop_search(project: Current) -> None:
     project.searching.stop()
     project.background.queue.cancel("find")
+
+
+@router.post("/labels")
+def label_found(project: Current) -> ObjectLabels:
+    """Makes model labels of the objects as they are classed now, in place of earlier ones."""
+    return project.label_found()
 
 
 @router.post("/sample", status_code=202)
