@@ -77,9 +77,9 @@ def test_one_example_image_finds_its_like_and_hides_the_rest(empty_project, anim
     empty_project.add(animals, labels=False)
     command = ["find", "--examples", tmp_path / "stripes.png", "--json", "--project"]
     told = json.loads(subprocess.check_output([*VILOD, *command, empty_project.folder]))
-    # One of the photos that the set calls zebras shows a rhino.
-    assert proposed(empty_project) == ["other"] * 7 + ["stripes"] * 5
-    assert told["classes"]["stripes"] >= 5 and told["classing"]["method"] == "centroid"
+    # Three of the six photos that the set calls zebras show rhinos.
+    assert proposed(empty_project) == ["other"] * 9 + ["stripes"] * 3
+    assert told["classes"]["stripes"] == 3 and told["classing"]["method"] == "centroid"
 
 
 def test_example_images_are_added_all_or_none_and_never_from_the_test_split(

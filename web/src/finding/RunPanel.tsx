@@ -2,6 +2,7 @@ import { ArrowRight } from "lucide-react";
 import { Link } from "wouter";
 import { answer, api } from "../api/client";
 import { configure, type Search, useChange, useSearchState } from "../api/search";
+import { useStatus } from "../api/status";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 
@@ -12,12 +13,23 @@ export function RunPanel({ search, finder }: { search: Search; finder: string })
     await answer(api.POST("/api/search", { body: search }));
   });
   const stop = useChange(() => answer(api.DELETE("/api/search")));
+  const label = useChange(() => answer(api.POST("/api/search/labels")));
+  const undo = useChange(() => answer(api.DELETE("/api/rest")).then(label.reset));
+  const classing = useStatus().jobs.some(({ kind }) => kind === "cutouts" || kind === "classify");
   if (!state) return null;
   const { running, images = 0, objects = 0, searchable, problem } = state;
   const ready = searchable > 0 && (search.words.length > 0 || search.by_examples);
   return (
     <section className="section find-run" aria-label="Search">
-      <Problem error={start.error ?? stop.error ?? (problem ? new Error(problem) : null)} />
+      <Problem
+        error={
+          start.error ??
+          stop.error ??
+          label.error ??
+          undo.error ??
+          (problem ? new Error(problem) : null)
+        }
+      />
       <output>
         {state.answer && (
           <>
@@ -44,9 +56,27 @@ export function RunPanel({ search, finder }: { search: Search; finder: string })
         </button>
       )}
       {objects > 0 && searchable > 0 && (
-        <Link className="button" href="/auto/review">
-          Review them <ArrowRight />
-        </Link>
+        <div className="row">
+          <Link className="button grow" href="/auto/review">
+            Review them <ArrowRight />
+          </Link>
+          <button
+            className="quiet"
+            title="Stores them as model labels, in place of earlier model labels"
+            disabled={running || classing || label.isPending}
+            onClick={() => label.mutate()}
+          >
+            Label unchecked
+          </button>
+        </div>
+      )}
+      {label.data && (
+        <div className="row">
+          <output className="grow">
+            {count(label.data.boxes, "model label")} in {count(label.data.images, "image")}
+          </output>
+          {label.data.images > 0 && <button onClick={() => undo.mutate()}>Undo</button>}
+        </div>
       )}
     </section>
   );
