@@ -69,7 +69,10 @@ class DataSet:
         """pycocotools' verdict on the file that `predict` writes for the test images."""
         file = project.folder / "predictions.json"
         project.predict(self.folder / "test", file, min_score=min_score)
-        predicted = json.loads(file.read_text())
+        return self.judge(json.loads(file.read_text()))
+
+    def judge(self, predicted: dict) -> Score:
+        """The same for any COCO file's worth of detections in the test images."""
         true = [
             {
                 "image_id": image["id"],

@@ -45,7 +45,7 @@ export const useHistogram = (threshold?: number) =>
   });
 
 /** A change that counts as pending until the page shows its result. */
-export function useChange<Given = void>(change: (given: Given) => Promise<unknown>) {
+export function useChange<Result, Given = void>(change: (given: Given) => Promise<Result>) {
   return useMutation({
     mutationFn: change,
     onSettled: () =>
