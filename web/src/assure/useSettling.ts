@@ -41,18 +41,20 @@ export function useSettling(open: Finding[]) {
     },
   });
 
+  function settle(how: "fix" | "dismiss") {
+    if (!current) return;
+    undo.reset();
+    setGone([...gone, current.id]);
+    choose((beside(1) ?? beside(-1))?.id);
+    send.mutate([current.id, how]);
+  }
+
   return {
     findings,
     current,
     choose,
     step: (by: number) => choose((beside(by) ?? current)?.id),
-    settle(how: "fix" | "dismiss") {
-      if (!current) return;
-      undo.reset();
-      setGone([...gone, current.id]);
-      choose((beside(1) ?? beside(-1))?.id);
-      send.mutate([current.id, how]);
-    },
+    settle,
     undo: () => undo.mutate(),
     error: undo.error ?? send.error,
   };

@@ -44,8 +44,8 @@ export function RoundPanel() {
       {round && done > 0 && <RoundImages ids={round.image_ids} />}
       <p className="muted">
         {number(labeled)} of {count(images, "image")} done, {count(boxes, "box", "boxes")}
-        {model_labeled > 0 && `, ${number(model_labeled)} by the model`}
         {unreadable > 0 && `, ${number(unreadable)} unreadable`}
+        {model_labeled > 0 && `. The model labelled ${count(model_labeled, "more image")}.`}
       </p>
       <Problem error={refusal ?? error ?? batchError} />
       {settings && adjusting && (
