@@ -35,7 +35,7 @@ def like_windows(patches: Floats, box: Floats, taken: Floats, most: int) -> Floa
     across, down = (np.linspace(s / 2, 1 - s / 2, n) for s, n in zip(size, counts, strict=True))
     centres = np.stack(np.meshgrid(across, down), axis=-1).reshape(-1, 2)
     windows = geometry.from_centres(centres, size)
-    windows = windows[geometry.share_inside(windows, taken) < 1.5 * WINDOW_OVERLAP]
+    windows = windows[geometry.iou(windows, taken).max(axis=1) < WINDOW_OVERLAP]
     # What the whole image shares says nothing about any place in it.
     looks = unit_rows(looks_of(patches - patches.mean(axis=(0, 1)), np.vstack([box, windows])))
     alike = looks[1:] @ looks[0]

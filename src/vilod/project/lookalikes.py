@@ -4,16 +4,15 @@ import numpy as np
 from sqlalchemy import select
 
 from vilod.core.arrays import Floats, unit_rows
-from vilod.core.boxes import areas, clip, iou
+from vilod.core.boxes import areas, clip, intersections
 from vilod.core.errors import VilodError
 from vilod.learn.base import Needs
-from vilod.learn.matching import like_proposals, like_windows
+from vilod.learn.matching import NESTED, like_proposals, like_windows
 from vilod.models.features import looks_of
 from vilod.project.browsing import Browsing
 from vilod.project.classes import ClassTable
 from vilod.project.cutouts import Cutouts
 from vilod.project.library import Library
-from vilod.project.object_boxes import SAME
 from vilod.project.object_embeddings import embeddings_of
 from vilod.project.object_views import keep_view, read_view
 from vilod.project.objects import OTHER, Found, Objects
@@ -94,7 +93,9 @@ class Likeness:
         look = looks_of(patches, share)[0]
         own, promise = like_proposals(seen.proposals(), look)
         own = own[np.argsort(-promise)]
-        own = own[iou(own, share)[:, 0] < SAME][:MOST_IN_IMAGE]
+        # Neither the example itself, nor a part of it, nor a box around it and its neighbours.
+        shared = intersections(own, share)[:, 0] / np.minimum(areas(own), areas(share))
+        own = own[shared < NESTED][:MOST_IN_IMAGE]
         windows = like_windows(patches, share[0], np.vstack([share, own]), MOST_IN_IMAGE - len(own))
 
         offers = self._library.visit(
