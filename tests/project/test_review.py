@@ -125,6 +125,14 @@ def test_a_draft_teaches_its_verdicts_and_no_background(project):
     assert np.array_equal(np.vstack([labels.boxes, labels.ignored]), BOXES[[0, 2]])
 
 
+def test_model_labels_take_an_image_out_of_the_review(project):
+    with project.workspace.db.write() as session:
+        for image_id in (1, 2):
+            project.workspace.image(session, image_id).vouched = True
+    assert listed(project) == ready(project) == []
+    assert project.verdicts.give([CAT], "accepted").left == [CAT]
+
+
 def test_held_out_images_get_no_objects_and_guide_no_search(small_project, tmp_path):
     small_project.add(tmp_path / "pictures" / "00.png", split="test")
     assert small_project.objects.add({1: Found(BOXES, np.ones(3))}, "words") == 0

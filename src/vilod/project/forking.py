@@ -20,6 +20,9 @@ _NOT_FORKED = (
     schema.RunImageRow,
     schema.AuditRow,
     schema.FindingRow,
+    schema.ObjectRow,
+    schema.ObjectViewRow,
+    schema.SearchRow,
 )
 
 

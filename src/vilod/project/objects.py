@@ -20,6 +20,7 @@ from vilod.store.schema import CutoutRow, ImageRow, ObjectRow, SearchRow
 OTHER = 0
 """In arrays of class ids, an object that matches no class."""
 SLICE = 500
+UNLABELLED = ImageRow.state.in_(OPEN) & ~ImageRow.vouched
 CORNERS = ObjectRow.x1, ObjectRow.y1, ObjectRow.x2, ObjectRow.y2
 
 
@@ -61,11 +62,11 @@ class Objects:
 
     def searchable(self) -> ColumnElement[bool]:
         """The images that can get objects: those of the pool that are still to be labelled."""
-        return self._library.learnable() & ImageRow.state.in_(OPEN)
+        return self._library.learnable() & UNLABELLED
 
     def standing(self) -> ColumnElement[bool]:
-        """For objects joined to their images. An open one lapses when its image is finished."""
-        waiting = ImageRow.state.in_(OPEN) | (ObjectRow.verdict != "open")
+        """For objects joined to their images. An open one lapses when its image is labelled."""
+        waiting = UNLABELLED | (ObjectRow.verdict != "open")
         return self._library.learnable() & waiting
 
     def add(
