@@ -118,7 +118,7 @@ def test_older_images_are_no_negatives_for_a_new_class(cells):
     common = np.bincount(np.concatenate([e.labels.classes for e in cells])).argmax()
 
     def before_it(example):
-        boxes, classes, ignored, _ = vars(example.labels).values()
+        boxes, classes, ignored, *_ = vars(example.labels).values()
         kept = classes != common
         return replace(
             example, labels=Labels(boxes[kept], classes[kept], ignored, np.arange(3) != common)

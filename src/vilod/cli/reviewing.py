@@ -73,6 +73,8 @@ def review(
                 if action == "undo"
                 else current.verdicts.give(ids, VERDICTS[action], class_id)
             )
+            current.classing.update()
+            current.classing.update()
             result = (
                 judged,
                 f"{len(judged.changed):,} changed, {len(judged.left):,} left as they were.",

@@ -4,11 +4,10 @@ import numpy as np
 
 from vilod.atlas import layout
 from vilod.core.arrays import Floats
-from vilod.project.cutouts import Cutouts
+from vilod.project.classing import Classing
 from vilod.project.library import Library
-from vilod.project.object_embeddings import embeddings_of
 from vilod.project.object_views import keep_view, read_view
-from vilod.project.objects import OTHER, Objects
+from vilod.project.objects import Objects
 from vilod.project.records import Record
 from vilod.project.review_records import MAX_AT_ONCE, ObjectMap, Places
 
@@ -23,31 +22,20 @@ class ObjectLayout(Record):
 
 
 class ObjectAtlas:
-    def __init__(self, library: Library, objects: Objects, cutouts: Cutouts) -> None:
+    def __init__(self, library: Library, objects: Objects, classing: Classing) -> None:
         self._library = library
         self._workspace = library.workspace
         self._objects = objects
-        self._cutouts = cutouts
+        self._classing = classing
 
     def draw(self) -> None:
         """Lays out the newest objects anew. This runs models."""
-        from vilod.learn.classing.projector import fit_projector, project
-
-        listed, seed = self._objects.read(), self._workspace.settings().seed
-        newest = np.arange(len(listed)) >= len(listed) - MAX_AT_ONCE
-        has, vectors = embeddings_of(self._library, self._objects, self._cutouts, listed, newest)
-        rows, vectors = np.flatnonzero(has & newest), vectors[newest[has]]
-        verdicts = listed.verdicts[rows]
-        taught = np.isin(verdicts, ["accepted", "rejected"])
-        class_ids = np.where(verdicts == "accepted", listed.class_ids[rows], OTHER)
-        kinds, classes = np.unique(class_ids[taught], return_inverse=True)
-        after = None
-        if len(kinds) > 1:
-            self._library.progress("Training the projector", 0, 0)
-            weights = fit_projector(vectors[taught], classes, listed.image_ids[rows][taught], seed)
-            after = self._places(project(weights, vectors), seed)
-        ids = listed.ids[rows].tolist()
-        drawn = ObjectLayout(id=ids, before=self._places(vectors, seed), after=after)
+        spaces, newest = self._classing.spaces(), slice(-MAX_AT_ONCE, None)
+        drawn = ObjectLayout(
+            id=spaces.ids[newest].tolist(),
+            before=self._places(spaces.before[newest]),
+            after=None if spaces.after is None else self._places(spaces.after[newest]),
+        )
         with self._workspace.db.write() as session:
             keep_view(self._workspace, session, drawn)
 
@@ -74,7 +62,8 @@ class ObjectAtlas:
             unplaced=int((listed.ids > max(drawn.id, default=0)).sum()),
         )
 
-    def _places(self, features: Floats, seed: int) -> Places:
+    def _places(self, features: Floats) -> Places:
+        seed = self._workspace.settings().seed
         fitted, rest = np.split(np.random.default_rng(seed).permutation(len(features)), [FITTED])
         points = np.empty((len(features), 2))
         projection = layout.tsne(progress=self._library.progress)
