@@ -116,7 +116,7 @@ def intervals(accepted: Floats, seed: int) -> dict[str, float]:
     rng, figures = np.random.default_rng(seed), {}
     samples = [rng.choice(accepted, CHECKED, replace=False) for _ in range(SAMPLES)]
     for name, column in (("precision", 1), ("recall", 2)):
-        found = [share_interval(rows[:, 0], rows[:, column], len(accepted)) for rows in samples]
+        found = [share_interval(rows[:, 0], rows[:, column]) for rows in samples]
         _, low, high = np.array(found).T
         true = accepted[:, 0].sum() / accepted[:, column].sum()
         figures[f"Interval of {name}: mean width"] = (high - low).mean()
@@ -161,7 +161,7 @@ def unchanged(source: Path) -> Iterator[Figure]:
 
 def table(title: str, runs: Sequence[dict[str, float]]) -> Iterator[Figure]:
     for name in runs[0]:
-        yield Figure(f"{title}: {name}", [run[name] for run in runs if name in run])
+        yield Figure(f"{title}: {name}", [run[name] for run in runs])
 
 
 def measure(options: argparse.Namespace, work: Path) -> Iterator[Figure]:

@@ -40,6 +40,7 @@ def accepted(record, images, precision):
 def test_a_doubtful_box_or_a_likely_miss_queues_an_image():
     images = [found(0.99), found(0.99, 0.55), found(0.99, 0.45), found(0.99, 0.02)]
     assert accepted(record(50), images, 0.6) == [True, False, False, True]
+    assert accepted(record(50), [found(0.99, *[0.1] * 9)], 0.6) == [False]
 
 
 def test_an_image_without_boxes_is_accepted_only_if_such_images_were_empty():
@@ -68,15 +69,14 @@ def test_the_interval_covers_when_whole_images_go_wrong(rate):
     boxes = rng.geometric(0.25, 2_000).astype(float)
     right = boxes * (rng.random(len(boxes)) > rate)
     samples = (rng.choice(len(boxes), 60, replace=False) for _ in range(1_000))
-    _, low, high = np.array([share_interval(right[s], boxes[s], len(boxes)) for s in samples]).T
+    _, low, high = np.array([share_interval(right[s], boxes[s]) for s in samples]).T
     truth = right.sum() / boxes.sum()
     assert ((low <= truth) & (truth <= high)).mean() > 0.93
 
 
-def test_a_flawless_sample_leaves_doubt_unless_it_is_everything():
+def test_a_flawless_sample_leaves_doubt():
     ones = np.ones(20)
-    assert share_interval(ones, ones, 1_000)[1] == pytest.approx(0.885, abs=0.01)
-    assert share_interval(ones, ones, 20) == (1, 1, 1)
+    assert share_interval(ones, ones)[1] == pytest.approx(0.885, abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, Ints
 from vilod.core.detections import Detections, Labels
-from vilod.learn.classing import methods
+from vilod.learn.classing import linear
 from vilod.learn.classing.judging import deal
 from vilod.learn.threads import one_blas_thread
 
 FOLDS = 5
+FREEDOM = 30.0
+"""Less than for classing, as some of these labels are wrong and must not be fitted."""
 FEWEST_GROUPS = 3
 """A class in fewer distinct images can't be judged: held out, it is all but unknown."""
 WEIGHTS = (0.0, 0.25, 0.5, 1.0, 1.5)
@@ -54,8 +56,8 @@ def _by_cutout(cutouts: Floats, classes: Ints, count: int, groups: Ints) -> Floa
     with one_blas_thread():
         for fold in np.unique(folds):
             held, rest = folds == fold, folds != fold
-            weights = methods.fit("linear", cutouts[rest], classes[rest], count, groups[rest], 0)
-            chances[held] = methods.chances("linear", weights, cutouts[held], "cosine")
+            weights = linear.fit_classifier(cutouts[rest], classes[rest], count, FREEDOM)
+            chances[held] = softmax(linear.logits(weights, cutouts[held]), axis=1)
     return chances
 
 

@@ -31,7 +31,7 @@ class Risks:
     shakiest: Floats
     """The chance that the least sure box is wrong."""
     overlooked: Floats
-    """The chance of the likeliest object without a box."""
+    """The chance of the likeliest object without a box, or half of `missed` if that is more."""
 
     @classmethod
     def of(cls, found: Sequence[Detections], thresholds: Floats, bare: float) -> Self:
@@ -42,7 +42,8 @@ class Risks:
             wrong, missed = 1 - detections.scores[shown], detections.scores[~shown]
             floor = 0 if shown.any() else bare
             row[:3] = shown.sum(), wrong.sum(), max(missed.sum(), floor)
-            row[3:] = wrong.max(initial=0), missed.max(initial=floor)
+            # Many faint detections, as in a herd, add up to an object that is probably missed.
+            row[3:] = wrong.max(initial=0), max(missed.max(initial=floor), missed.sum() / 2)
         return cls(*rows.T)
 
     def __getitem__(self, rows: Ints | Bools) -> Self:

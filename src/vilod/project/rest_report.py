@@ -3,6 +3,7 @@
 import numpy as np
 from sqlalchemy import func, select
 
+from vilod.core.arrays import Floats
 from vilod.core.vocabulary import OPEN
 from vilod.learn.intervals import CONFIDENCE, share_interval
 from vilod.learn.vouching import review_seconds, tally
@@ -44,11 +45,11 @@ def read_run(workspace: Workspace) -> Run | None:
         waiting=left,
         queue=[Queued(id=row.image_id, reason=row.reason) for row in first],
         review_seconds=review_seconds(left, *to_do),
-        check=_check(workspace, run.sample, images),
+        check=_check(workspace, run.sample),
     )
 
 
-def _check(workspace: Workspace, size: int, accepted: int) -> Check:
+def _check(workspace: Workspace, size: int) -> Check:
     """Compares the labels as they were accepted with those that a person has finished since."""
     drawn = RunImageRow.accepted & (RunImageRow.place < size)
     lesson = lesson_of(workspace, ImageRow.id.in_(select(RunImageRow.image_id).where(drawn)))
@@ -63,20 +64,19 @@ def _check(workspace: Workspace, size: int, accepted: int) -> Check:
     ]
     right, given, true = np.array(counts, float).reshape(-1, 3).T
     waiting = [row.id for row in rows if row.state in OPEN and not row.problem]
-    precision, recall = (
-        Interval(
-            **dict(zip(Interval.model_fields, share_interval(right, of, accepted), strict=True))
-        )
-        if of.any()
-        else None
-        for of in (given, true)
-    )
     return Check(
         size=len(rows),
         checked=len(counts),
         skipped=len(rows) - len(counts) - len(waiting),
         waiting=waiting,
         confidence=CONFIDENCE,
-        precision=precision,
-        recall=recall,
+        precision=_interval(right, given),
+        recall=_interval(right, true),
     )
+
+
+def _interval(right: Floats, boxes: Floats) -> Interval | None:
+    if not boxes.any():
+        return None
+    value, low, high = share_interval(right, boxes)
+    return Interval(value=value, low=low, high=high)
