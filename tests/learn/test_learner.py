@@ -130,7 +130,7 @@ def test_older_images_are_no_negatives_for_a_new_class(cells):
     assert recall > 0.6
 
 
-@pytest.mark.parametrize(("size", "side"), [(30, 1512), (12, 2408), (400, 392)])
+@pytest.mark.parametrize(("size", "side"), [(30, 1904), (12, 2408), (400, 392)])
 def test_the_view_follows_the_size_of_objects_in_full_hd(size, side):
     class Frame:
         size = 1920, 1080

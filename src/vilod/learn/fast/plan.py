@@ -101,6 +101,6 @@ def side(examples: Sequence[Example], earlier: Needs | None) -> int:
     allowed = SIDES[: max(1, np.searchsorted(SIDES, MAX_ENLARGEMENT * np.median(natural), "right"))]
     nearest = int(allowed[np.abs(np.log(allowed / wanted)).argmin()])
     # Too small a view costs quality, and too large a one only time, as does indexing again.
-    if earlier and earlier.side and nearest < earlier.side < SHRINK_BY * wanted:
+    if earlier and earlier.side and nearest < earlier.side < SHRINK_BY * max(wanted, SIDES[0]):
         return earlier.side
     return nearest
