@@ -77,7 +77,7 @@ function Methods({ settings }: { settings: Settings }) {
         {report &&
           `From ${count(examples, "example")} and ${count(report.rejected, "rejection")}. `}
         {report?.held_out.linear === undefined
-          ? "They are compared once six images hold examples of two classes, or rejections."
+          ? "The three are compared once six images hold examples of two classes, or rejections."
           : "The figures are macro-F1 on held-out examples."}
       </p>
     </Card>

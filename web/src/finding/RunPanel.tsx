@@ -1,6 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import { Link } from "wouter";
 import { answer, api } from "../api/client";
+import { useReviewSummary } from "../api/review";
 import { configure, type Search, useChange, useSearchState } from "../api/search";
 import { useStatus } from "../api/status";
 import { count, number } from "../ui/format";
@@ -8,16 +9,19 @@ import { Problem } from "../ui/Problem";
 
 export function RunPanel({ search, finder }: { search: Search; finder: string }) {
   const state = useSearchState().data;
-  const start = useChange(async () => {
+  const start = useChange(async (body: Search) => {
     await configure({ finder: finder.trim() });
-    await answer(api.POST("/api/search", { body: search }));
+    await answer(api.POST("/api/search", { body }));
   });
   const stop = useChange(() => answer(api.DELETE("/api/search")));
   const label = useChange(() => answer(api.POST("/api/search/labels")));
   const undo = useChange(() => answer(api.DELETE("/api/rest")).then(label.reset));
   const classing = useStatus().jobs.some(({ kind }) => kind === "cutouts" || kind === "classify");
+  const review = useReviewSummary().data;
   if (!state) return null;
   const { running, images = 0, objects = 0, searchable, problem } = state;
+  // A new search replaces the open objects, so this waits until they are settled.
+  const reviewed = review && review.accepted > 0 && !Object.keys(review.open).length;
   const ready = searchable > 0 && (search.words.length > 0 || search.by_examples);
   return (
     <section className="section find-run" aria-label="Search">
@@ -50,9 +54,17 @@ export function RunPanel({ search, finder }: { search: Search; finder: string })
         <button
           className="primary"
           disabled={!ready || start.isPending}
-          onClick={() => start.mutate()}
+          onClick={() => start.mutate(search)}
         >
           {searchable ? `Find in ${count(searchable, "image")}` : "No image is left to label"}
+        </button>
+      )}
+      {reviewed && !running && searchable > 0 && !!state.search?.words?.length && (
+        <button
+          title="Looks for anything that is like the accepted objects, whatever the detector calls it"
+          onClick={() => start.mutate({ ...search, words: [], by_examples: true })}
+        >
+          Find what the word missed
         </button>
       )}
       {objects > 0 && searchable > 0 && (

@@ -77,9 +77,7 @@ export function Threshold({ settings }: { settings: Settings }) {
           Use this threshold
         </button>
         {settings.min_similarity === null ? (
-          <span className="muted">
-            Until then the examples set a loose one, and a word overrules it.
-          </span>
+          <span className="muted">Until then, the examples set a loose one.</span>
         ) : (
           <button onClick={() => commit({ min_similarity: "auto" })}>Back to automatic</button>
         )}
