@@ -50,7 +50,9 @@ def boards(data: DataSet, detail: str, seeds: range) -> Iterator[Figure]:
         yield Figure(f"boards, {detail}: macro-F1, {method}", [f1(fit(s, (method,))) for s in runs])
     chosen = fit(0, METHODS)
     note = f"{chosen.method}; " + ", ".join(f"{k} {v:.3f}" for k, v in chosen.held_out.items())
-    yield Figure(f"boards, {detail}: as held-out labels choose", [f1(chosen)], least=0.94, note=note)
+    yield Figure(
+        f"boards, {detail}: as held-out labels choose", [f1(chosen)], least=0.94, note=note
+    )
 
 
 def wildlife(data: DataSet, seed: int, confidences: list[float | None]) -> Iterator[float]:

@@ -47,7 +47,7 @@ class Previews:
         """The latest sample, with what this search's settings make of each box."""
         with self._workspace.db.read() as session:
             row = session.get(PreviewRow, self._workspace.id)
-        preview = row and Preview(**row.content)
+        preview = Preview(**row.content) if row else None
         if preview and preview.answer:
             for image in preview.images:
                 hits = Hits(

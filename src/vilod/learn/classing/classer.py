@@ -80,7 +80,8 @@ class Classer:
             return chances
 
         method: Method = "centroid"
-        thresholds, scores = np.zeros(count), {}
+        thresholds: Floats = np.zeros(count)
+        scores = {}
         with one_blas_thread():
             if len(np.unique(groups)) >= FEWEST and len(np.unique(targets)) > 1:
                 tried = {name: held_out(name) for name in choices}

@@ -6,12 +6,11 @@ import torch
 import transformers
 from PIL import Image
 from torch import Tensor
-from transformers.image_transforms import center_to_corners_format
 
 from vilod.core.errors import VilodError
 from vilod.models.hub import Weights
 from vilod.models.words.base import Scene
-from vilod.models.words.prompted import Prompted, at_most, in_pixels
+from vilod.models.words.prompted import Prompted, at_most, corners, in_pixels
 
 LONGEST_SIDE = 1333
 
@@ -39,7 +38,7 @@ class GroundingDino(Prompted):
         phrase_of = stops.cumsum(0).masked_fill(stops, -1)[1:]
         chances = output.logits[0, :, 1 : len(tokens)].sigmoid()
         scores = [chances[:, phrase_of == index].amax(dim=1) for index in range(len(phrases))]
-        boxes = in_pixels(center_to_corners_format(output.pred_boxes[0]), scene.size)
+        boxes = in_pixels(corners(output.pred_boxes[0]), scene.size)
         return boxes, torch.stack(scores, dim=1)
 
 

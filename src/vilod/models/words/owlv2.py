@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import transformers
 from PIL import Image
 from torch import Tensor
-from transformers.image_transforms import center_to_corners_format
 
 from vilod.models.hub import Weights
 from vilod.models.words.base import Scene
-from vilod.models.words.prompted import Prompted, at_most, in_pixels
+from vilod.models.words.prompted import Prompted, at_most, corners, in_pixels
 
 
 class Owlv2(Prompted):
@@ -27,7 +26,7 @@ class Owlv2(Prompted):
         text = self.encode(list(phrases), padding="max_length", max_length=self.max_tokens)
         output = self.network(text["input_ids"], pixels["pixel_values"], text["attention_mask"])
         square = (max(scene.size),) * 2  # The image was padded at the right or the bottom.
-        boxes = in_pixels(center_to_corners_format(output.pred_boxes[0]), square)
+        boxes = in_pixels(corners(output.pred_boxes[0]), square)
         return boxes, output.logits[0].sigmoid()
 
 

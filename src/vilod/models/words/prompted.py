@@ -77,5 +77,10 @@ def at_most(scene: Scene, side: int) -> tuple[int, int]:
     return max(4, round(scene.size[0] * scale)), max(4, round(scene.size[1] * scale))
 
 
+def corners(centred: Tensor) -> Tensor:
+    centres, sizes = centred.chunk(2, dim=1)
+    return torch.hstack([centres - sizes / 2, centres + sizes / 2])
+
+
 def in_pixels(shares: Tensor, size: tuple[int, int]) -> Tensor:
     return shares * shares.new_tensor(size * 2)
