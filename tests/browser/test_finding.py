@@ -103,3 +103,9 @@ def test_an_example_picture_and_the_threshold(page, server, animals, expected_er
     eventually(lambda: server.call("/review")["other"] < found)
     expect(page.get_by_role("figure", name="Just above").locator("img")).to_have_count(3)
     expect_accessible(page)
+
+    button(page, "Label unchecked").click()
+    expect(region(page, "Search")).to_contain_text("Unchecked model labels in 3 images")
+    page.reload()
+    button(page, "Undo").click()
+    eventually(lambda: server.call("/status")["model_labeled"] == 0)

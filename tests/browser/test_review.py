@@ -84,6 +84,7 @@ def test_selecting_judging_and_finishing(page, server, tmp_path, expected_errors
     assert [(box["class_id"], box["ignore"]) for box in boxes] == [(1, True), (2, False)]
     assert server.call("/review")["rejected"] == 1
 
+    page.get_by_role("link", name="Review", exact=True).click()  # It must not keep Enter.
     enter(page)
     expect(button(page, "Check 4 images for anything missed Enter")).to_be_visible()
     assert server.call("/status")["labeled"] == 0

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -69,3 +71,11 @@ def test_without_labels_it_says_so(small_project):
     assert small_project.audit.report().images is None
     with pytest.raises(VilodError, match="nothing to learn from"):
         small_project.audit.run()
+
+
+def test_a_copy_of_a_test_image_is_not_audited(safari, tmp_path):
+    card = spoil(safari)["doubled"]
+    shutil.copyfile(card.path, tmp_path / "copy.jpg")
+    safari.add(tmp_path / "copy.jpg", split="test")
+    assert card.id not in {finding.image_id for finding in safari.audit.run()}
+    assert safari.audit.report().images == 17

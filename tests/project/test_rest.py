@@ -50,6 +50,16 @@ def test_model_labels_are_not_a_persons(safari, tmp_path):
     assert (safari.status().labeled, safari.status().model_labeled) == (28, 0)
 
 
+def test_unchecked_labels_leave_a_run_alone(safari, tmp_path):
+    run = safari.rest.label(0.9)
+    for label in (safari.label_found, lambda: safari.autolabel("zebra")):
+        with pytest.raises(VilodError, match="Undo that run first"):
+            label()
+    assert safari.rest.current() == run
+    (note,) = safari.export("coco", tmp_path / "out").notes
+    assert "their labels are a model's" in note
+
+
 def test_undo_and_a_new_run_keep_what_a_person_did(safari):
     begun = next(card for card in safari.labels.cards() if card.name == "one-14.jpg")
     draft = safari.labels.save(begun.id, Edit(state="draft", boxes=[box()]))

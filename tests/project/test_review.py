@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -136,6 +138,14 @@ def test_model_labels_take_an_image_out_of_the_review(project):
 def test_held_out_images_get_no_objects_and_guide_no_search(small_project, tmp_path):
     small_project.add(tmp_path / "pictures" / "00.png", split="test")
     assert small_project.objects.add({1: Found(BOXES, np.ones(3))}, "words") == 0
+    with pytest.raises(VilodError, match="held out"):
+        small_project.likeness.ask(Example(image_id=1, x1=0, y1=0, x2=9, y2=9))
+
+
+def test_a_copy_of_a_test_image_guides_no_search(small_project, tmp_path):
+    shutil.copyfile(tmp_path / "pictures" / "00.png", tmp_path / "copy.png")
+    small_project.add(tmp_path / "copy.png", split="test")
+    assert small_project.labels.card(1).split == "pool"
     with pytest.raises(VilodError, match="held out"):
         small_project.likeness.ask(Example(image_id=1, x1=0, y1=0, x2=9, y2=9))
 

@@ -116,16 +116,36 @@ def test_a_preview_follows_the_settings_and_stores_no_object(zoo):
     assert "nearest words: zebra" in zoo.previews.read(Search()).problem
 
 
-def test_the_trained_models_class_stays_and_only_its_doubt_changes(zoo):
+@pytest.mark.parametrize(
+    ("source", "strict", "decided"),
+    [
+        ("model", False, "zebra"),
+        ("model", True, "elephant"),
+        ("examples", False, "zebra"),
+        ("examples", True, "other"),
+    ],
+)
+def test_examples_correct_any_objects_class_but_hide_none_of_the_models(
+    zoo, source, strict, decided
+):
     zoo.find("zebra")
     found = zoo.objects.read()
     zoo.objects.clear()
     elephant = next(c.id for c in zoo.classes.all() if c.name == "elephant")
     wrong = Found(found.boxes[:1], np.array([0.9]), np.array([elephant]))
-    zoo.objects.add({int(found.image_ids[0]): wrong}, "model")
-    zoo.classing.update()
-    (card,) = zoo.review.page().objects
-    assert card.class_id == elephant and card.doubt > 0.5
+    zoo.objects.add({int(found.image_ids[0]): wrong}, source)
+    zoo.configure(min_similarity=1 if strict else 0)
+    zoo.review_objects()
+    assert proposed(zoo) == [decided]
+
+
+def test_labelling_by_words_again_loses_no_image(zoo):
+    assert zoo.autolabel("zebra").images == zoo.autolabel("zebra", min_area=1).images == 2
+    with pytest.raises(VilodError, match=r"doesn't know “rhino”\. Search"):
+        zoo.autolabel("rhino")
+    assert zoo.find("elephant").images == zoo.label_found().images == 2
+    assert zoo.status().model_labeled == 4
+    assert zoo.classing.report() is not None, "words alone are decided as in the page"
 
 
 def test_a_rejection_teaches_other_and_a_models_labels_teach_nothing(zoo):

@@ -52,6 +52,7 @@ def test_a_set_without_splits_is_scored_on_images_that_are_never_picked(finished
     assert Simulation(**json.loads((out / "simulation.json").read_text())) == result
     page = (out / "report.html").read_text()
     assert page == render(result)
+    assert "±" not in page, "one seed has no spread"
     assert (page.count("<svg"), page.count("<polyline"), "<b>zoo" in page) == (3, 6, False)
 
 

@@ -47,10 +47,10 @@ def autolabel(
         raise VilodError("The options that choose boxes need --words or --examples.")
     with opened(project) as current:
         if searching:
-            state = finding.search(
-                current, words, examples, by_examples, drop_parts=drop_parts, **sieve
-            )
-            made = current.label_found()
+            finding.add_examples(current, examples)
+            options = {"by_examples": by_examples or bool(examples), "drop_parts": drop_parts}
+            made = current.autolabel(*finding.split(words), **options, **sieve)
+            state = current.searching.state()
             amount = f"{counted(made.boxes, 'model label')} in {counted(made.images, 'image')}"
             text = "\n".join([*finding.describe_search(state), f"Wrote {amount}, unchecked."])
             return show(dict(made) | {"search": state}, as_json, text)
@@ -62,7 +62,9 @@ def autolabel(
             run = current.rest.current()
         else:
             run = current.rest.label() if precision is None else current.rest.label(precision)
-    return show(run, as_json, describe_run(run) if run else "Nothing was auto-labelled.")
+        unchecked = counted(current.status().model_labeled, "image")
+    none = f"“Label the rest” has no run. Model labels from a search: {unchecked}."
+    return show(run, as_json, describe_run(run) if run else none)
 
 
 def describe_run(run: "Run") -> str:

@@ -51,7 +51,9 @@ def find(
     """Find objects by words or examples, for review in the page."""
     with opened(project) as current:
         sieve = {"confidence": confidence, "overlap": overlap, "min_area": min_area}
-        state = search(current, words, examples, by_examples, drop_parts=drop_parts, **sieve)
+        add_examples(current, examples)
+        by_examples = by_examples or bool(examples)
+        state = current.find(*split(words), by_examples=by_examples, drop_parts=drop_parts, **sieve)
         names = {known.id: known.name for known in current.classes.all()}
         counts = Counter(current.objects.read(["open"]).class_ids.tolist())
         classing = current.classing.report()
@@ -64,17 +66,13 @@ def find(
     show(result, as_json, "\n".join(lines))
 
 
-def search(
-    project: "Project",
-    words: list[str] | None,
-    examples: list[Path] | None,
-    by_examples: bool,
-    **options: object,
-) -> "SearchState":
+def add_examples(project: "Project", examples: list[Path] | None) -> None:
     for source in examples or []:
         project.examples.add(source)
-    given = [word for text in words or [] for word in text.split(",") if word.strip()]
-    return project.find(*given, by_examples=by_examples or bool(examples), **options)
+
+
+def split(words: list[str] | None) -> list[str]:
+    return [word for text in words or [] for word in text.split(",") if word.strip()]
 
 
 def describe_search(state: "SearchState") -> list[str]:

@@ -50,7 +50,8 @@ def suggest(
         within = wanted if name or holding else None
         batch = current.suggest(count, strategy=strategy, seed=seed, within=within)
     lines = [f"{suggestion.path}\t{suggestion.reason}" for suggestion in batch]
-    show(batch, as_json, "\n".join(lines) or "No image is left to label.")
+    none = f"No image {'that meets the filter ' if within else ''}is left to label."
+    show(batch, as_json, "\n".join(lines) or none)
 
 
 def strategies(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:

@@ -59,6 +59,7 @@ def review(
                 current, ObjectQuery(ids=current.likeness.find(Example(**card)).ids, limit=count)
             )
         elif action == "missed":
+            current.classing.update()
             page = current.finishing.page(limit=count)
             lines = [
                 f"{i.id}  {i.name}  {counted(len(i.boxes), 'box', 'boxes')}" for i in page.images
@@ -73,8 +74,6 @@ def review(
                 if action == "undo"
                 else current.verdicts.give(ids, VERDICTS[action], class_id)
             )
-            current.classing.update()
-            current.classing.update()
             result = (
                 judged,
                 f"{len(judged.changed):,} changed, {len(judged.left):,} left as they were.",
@@ -83,7 +82,7 @@ def review(
 
 
 def _listed(project: "Project", query: "ObjectQuery") -> Result:
-    page, names = project.review.page(query), {one.id: one.name for one in project.classes.all()}
+    page, names = project.review_objects(query), {c.id: c.name for c in project.classes.all()}
     lines = [
         f"{one.id}  {names.get(one.class_id or 0, 'other')}  {1 - one.doubt:.0%}  {one.image}"
         for one in page.objects

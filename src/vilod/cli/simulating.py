@@ -61,7 +61,7 @@ def simulate(
         )
     lines = [f"mAP50-95 on {result.held_out:,} {result.scored_on} images, by labelled images:"]
     for curve in result.curves:
-        steps = (f"{s.images:.0f}: {s.map:.3f} ± {s.map_spread:.3f}" for s in curve.steps)
+        steps = (f"{s.images:.0f}: {curve.figure(s.map, s.map_spread)}" for s in curve.steps)
         lines.append(f"{curve.strategy:<17} {'   '.join(steps)}")
     show(result, as_json, "\n".join([*lines, f"The curves are in {out / study.REPORT}."]))
 

@@ -135,4 +135,6 @@ class Audit:
         write_labels(self._workspace, session, [(image, new)], "audit")
 
     def _lesson(self) -> Lesson:
-        return lesson_of(self._workspace, self._library.readable() & (ImageRow.split != "test"))
+        return lesson_of(
+            self._workspace, self._library.readable() & ~self._library.held_out(["test"])
+        )

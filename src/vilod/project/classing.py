@@ -20,12 +20,15 @@ from vilod.project.object_embeddings import embeddings_of
 from vilod.project.objects import CORNERS, OTHER, Objects
 from vilod.project.search_records import ClassingReport, Histogram
 from vilod.project.similarity import read_histogram
+from vilod.project.taught import read_taught
 from vilod.store.schema import CutoutRow, ImageRow, ObjectRow, WordSearchRow
 
 SLICE = 48
 ENOUGH = 3
-"""With fewer examples of a word's class, the word knows better than the classer."""
-COLUMNS = ObjectRow.id, ObjectRow.class_id, ObjectRow.score, ObjectRow.word
+"""With fewer examples of the class that an object came with, the classer can't overrule it."""
+CLEAR = 0.2
+"""The most doubt with which the classer overrules the trained model, which sees the whole image."""
+COLUMNS = ObjectRow.id, ObjectRow.class_id, ObjectRow.score, ObjectRow.word, ObjectRow.source
 AnyRow = Row[*tuple[Any, ...]]
 
 
@@ -68,6 +71,8 @@ class Classing:
 
     def update(self) -> None:
         """Learns from the latest verdicts, and decides every open object anew."""
+        if not (read_taught(self._library).class_ids or self._classers.stored()):
+            return  # Nothing could change, so no cut-out needs embedding.
         while self.update_some():
             pass
 
@@ -131,7 +136,9 @@ class Classing:
         )
         examples = np.array([fitted.report.examples.get(class_id, 0) for class_id in own.tolist()])
         trusted = (examples >= ENOUGH) & bool(fitted.report.held_out or chosen is not None)
-        overrules = (own == OTHER) | (trusted & np.array([bool(row.word) for row in rows]))
+        # The model's objects are never hidden: finishing their image would make them background.
+        clear = (classed != OTHER) & (decided.doubt <= CLEAR)
+        overrules = (own == OTHER) | (trusted & (clear | [row.source != "model" for row in rows]))
         class_ids = np.where(overrules, classed, own)
         sure = np.select(
             [class_ids == classed, examples > 0], [1 - decided.doubt, decided.doubt], 1

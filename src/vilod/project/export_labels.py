@@ -61,6 +61,8 @@ def choose(
             chosen[row.id] = boxes[row.id]
             if unchecked.get(row.checklist_id or 0):
                 counts["Images that were not checked for every class"] += 1
+        elif row.vouched:
+            counts["Images left out, as their labels are a model's"] += 1
         elif row.state == "draft":
             counts["Drafts left out, as nobody has marked them done"] += 1
     if not tiles:

@@ -46,8 +46,7 @@ def applies(row: FindingRow, boxes: Boxes, table: ClassTable) -> bool:
 
 def describe(row: FindingRow, path: str, table: ClassTable) -> Finding:
     labels, proposed = (
-        [Box(**{key: box[key] for key in Box.model_fields}) for box in today(boxes, table)]
-        for boxes in (row.labels, row.proposed)
+        [Box.stored(box) for box in today(boxes, table)] for boxes in (row.labels, row.proposed)
     )
     was, should_be = (
         table.row((boxes or labels + proposed)[0].class_id).name for boxes in (labels, proposed)

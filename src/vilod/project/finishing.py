@@ -43,7 +43,7 @@ class Finishing:
                     key: getattr(image, key)
                     for key in ("id", "revision", "name", "width", "height")
                 },
-                boxes=[Box(**{k: box[k] for k in Box.model_fields}) for box in boxes[image.id]],
+                boxes=[Box.stored(box) for box in boxes[image.id]],
                 other=other.get(image.id, 0),
             )
             for image in images

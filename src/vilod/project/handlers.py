@@ -54,6 +54,7 @@ def handlers(project: Project) -> dict[str, Handler]:
 
     def find_lookalikes(asked: bool) -> None:
         project.likeness.search()
+        background.submit("classify")
 
     def find() -> bool:
         more = project.searching.find_some()

@@ -149,7 +149,7 @@ class Labels:
                     state=image.state,
                     revision=image.revision,
                     problem=image.problem,
-                    boxes=[Box(**{k: box[k] for k in Box.model_fields}) for box in boxes[image_id]],
+                    boxes=[Box.stored(box) for box in boxes[image_id]],
                     unchecked=unchecked.get(image.checklist_id or 0, []),
                     predictions=_predicted(prediction, table) if prediction else [],
                     model_version=prediction.model_version if prediction else None,

@@ -9,6 +9,7 @@ from sqlalchemy.orm import aliased
 from vilod.core.errors import ImageError
 from vilod.core.parallel import each
 from vilod.core.progress import Progress, silent
+from vilod.core.vocabulary import Split
 from vilod.media.images import ImageFile
 from vilod.models.frozen import FrozenModels
 from vilod.project import whereabouts
@@ -40,10 +41,13 @@ class Library:
 
     def learnable(self) -> ColumnElement[bool]:
         """Pool images, less the copies of validation and test images among them."""
+        return self.readable() & (ImageRow.split == "pool") & ~self.held_out()
+
+    def held_out(self, splits: Sequence[Split] = ("val", "test")) -> ColumnElement[bool]:
+        """The images of these splits, and their copies in any other."""
         other = aliased(ImageRow)
         held = select(other.digest).where(other.project_id == self.workspace.id)
-        leaked = ImageRow.digest.in_(held.where(other.split != "pool"))
-        return self.readable() & (ImageRow.split == "pool") & ~leaked
+        return ImageRow.digest.in_(held.where(other.split.in_(splits)))
 
     def see(self, image: ImageRow | ImageFile) -> SeenImage:
         if isinstance(image, ImageRow):

@@ -46,7 +46,7 @@ class Likeness:
         """Checks the example, and keeps it for `search`."""
         with self._workspace.db.write() as session:
             image = self._workspace.image(session, example.image_id)
-            if image.split != "pool":
+            if session.scalar(select(self._library.held_out()).where(ImageRow.id == image.id)):
                 raise VilodError(f"{image.name} is held out, so its boxes can't guide a search.")
             if areas(_box(example, image))[0] < 1:
                 raise VilodError(f"The box has no area inside {image.name}.")
@@ -77,8 +77,7 @@ class Likeness:
                 near = unit_rows(embedded[other.id]) @ wanted
                 if (kept := near >= LEAST_SIMILAR).any():
                     class_ids = np.full(kept.sum(), aliases.get(example.class_id or OTHER, OTHER))
-                    near = near[kept].clip(0, 1)
-                    found[other.id] = Found(boxes[kept], near, class_ids, similarities=near)
+                    found[other.id] = Found(boxes[kept], near[kept].clip(0, 1), class_ids)
         self._objects.add(found, "examples")
         result = self._ranked(example, wanted, list(found))
         with self._workspace.db.write() as session:

@@ -23,7 +23,7 @@ class Previews:
 
     def make(self, words: Sequence[str], page: int = 0) -> None:
         """Looks at a sample of the images; another one for each `page`. This runs the model."""
-        words = Search.checked(words=words).words
+        words = Search.of(words, {}).words
         query = select(ImageRow).where(self._objects.searchable())
         with self._workspace.db.read() as session:
             total = session.scalar(select(func.count()).select_from(query.subquery())) or 1

@@ -46,7 +46,7 @@ from vilod.project.records import ModelVersion, Settings, Status, Suggestion
 from vilod.project.reports import TrainingReport
 from vilod.project.rest import Rest
 from vilod.project.review import Review
-from vilod.project.review_records import Collected
+from vilod.project.review_records import Collected, ObjectPage, ObjectQuery
 from vilod.project.rounds import Rounds
 from vilod.project.search_records import ObjectLabels, Search, SearchState
 from vilod.project.searching import Searching
@@ -232,21 +232,28 @@ class Project:
 
         The options are the fields of `Search`. Without words, examples decide the classes.
         """
-        self.searching.ask(Search.checked(**{"words": words, "by_examples": not words} | options))
+        self.searching.ask(Search.of(words, options))
         while self.searching.find_some():
             pass
         state = self.searching.state()
         if state.problem:
             raise VilodError(state.problem)
-        if state.search and state.search.by_examples:
-            self.classing.update()
+        self.classing.update()
         return state
 
     def label_found(self) -> ObjectLabels:
-        """Makes model labels of what `find` found, in place of earlier model labels."""
-        if self.rest.stands():
-            self.rest.undo()
+        """Makes model labels of what `find` found. Earlier ones stay, as it passed those by."""
+        self.rest.require_no_run()
         return label_objects(self.workspace, self.objects)
+
+    def autolabel(self, *words: str, **options: object) -> ObjectLabels:
+        """`find` and `label_found`, in place of the model labels of earlier searches."""
+        self.rest.require_no_run()
+        if self.rest.stands():
+            self.searching.rehearse(Search.of(words, options))
+            self.rest.undo()
+        self.find(*words, **options)
+        return self.label_found()
 
     def cancel_training(self) -> None:
         """Stops the training that a server's worker is doing. The model in use stays."""
@@ -265,6 +272,11 @@ class Project:
         if self.versions.current():
             self._prelabel(pool_only=True)
         return self.review.collect()
+
+    def review_objects(self, wanted: ObjectQuery | None = None) -> ObjectPage:
+        """A page of objects, with the open ones decided by all verdicts so far."""
+        self.classing.update()
+        return self.review.page(wanted)
 
     def predict(
         self, folder: Location, out: Location, *, min_score: float | None = None

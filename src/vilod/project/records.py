@@ -1,6 +1,7 @@
 """What the Python API takes and returns. HTTP and `--json` send the same records."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -27,6 +28,11 @@ class Box(Record):
     ignore: bool = False
     """A region that is neither object nor background, such as COCO's `iscrowd`."""
     difficult: bool = False
+
+    @classmethod
+    def stored(cls, row: Mapping[str, Any]) -> Self:
+        """From a box as the database holds it."""
+        return cls(**{name: row[name] for name in cls.model_fields})
 
 
 class Edit(Record):

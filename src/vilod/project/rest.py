@@ -74,6 +74,15 @@ class Rest:
             vouched = session.scalar(select(ImageRow.id).filter_by(vouched=True).limit(1))
             return bool(vouched or session.get(RunRow, self._workspace.id))
 
+    def require_no_run(self) -> None:
+        """Unchecked labels must not mix with those of a run, or take its spot check away."""
+        with self._workspace.db.read() as session:
+            if session.get(RunRow, self._workspace.id):
+                raise VilodError(
+                    "Unchecked labels would spoil the precision of “Label the rest”. "
+                    "Undo that run first, in its tab or with `vilod autolabel --undo`."
+                )
+
     def require(self, precision: float) -> None:
         """Refuses at once what could only fail after the indexing."""
         if not 0.5 <= precision < 1:

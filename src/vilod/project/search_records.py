@@ -1,5 +1,6 @@
 """What finding and classing objects take and return."""
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, ValidationError
@@ -30,7 +31,9 @@ class Search(Record):
     """In square pixels."""
 
     @classmethod
-    def checked(cls, **values: object) -> Self:
+    def of(cls, words: Sequence[str], options: Mapping[str, object]) -> Self:
+        """Without words, examples decide the classes."""
+        values = {"words": words, "by_examples": not words, **options}
         try:
             return cls.model_validate({k: v for k, v in values.items() if v is not None})
         except ValidationError as error:

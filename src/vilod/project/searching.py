@@ -35,10 +35,7 @@ class Searching:
         """Makes this the search that `find_some` works on."""
         if not self.state().searchable:
             raise VilodError("The pool has no image that is still to be labelled. Add some.")
-        if not (search.words or search.by_examples):
-            raise VilodError("Give a word, such as “car”, or examples of your classes.")
-        if search.by_examples and not read_taught(self._library).class_ids:
-            raise VilodError("There is no example yet. Add an image of a class, or draw a box.")
+        self._require_a_lead(search)
         with self._workspace.db.write() as session:
             row = self._row(session) or WordSearchRow(project_id=self._workspace.id, run=0)
             row.run, row.search, row.running = row.run + 1, search.model_dump(), True
@@ -46,6 +43,11 @@ class Searching:
             row.after = row.images = row.objects = 0
             session.add(row)
             self._workspace.touch(session, "objects")
+
+    def rehearse(self, search: Search) -> None:
+        """Raises what the search would, and changes nothing. This loads its model."""
+        self._require_a_lead(search)
+        self._finders.answer(search.words)
 
     def stop(self) -> None:
         """What was found so far stays."""
@@ -85,6 +87,12 @@ class Searching:
         done = {"images": row.images + len(images), "objects": row.objects + added}
         self._note(row, running=left > SLICE, after=images[-1].id if images else 0, **done)
         return left > SLICE
+
+    def _require_a_lead(self, search: Search) -> None:
+        if not (search.words or search.by_examples):
+            raise VilodError("Give a word, such as “car”, or examples of your classes.")
+        if search.by_examples and not read_taught(self._library).class_ids:
+            raise VilodError("There is no example yet. Add an image of a class, or draw a box.")
 
     def _begin(self, row: WordSearchRow, search: Search, answer: Answer) -> None:
         """Only now that the words are known to work does the earlier search give way."""

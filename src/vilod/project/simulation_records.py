@@ -52,6 +52,10 @@ class Curve(Record):
     seeds: int
     steps: list[MeanStep]
 
+    def figure(self, mean: float, spread: float) -> str:
+        """One seed has no spread, and “± 0” would read as certainty."""
+        return f"{mean:.3f} ± {spread:.3f}" if self.seeds > 1 else f"{mean:.3f}"
+
 
 class Simulation(Record):
     dataset: str

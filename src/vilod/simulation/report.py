@@ -94,6 +94,6 @@ def _table(curves: list[Curve]) -> str:
         for s in curve.steps:
             cells = [escape(curve.strategy), str(curve.seeds)]
             cells += [f"{value:,.0f}" for value in (s.images, s.boxes, s.seconds / 60)]
-            cells += [f"{s.map:.3f} ± {s.map_spread:.3f}", f"{s.map50:.3f} ± {s.map50_spread:.3f}"]
+            cells += [curve.figure(s.map, s.map_spread), curve.figure(s.map50, s.map50_spread)]
             rows.append("".join(f"<td>{cell}</td>" for cell in cells))
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"

@@ -757,7 +757,7 @@ export interface paths {
         put?: never;
         /**
          * Label Found
-         * @description Makes model labels of the objects as they are classed now, in place of earlier ones.
+         * @description Makes model labels of the objects as they are classed now.
          */
         post: operations["label_found"];
         delete?: never;

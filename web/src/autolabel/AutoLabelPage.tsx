@@ -5,6 +5,7 @@ import { AuditTab } from "../assure/AuditTab";
 import { RestTab } from "../assure/RestTab";
 import { FindTab } from "../finding/FindTab";
 import { ReviewTab } from "../review/ReviewTab";
+import { dropFocus } from "../ui/useKeys";
 import "./autolabel.css";
 
 interface Tab {
@@ -34,7 +35,12 @@ export function AutoLabelPage({ tab }: { tab?: string }) {
     <main className="auto-label">
       <nav className="auto-tabs row" aria-label="Auto-label">
         {TABS.map(({ path, name, icon: Icon }) => (
-          <Link key={path} href={`/auto/${path}`} aria-current={path === tab ? "page" : undefined}>
+          <Link
+            key={path}
+            href={`/auto/${path}`}
+            onClick={dropFocus}
+            aria-current={path === tab ? "page" : undefined}
+          >
             <Icon /> {name}
           </Link>
         ))}

@@ -1,5 +1,6 @@
 import { ArrowRight } from "lucide-react";
 import { Link } from "wouter";
+import { useRun } from "../api/assure";
 import { answer, api } from "../api/client";
 import { useReviewSummary } from "../api/review";
 import { configure, type Search, useChange, useSearchState } from "../api/search";
@@ -16,7 +17,9 @@ export function RunPanel({ search, finder }: { search: Search; finder: string })
   const stop = useChange(() => answer(api.DELETE("/api/search")));
   const label = useChange(() => answer(api.POST("/api/search/labels")));
   const undo = useChange(() => answer(api.DELETE("/api/rest")).then(label.reset));
-  const classing = useStatus().jobs.some(({ kind }) => kind === "cutouts" || kind === "classify");
+  const { jobs, model_labeled } = useStatus();
+  const run = useRun().data;
+  const classing = jobs.some(({ kind }) => kind === "cutouts" || kind === "classify");
   const review = useReviewSummary().data;
   if (!state) return null;
   const { running, images = 0, objects = 0, searchable, problem } = state;
@@ -74,20 +77,21 @@ export function RunPanel({ search, finder }: { search: Search; finder: string })
           </Link>
           <button
             className="quiet"
-            title="Stores them as model labels, in place of earlier model labels"
-            disabled={running || classing || label.isPending}
+            title={run ? "Undo the run of Label the rest first" : "Stores them as model labels"}
+            disabled={!!run || running || classing || label.isPending}
             onClick={() => label.mutate()}
           >
             Label unchecked
           </button>
         </div>
       )}
-      {label.data && (
+      {label.data?.images === 0 && <output>No unlabeled image has an object of a class.</output>}
+      {run === null && model_labeled > 0 && (
         <div className="row">
           <output className="grow">
-            {count(label.data.boxes, "model label")} in {count(label.data.images, "image")}
+            Unchecked model labels in {count(model_labeled, "image")}
           </output>
-          {label.data.images > 0 && <button onClick={() => undo.mutate()}>Undo</button>}
+          <button onClick={() => undo.mutate()}>Undo</button>
         </div>
       )}
     </section>

@@ -15,6 +15,7 @@ import { useClasses } from "../api/queries";
 import type { ReviewSummary } from "../api/review";
 import { ClassLabel } from "../classes/ClassName";
 import { number } from "../ui/format";
+import { dropFocus } from "../ui/useKeys";
 
 export const openIn = ({ open }: ReviewSummary) => Object.values(open).reduce((a, b) => a + b, 0);
 
@@ -38,8 +39,7 @@ export function Groups({ summary, shown }: { summary: ReviewSummary; shown: stri
       href={`/auto/review?show=${name}`}
       className="row"
       aria-current={name === shown ? "page" : undefined}
-      // Or it would take the next Enter for itself.
-      onClick={({ currentTarget }) => (currentTarget as HTMLElement).blur()}
+      onClick={dropFocus}
     >
       {label}
       {amount !== undefined && <span className="amount">{number(amount)}</span>}

@@ -44,7 +44,7 @@ export function ObjectTile({ object, mark, chosen, current, ...rest }: Props) {
       </span>
       <span className="row">
         {classId === null ? (
-          <span className="grow clip muted">{object.word ?? "other"}</span>
+          <span className="grow clip muted">other</span>
         ) : (
           <ClassName id={classId} />
         )}

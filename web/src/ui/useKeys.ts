@@ -34,3 +34,6 @@ export function keepKeysWorking(event: React.MouseEvent) {
   event.preventDefault();
   (document.activeElement as HTMLElement | null)?.blur();
 }
+
+/** For a link that stays on show: with the focus, it would take the next Enter for itself. */
+export const dropFocus = (event: React.MouseEvent) => (event.currentTarget as HTMLElement).blur();

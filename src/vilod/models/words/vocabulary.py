@@ -79,7 +79,7 @@ def classes_meant(word: str, known: Collection[str]) -> list[str]:
         if form in meanings:
             return meanings[form]
     within = [form for part in forms[0].split() for form in spellings(part) if form in meanings]
-    near = dict.fromkeys(within + difflib.get_close_matches(forms[0], meanings, cutoff=0.5))
+    near = dict.fromkeys(within + difflib.get_close_matches(forms[0], meanings, cutoff=0.7))
     raise VilodError(
         f"The built-in detector doesn't know “{word}”. "
         + (f"Its nearest words: {', '.join(near)}. " if near else "")

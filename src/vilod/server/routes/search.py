@@ -46,8 +46,10 @@ def stop_search(project: Current) -> None:
 
 @router.post("/labels")
 def label_found(project: Current) -> ObjectLabels:
-    """Makes model labels of the objects as they are classed now, in place of earlier ones."""
-    return project.label_found()
+    """Makes model labels of the objects as they are classed now."""
+    made = project.label_found()
+    project.background.submit("suggest")
+    return made
 
 
 @router.post("/sample", status_code=202)
