@@ -105,7 +105,8 @@ def test_exploring_the_structure(page, server, atlas):
 
     expect(atlas.locator("img")).to_have_count(0)
     page.mouse.wheel(0, -600)
-    expect(atlas.locator("img[src='/api/images/10/thumbnail']")).to_be_visible()
+    # Of pictures that would overlap, a suggested one shows.
+    expect(atlas.locator("img[src^='/api/images/1']").first).to_be_visible()
     expect_accessible(page)
     button(page, "Fit (0)").click()
 

@@ -97,21 +97,39 @@ def models(
 
 
 def predict(
-    folder: Annotated[Path, typer.Argument(help="The images, searched in depth.")],
+    source: Annotated[Path, typer.Argument(help="A folder of images, an image or a video.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The COCO file to write.")],
     min_score: Annotated[
         float | None, typer.Option(min=0, max=1, help="Default: each class's own threshold.")
     ] = None,
+    every: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="Between a video's frames. 0 takes all.")
+    ] = 0,
+    draw: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder for pictures with the boxes.")
+    ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
-    """Detect objects in a folder of images."""
+    """Detect objects in images or a video."""
     with opened(project) as current:
-        report = current.predict(folder, out, min_score=min_score)
+        report = current.predict(source, out, min_score=min_score, every=every, draw=draw)
     for path, reason in report.unreadable.items():
         tell(f"Left out {path}: {reason}")
     amount = f"{counted(report.boxes, 'box', 'boxes')} in {counted(report.images, 'image')}"
     show(report, as_json, f"Wrote {amount} to {report.file}.")
+
+
+def export_model(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    project: Folder = DEFAULT_PROJECT,
+    as_json: Json = False,
+) -> None:
+    """Write the model in use as ONNX, with an example that runs it."""
+    with opened(project) as current:
+        report = current.export_model(out)
+    what = f"version {report.model_version} ({report.bytes / 1e6:.0f} MB)"
+    show(report, as_json, f"Wrote {what} to {report.folder}. Its detect.py shows how to run it.")
 
 
 def describe_model(model: "ModelVersion") -> str:

@@ -44,6 +44,7 @@ for command in (
     keeping.backup,
     keeping.restore,
     learning.models,
+    learning.export_model,
     data.config,
 ):
     app.command()(command)

@@ -14,6 +14,7 @@ from PIL import Image, ImageDraw
 
 from vilod.core.arrays import Pixels
 
+OPSET = 20
 CONVOLUTION_OPS = ["Conv", "Add", "Relu", "MaxPool"]
 # Seven-bit weights can't overflow on processors without VNNI.
 WEIGHTS = {"per_channel": True, "reduce_range": True}
@@ -35,7 +36,7 @@ def convert(module: torch.nn.Module, target: Path) -> None:
                 str(file),
                 input_names=["pixels"],
                 dynamic_axes={"pixels": {0: "height", 1: "width"}},
-                opset_version=20,
+                opset_version=OPSET,
                 dynamo=False,
             )
         logging.disable(logging.WARNING)  # The quantiser advises on models that it handles well.

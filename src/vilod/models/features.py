@@ -11,6 +11,7 @@ from vilod.core.arrays import Array, Arrays, Floats, nested, section
 
 PATCH = 14
 EDGE_STRIDE = 8
+PATCH_BITS, EDGE_BITS = 4, 2
 MIDDLE = 0.6
 STEPS = {2: 1.0, 4: 0.36}
 """By bits for a value, the step between levels that loses least of a unit normal variable."""

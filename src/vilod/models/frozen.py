@@ -11,9 +11,19 @@ import numpy as np
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, Pixels, unit_rows
 from vilod.core.progress import Progress
-from vilod.models.features import EDGE_STRIDE, PATCH, Maps, Packed, Proposals, Queries, looks_of
+from vilod.models.features import (
+    EDGE_BITS,
+    EDGE_STRIDE,
+    PATCH,
+    PATCH_BITS,
+    Maps,
+    Packed,
+    Proposals,
+    Queries,
+    looks_of,
+)
 from vilod.models.hub import Weights, fetch
-from vilod.models.runtime import Network, load_network
+from vilod.models.runtime import Network, converted, load_network
 from vilod.models.tiles import stitched
 
 Render = Callable[[tuple[int, int]], Pixels]
@@ -24,6 +34,7 @@ VERSION = 3
 EMBEDDING_SIDE = 154
 LOOKS_SIDE = 300
 PROPOSAL_SIDE = 800
+MAP_MULTIPLE = math.lcm(PATCH, EDGE_STRIDE)
 MIN_OBJECTNESS = 0.02
 MAX_ASPECT = 8
 
@@ -56,13 +67,13 @@ class FrozenModels:
 
     def tokens(self, pixels: Pixels) -> Floats:
         """The class token, then one for each patch."""
-        return self._network("Tokens")(pixels)[0]
+        return self.network("Tokens")(pixels)[0]
 
     def embed(self, render: Render, size: tuple[int, int]) -> Floats:
         return unit_rows(self.tokens(render(scaled(size, EMBEDDING_SIDE, PATCH)))[0])
 
     def query(self, render: Render, size: tuple[int, int]) -> Queries:
-        logits, boxes = self._network("Queries")(render(scaled(size, PROPOSAL_SIDE, 32)))
+        logits, boxes = self.network("Queries")(render(scaled(size, PROPOSAL_SIDE, 32)))
         boxes = geometry.clip(geometry.from_centres(boxes[:, :2], boxes[:, 2:]), 1, 1)
         objectness = Queries(boxes, logits).objectness
         kept = np.argsort(-objectness)[: max(1, (objectness > MIN_OBJECTNESS).sum())]
@@ -73,13 +84,13 @@ class FrozenModels:
         return Proposals(found.boxes, found.objectness, found.familiarity, looks.astype(np.float16))
 
     def map(self, render: Render, size: tuple[int, int], side: int, mirrored: bool) -> Maps:
-        pixels = render(scaled(size, side, math.lcm(PATCH, EDGE_STRIDE)))
+        pixels = render(scaled(size, side, MAP_MULTIPLE))
         if mirrored:
             pixels = pixels[:, ::-1]
-        edges = self._network("Edges")
+        edges = self.network("Edges")
         return Maps(
-            Packed.of(stitched(self._patches, pixels, PATCH), bits=4),
-            Packed.of(stitched(lambda tile: edges(tile)[0], pixels, EDGE_STRIDE), bits=2),
+            Packed.of(stitched(self._patches, pixels, PATCH), PATCH_BITS),
+            Packed.of(stitched(lambda tile: edges(tile)[0], pixels, EDGE_STRIDE), EDGE_BITS),
         )
 
     def _patches(self, pixels: Pixels) -> Floats:
@@ -92,17 +103,24 @@ class FrozenModels:
                 self._weights[model] = fetch(model, self._progress)
             return self._weights[model]
 
-    def _network(self, name: str) -> Network:
+    def network(self, name: str) -> Network:
         """The module of that name in `modules`, which is imported only if it must be built."""
         with self._lock:
             if name not in self._networks:
-                weights = self._fetch(self._embedder if name == "Tokens" else self._proposer)
-
-                def build() -> Any:
-                    from vilod.models import modules
-
-                    return getattr(modules, name)(weights.folder)
-
-                file = self._folder / f"{name.lower()}-v{VERSION}-{weights.key}.onnx"
-                self._networks[name] = load_network(build, file)
+                self._networks[name] = load_network(*self._recipe(name))
             return self._networks[name]
+
+    def converted(self, name: str) -> Path:
+        """That module as an ONNX file, whichever device it runs on here."""
+        with self._lock:
+            return converted(*self._recipe(name))
+
+    def _recipe(self, name: str) -> tuple[Callable[[], Any], Path]:
+        weights = self._fetch(self._embedder if name == "Tokens" else self._proposer)
+
+        def build() -> Any:
+            from vilod.models import modules
+
+            return getattr(modules, name)(weights.folder)
+
+        return build, self._folder / f"{name.lower()}-v{VERSION}-{weights.key}.onnx"

@@ -33,20 +33,24 @@ def device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def load_network(build: Callable[[], "nn.Module"], converted: Path) -> Network:
-    """Makes a module callable on arrays. Its ONNX form is made once and kept in `converted`."""
+def converted(build: Callable[[], "nn.Module"], file: Path) -> Path:
+    if not file.exists():
+        _without_telemetry()
+        from vilod.models.convert import convert
+
+        convert(build(), file)
+    return file
+
+
+def load_network(build: Callable[[], "nn.Module"], file: Path) -> Network:
+    """Makes a module callable on arrays. Its ONNX form is made once and kept in `file`."""
     if (chosen := device()) != "cpu":
         return on_torch(build(), chosen)
 
-    # ONNX Runtime's official builds report usage to their maker unless told not to.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    _without_telemetry()
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
-    if not converted.exists():
-        from vilod.models.convert import convert
-
-        convert(build(), converted)
+    converted(build, file)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = max(1, cores() // THREADS)
     options.log_severity_level = 3
@@ -55,10 +59,10 @@ def load_network(build: Callable[[], "nn.Module"], converted: Path) -> Network:
     # Image sizes vary, and a memory plan kept for each of them adds up.
     options.enable_mem_pattern = False
     try:
-        session = onnxruntime.InferenceSession(converted, options, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no base class.
-        converted.unlink(missing_ok=True)
-        raise VilodError(f"{converted} was damaged and has been removed. Try again.") from error
+        file.unlink(missing_ok=True)
+        raise VilodError(f"{file} was damaged and has been removed. Try again.") from error
     return lambda pixels: session.run(None, {"pixels": pixels})
 
 
@@ -73,3 +77,11 @@ def on_torch(module: "nn.Module", device_name: str) -> Network:
         return [output.float().cpu().numpy() for output in outputs]
 
     return run
+
+
+def _without_telemetry() -> None:
+    """ONNX Runtime's official builds report usage to their maker unless told not to."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()

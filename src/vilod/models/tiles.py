@@ -25,7 +25,7 @@ def stitched(run: Callable[[Pixels], Floats], pixels: Pixels, stride: int) -> Fl
     """
     rows, columns = pixels.shape[0] // stride, pixels.shape[1] // stride
     down, across = tile_counts(*pixels.shape[:2])
-    margin = math.ceil(MARGIN / stride / (2 if _is_large(*pixels.shape[:2]) else 1))
+    margin = margin_of(len(pixels), pixels.shape[1], stride)
     whole = None
     for (y1, y2), (x1, x2) in product(pairwise(cuts(rows, down)), pairwise(cuts(columns, across))):
         top, left = max(y1 - margin, 0), max(x1 - margin, 0)
@@ -45,6 +45,11 @@ def tile_counts(height: int, width: int) -> tuple[int, int]:
     while height * width > most * down * across:
         down, across = (down + 1, across) if height / down > width / across else (down, across + 1)
     return down, across
+
+
+def margin_of(height: int, width: int, stride: int) -> int:
+    """In cells."""
+    return math.ceil(MARGIN / stride / (2 if _is_large(height, width) else 1))
 
 
 def _is_large(height: int, width: int) -> bool:

@@ -1,11 +1,13 @@
 """Naming, renaming and merging classes."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
+from vilod.core.arrays import Ints
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.names import plain_name
 from vilod.project.history import Labelling, corners, read_boxes, record, write_labels
@@ -43,6 +45,11 @@ class ClassTable:
     def aliases(self) -> dict[int, int]:
         """For every id, merged or not, the id of the class that it stands for today."""
         return {key: self.row(key).id for key in self._rows}
+
+    def positions(self, class_ids: Sequence[int]) -> Ints:
+        """For each id, the place among `names` of the class that it stands for today."""
+        places = {key: place for place, key in enumerate(self.names)}
+        return np.array([places[self.row(key).id] for key in class_ids], np.int64)
 
     def merged_into(self, class_id: int) -> dict[int, str]:
         """The names of the classes that a class has taken over, by id."""

@@ -39,7 +39,7 @@ from vilod.project.object_labels import label_objects
 from vilod.project.object_map import ObjectAtlas
 from vilod.project.objects import Objects
 from vilod.project.pieces import Cutting
-from vilod.project.predicting import PredictReport, predict_folder
+from vilod.project.predicting import PredictReport, predict_source
 from vilod.project.prelabels import Prelabels
 from vilod.project.previews import Previews
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
@@ -52,6 +52,7 @@ from vilod.project.search_records import ObjectLabels, Search, SearchState
 from vilod.project.searching import Searching
 from vilod.project.seen import SeenImage
 from vilod.project.settings import change_settings
+from vilod.project.shipping import ModelExport, export_model
 from vilod.project.status import read_status
 from vilod.project.suggestions import Suggestions
 from vilod.project.training_report import read_report
@@ -279,11 +280,21 @@ class Project:
         return self.review.page(wanted)
 
     def predict(
-        self, folder: Location, out: Location, *, min_score: float | None = None
+        self,
+        source: Location,
+        out: Location,
+        *,
+        min_score: float | None = None,
+        every: float = 0,
+        draw: Location | None = None,
     ) -> PredictReport:
-        """Writes the detections in a folder's images as a COCO file."""
-        return predict_folder(
-            self.library, self.versions, absolute(folder), absolute(out), min_score
+        """Writes the detections in a folder's images, an image or a video as a COCO file.
+
+        A video gives a frame `every` so many seconds. `draw` is a folder for pictures with boxes.
+        """
+        drawn = None if draw is None else absolute(draw)
+        return predict_source(
+            self.library, self.versions, absolute(source), absolute(out), min_score, every, drawn
         )
 
     def export(
@@ -312,6 +323,10 @@ class Project:
             tiles=tiles,
             progress=self._progress,
         )
+
+    def export_model(self, out: Location) -> ModelExport:
+        """Writes the model in use as ONNX, with its classes, thresholds and an example."""
+        return export_model(self.library, self.versions, absolute(out))
 
     def backup(self, out: Location, *, images: bool = False) -> backups.BackupReport:
         """Writes the project as one zip. `images` includes those outside its folder."""

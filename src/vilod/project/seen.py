@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -92,3 +92,19 @@ class SeenImage:
             arrays = compute()
             self.cache.write(kind, self.file.digest, arrays)
         return arrays
+
+
+@dataclass(frozen=True)
+class Glimpse(SeenImage):
+    """A video's frame, which is seen once. Its features would only fill the cache."""
+
+    pixels: Image
+    features: dict[str, Arrays] = field(default_factory=dict)
+
+    def render(self, size: tuple[int, int]) -> Pixels:
+        return np.asarray(self.pixels.resize(size, reducing_gap=3))
+
+    def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
+        if kind not in self.features:
+            self.features[kind] = compute()
+        return self.features[kind]

@@ -72,6 +72,11 @@ class Versions:
             self._loaded = Loaded(row, learner_named(row.learner).load(arrays))
         return self._loaded
 
+    def require(self) -> Loaded:
+        if (loaded := self.load()) is None:
+            raise VilodError("The project has no model yet. Run `vilod train` first.")
+        return loaded
+
     def add(self, row: ModelRow, model: Model) -> ModelVersion:
         """Stores a model as the next version, and puts it to use."""
         with self._workspace.db.write() as session:

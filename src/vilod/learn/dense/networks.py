@@ -28,7 +28,8 @@ class Head(nn.Module):
         super().__init__()
         self.body = body.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.geometry, self.classes = nn.Linear(width, outputs), nn.Linear(width, classes)
-        self._mixed = compute_type() == torch.bfloat16
+        self._kind = compute_type()
+        self._mixed = self._kind == torch.bfloat16
         with torch.no_grad():
             self.geometry.weight *= 0.1
             self.geometry.bias.zero_()
@@ -37,18 +38,18 @@ class Head(nn.Module):
 
     def forward(self, features: Tensor) -> tuple[Tensor, Tensor]:
         with torch.autocast("cpu", enabled=self._mixed):
-            hidden = self.body(features.to(compute_type()))
+            hidden = self.body(features.to(self._kind))
         if hidden.dim() == 4:
             hidden = hidden.flatten(2).transpose(1, 2)
         hidden = hidden.float()
         return self.geometry(hidden), self.classes(hidden)
 
-    def freeze(self) -> None:
+    def freeze(self, kind: torch.dtype) -> None:
         """Folds the batch norms and casts the weights, so that no prediction has to."""
         for layer in [part for part in self.body.modules() if isinstance(part, _Layer)]:
             layer[0] = fuse_conv_bn_eval(layer[0], layer.pop(1))  # type: ignore[arg-type, type-var]
-        self.body.to(compute_type())
-        self._mixed = False
+        self.body.to(kind)
+        self._kind, self._mixed = kind, False
 
 
 class Member(nn.Module):
@@ -71,11 +72,11 @@ class Member(nn.Module):
         self.refiner = Head(refiner, 128, 8, classes)
         self.register_buffer("known", torch.zeros(classes, dtype=torch.bool))
 
-    def frozen(self) -> Self:
+    def frozen(self, kind: torch.dtype) -> Self:
         """A quicker copy that can only predict."""
         member = copy.deepcopy(self).eval().requires_grad_(False)
-        member.finder.freeze()
-        member.refiner.freeze()
+        member.finder.freeze(kind)
+        member.refiner.freeze(kind)
         return member
 
 

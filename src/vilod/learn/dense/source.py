@@ -15,6 +15,7 @@ from vilod.learn.base import Seen
 from vilod.learn.classing import linear
 from vilod.learn.dense import networks
 from vilod.learn.dense.networks import Member
+from vilod.learn.dense.precision import compute_type
 from vilod.learn.dense.views import Bank, Basis
 from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.folds import FOLDS
@@ -28,6 +29,8 @@ CLEAR = -1.7
 FEW = 20
 MAX_CANDIDATES = 2_000
 MAX_CELLS = 5_000
+SAME_CELL, VOTING = 0.5, 0.6
+"""The IoUs from which a better cell's box hides another, and from which that has a vote."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Dense:
         images = torch.zeros(len(given), dtype=torch.long)
         crops = bank.read(images, networks.refiner_windows(given), grid, grid)
         outputs = [member.refiner(crops) for member in self._frozen]
-        shifts, second = _agree(self.members, outputs)
+        shifts, second = agree(self.members, outputs)
         refined, doubt = networks.refined_boxes(given, shifts)
         shares = geometry.clip(refined.numpy() / np.tile(maps.size, 2), 1, 1).astype(np.float32)
 
@@ -83,19 +86,17 @@ class Dense:
 
     @cached_property
     def _frozen(self) -> list[Member]:
-        return [member.frozen() for member in self.members]
+        return [member.frozen(compute_type()) for member in self.members]
 
     def _find(self, bank: Bank, size: tuple[int, int]) -> tuple[Floats, Floats]:
         """Rough boxes in the view's pixels, and their class logits."""
-        # One finder is as good as three once the refiners have spoken, if it knows every class.
-        finders = [max(self._frozen, key=lambda member: int(member.known.sum()))]
-        finders += [m for m in self._frozen if (m.known & ~finders[0].known).any()]
+        finders = finders_among(self._frozen)
         all_boxes, all_logits = [], []
         for cell in self.cells.tolist():
             columns, rows = (int(np.ceil(length / cell)) for length in size)
             window = torch.tensor([[0, 0, columns * cell, rows * cell]])
             features = bank.read(torch.tensor([0]), window, rows, columns)
-            shapes, logits = _agree(finders, [member.finder(features) for member in finders])
+            shapes, logits = agree(finders, [member.finder(features) for member in finders])
             all_boxes.append(
                 networks.found_boxes(networks.cell_centres(rows, columns), shapes[0]) * cell
             )
@@ -110,13 +111,19 @@ class Dense:
         # Each kept box is the weighted mean of the cells that agree with it.
         overlaps = geometry.iou(boxes, boxes) * (kinds[:, None] == kinds)
         np.fill_diagonal(overlaps, 1)
-        kept = geometry.suppress(overlaps, scores, 0.5)[:MAX_CANDIDATES]
+        kept = geometry.suppress(overlaps, scores, SAME_CELL)[:MAX_CANDIDATES]
         kept = kept[: max(FEW, int((best[top][kept] > CLEAR).sum()))]
-        votes = (overlaps[kept] > 0.6) * (overlaps[kept] * (scores + 1e-6)) ** 2
+        votes = (overlaps[kept] > VOTING) * (overlaps[kept] * (scores + 1e-6)) ** 2
         return votes @ boxes / votes.sum(axis=1, keepdims=True), logits[top][kept].numpy()
 
 
-def _agree(
+def finders_among(members: Sequence[Member]) -> list[Member]:
+    """One finder is as good as three once the refiners have spoken, if it knows every class."""
+    first = max(members, key=lambda member: int(member.known.sum()))
+    return [first, *(member for member in members if (member.known & ~first.known).any())]
+
+
+def agree(
     members: Sequence[Member], outputs: Sequence[tuple[Tensor, Tensor]]
 ) -> tuple[Tensor, Tensor]:
     """The mean of the members' outputs. One that has never seen a class has no say on it."""

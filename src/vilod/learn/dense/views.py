@@ -56,7 +56,10 @@ class Basis:
 
     def view(self, maps: Maps) -> View:
         pairs = (maps.patches, self.patches), (maps.edges, self.edges)
-        narrow, fine = (_pyramid(_narrowed(*pair)) for pair in pairs)
+        narrow, fine = (
+            [level[0].permute(1, 2, 0).bfloat16() for level in pyramid(_narrowed(*pair))]
+            for pair in pairs
+        )
         return View(narrow, fine, maps.size)
 
 
@@ -89,8 +92,7 @@ class _Table:
 
     def read(self, images: Tensor, windows: Tensor, rows: int, columns: int) -> Tensor:
         steps = (windows[:, 2:] - windows[:, :2]) / torch.tensor([columns, rows])
-        level = ((steps.prod(dim=1).log2() / 2 - np.log2(self._stride)) + 0.3).floor()
-        level = level.clamp(0, LEVELS - 1)
+        level = level_for(steps, self._stride)
         chosen = images * LEVELS + level.long()
         shapes, strides = self._shapes[chosen], (self._stride * 2**level)[:, None]
 
@@ -127,8 +129,15 @@ def _narrowed(packed: Packed, weights: Floats) -> Tensor:
     return offset.addcmul(levels @ matrix, torch.tensor(packed.strength).to(kind)[..., None])
 
 
-def _pyramid(cells: Tensor) -> list[Tensor]:
+def level_for(steps: Tensor, stride: int) -> Tensor:
+    """The level of a pyramid to read, for each row of steps across and down."""
+    octaves: Tensor = (steps[:, 0] * steps[:, 1]).log2() / 2 - np.log2(stride)
+    return (octaves + 0.3).floor().clamp(0, LEVELS - 1)
+
+
+def pyramid(cells: Tensor) -> list[Tensor]:
+    """Each level as a batch of one, channels first."""
     levels = [cells[None].permute(0, 3, 1, 2)]
     while len(levels) < LEVELS:
         levels.append(functional.avg_pool2d(levels[-1], 2, ceil_mode=True))
-    return [level[0].permute(1, 2, 0).bfloat16() for level in levels]
+    return levels
