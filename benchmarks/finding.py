@@ -75,8 +75,7 @@ def wildlife(data: DataSet, seed: int, confidences: list[float | None]) -> Itera
         images = [{"id": c.id, "file_name": c.name} for c in cards if c.name not in examples]
         classes = [{"id": known.id, "name": known.name} for known in project.classes.all()]
         for confidence in confidences:
-            project.find("animal", by_examples=True, confidence=confidence)
-            project.label_found()
+            project.autolabel("animal", by_examples=True, confidence=confidence)
             labels = [
                 {
                     "image_id": card.id,

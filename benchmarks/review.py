@@ -18,8 +18,8 @@ from benchmarks.sets import DataSet
 from tests.browser.driving import WINDOW, Server, chromium
 from vilod.core.arrays import Floats
 from vilod.core.boxes import iou, match
-from vilod.project.objects import Found
 from vilod.project.records import ImageCard
+from vilod.project.reviewing.objects import Found
 
 REPEATS = 12
 LOOK_SECONDS = 1.5

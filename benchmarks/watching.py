@@ -15,8 +15,8 @@ from vilod.core.progress import silent
 from vilod.learn import learner_named
 from vilod.learn.base import Example
 from vilod.learn.dense.monitor import Monitor
-from vilod.project.confusion import tally
-from vilod.project.examples import read_lesson
+from vilod.project.learning.confusion import tally
+from vilod.project.learning.examples import read_lesson
 
 TALLIED = 200
 

@@ -16,7 +16,7 @@ from tests.browser.driving import (
 )
 from tests.support import draw_pictures
 from vilod import Project
-from vilod.project.objects import Found
+from vilod.project.reviewing.objects import Found
 
 
 def tiles(page):

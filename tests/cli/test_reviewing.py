@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 
-from vilod.project.objects import Found
+from vilod.project.reviewing.objects import Found
 
 
 def test_an_object_is_listed_accepted_and_its_image_finished(vilod, small_project):

@@ -14,7 +14,7 @@ from vilod.learn.base import Example, Start
 from vilod.learn.dense import monitor, training
 from vilod.learn.fast import plan
 from vilod.learn.metrics import evaluate
-from vilod.project.examples import read_lesson
+from vilod.project.learning.examples import read_lesson
 from vilod.store.cache import pack
 
 FAST = learner_named("fast")

@@ -3,8 +3,8 @@ import pytest
 
 from tests.support import box, draw_pictures
 from vilod import VilodError
-from vilod.project import atlas
-from vilod.project.map_records import ImageFilter, Layout
+from vilod.project.mapping import atlas
+from vilod.project.mapping.map_records import ImageFilter, Layout
 from vilod.project.records import Edit
 
 

@@ -12,10 +12,10 @@ from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.formats import FORMAT_NAMES
 from vilod.project.classes import Classes
-from vilod.project.exporting import export_dataset, unique_stems
-from vilod.project.importing import add_source
 from vilod.project.labels import Labels
-from vilod.project.stored_detections import pack_detections
+from vilod.project.learning.stored_detections import pack_detections
+from vilod.project.transfer.exporting import export_dataset, unique_stems
+from vilod.project.transfer.importing import add_source
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ModelRow, PredictionRow
 

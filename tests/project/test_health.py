@@ -11,9 +11,9 @@ from tests.media.clips import scene, write_video
 from tests.support import box
 from vilod import Project, VilodError
 from vilod.learn.groups import near_duplicate_groups
-from vilod.project.import_files import image_rows
-from vilod.project.originals import kinship
+from vilod.project.data.originals import kinship
 from vilod.project.records import Edit
+from vilod.project.transfer.import_files import image_rows
 from vilod.store.schema import ModelRow
 
 

@@ -8,9 +8,9 @@ import pytest
 from tests.formats.files import annotation, picture, write
 from tests.support import box
 from vilod.core.errors import VilodError
-from vilod.project import intake
 from vilod.project.history import MODEL_KIND, Labelling, write_labels
 from vilod.project.records import Edit
+from vilod.project.transfer import intake
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ from tests.formats.files import annotation, coco, picture, write
 from vilod.core.errors import VilodError
 from vilod.media import scan
 from vilod.project.classes import Classes
-from vilod.project.importing import add_source
 from vilod.project.labels import Labels
 from vilod.project.records import Edit
+from vilod.project.transfer.importing import add_source
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow, PointRow
 
@@ -253,7 +253,7 @@ def test_a_failed_import_leaves_no_trace(workspace, yolo):
 
 
 def test_importing_and_exporting_do_without_torch():
-    code = "import sys, vilod.project.importing, vilod.project.exporting; print(*sys.modules)"
+    code = "import sys, vilod.project.project; print(*sys.modules)"
     assert "torch" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
 

@@ -12,8 +12,9 @@ from tests.formats.files import annotation, coco, picture, write
 from tests.support import box
 from vilod.core.errors import VilodError
 from vilod.formats import FORMAT_NAMES
-from vilod.project import intake, turns
+from vilod.project import turns
 from vilod.project.records import Edit
+from vilod.project.transfer import intake
 from vilod.store.schema import ImageRow, JobRow, PointRow, Row
 
 ROW = "1 0.5 0.5 0.2 0.4\n"

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.support import box
-from vilod.project.confidence import box_plot
-from vilod.project.outlook import outlook
+from vilod.project.learning.confidence import box_plot
+from vilod.project.learning.outlook import outlook
+from vilod.project.learning.reports import Acceptance, VersionBrief
 from vilod.project.records import Edit, Estimate, Metrics
-from vilod.project.reports import Acceptance, VersionBrief
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import pytest
 from tests.support import box
 from vilod import Project
 from vilod.core.errors import NotFoundError, VilodError
-from vilod.project.examples import read_lesson
-from vilod.project.objects import Found
+from vilod.project.learning.examples import read_lesson
 from vilod.project.records import Edit
-from vilod.project.review_records import Example, ObjectQuery
+from vilod.project.reviewing.objects import Found
+from vilod.project.reviewing.review_records import Example, ObjectQuery
 
 BOXES = np.array([[10, 10, 50, 40], [60, 10, 90, 40], [10, 50, 40, 75]], float)
 CAT, DOG, OTHER = 1, 2, 3

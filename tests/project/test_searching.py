@@ -7,9 +7,9 @@ from PIL import Image
 
 from tests.support import VILOD
 from vilod.core.errors import VilodError
-from vilod.project.objects import OTHER, Found
+from vilod.project.finding.search_records import Search
 from vilod.project.records import Edit
-from vilod.project.search_records import Search
+from vilod.project.reviewing.objects import OTHER, Found
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import draw_pictures
 from vilod import VilodError
-from vilod.project.map_records import ImageFilter
+from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.records import Edit
 
 

@@ -8,7 +8,7 @@ from filelock import FileLock
 from PIL import Image
 
 from tests.support import box, draw_pictures, eventually
-from vilod.project.imports import LOCK
+from vilod.project.transfer.imports import LOCK
 
 EDIT = {"boxes": [box().model_dump()]}
 

@@ -5,7 +5,7 @@ from http.client import HTTPConnection
 import httpx
 import pytest
 
-from vilod.project.intake import MAX_UPLOAD_BYTES
+from vilod.project.transfer.intake import MAX_UPLOAD_BYTES
 from vilod.server.guard import MAX_JSON_BYTES
 
 

@@ -9,7 +9,7 @@ from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, sho
 from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
-    from vilod.project.assure_records import Run
+    from vilod.project.assuring.assure_records import Run
 
 
 def autolabel(

@@ -10,7 +10,7 @@ from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, sho
 from vilod.core.vocabulary import Split
 
 if TYPE_CHECKING:
-    from vilod.project.import_report import AddReport
+    from vilod.project.transfer.import_report import AddReport
 
 MAX_NOTES = 10
 HEADINGS = {

@@ -9,8 +9,8 @@ import typer
 from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
 
 if TYPE_CHECKING:
+    from vilod.project.finding.search_records import SearchState
     from vilod.project.project import Project
-    from vilod.project.search_records import SearchState
 
 Words = Annotated[
     list[str] | None, typer.Option(metavar="WORD,...", help="What to find, such as car,bus.")

@@ -8,7 +8,7 @@ import typer
 from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, Seed, counted, opened, show
 
 if TYPE_CHECKING:
-    from vilod.project.health_records import SplitReport
+    from vilod.project.data.health_records import SplitReport
 
 MAX_LISTED = 20
 

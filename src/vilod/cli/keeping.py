@@ -10,8 +10,8 @@ from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, pro
 from vilod.cli.data import MAX_NOTES, describe_added
 
 if TYPE_CHECKING:
-    from vilod.project.import_undo import UndoReport
-    from vilod.project.imports import PastImport
+    from vilod.project.transfer.import_undo import UndoReport
+    from vilod.project.transfer.imports import PastImport
 
 
 def imports(

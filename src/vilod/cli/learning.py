@@ -40,7 +40,7 @@ def suggest(
     as_json: Json = False,
 ) -> None:
     """Choose the images to label next."""
-    from vilod.project.map_records import ImageFilter
+    from vilod.project.mapping.map_records import ImageFilter
 
     with opened(project) as current:
         ids = {known.name: known.id for known in current.classes.all()}

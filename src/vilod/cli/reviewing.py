@@ -10,7 +10,7 @@ from vilod.core.vocabulary import ObjectVerdict
 
 if TYPE_CHECKING:
     from vilod.project.project import Project
-    from vilod.project.review_records import ObjectQuery
+    from vilod.project.reviewing.review_records import ObjectQuery
 
 Action = Literal[
     "list", "other", "prelabels", "accept", "reject", "unsure", "undo", "like", "missed", "finish"
@@ -37,7 +37,7 @@ def review(
     json: Json = False,
 ) -> None:
     """List objects, give verdicts on them, and finish their images."""
-    from vilod.project.review_records import Example, ObjectQuery
+    from vilod.project.reviewing.review_records import Example, ObjectQuery
 
     if bool(ids) != (action in (*VERDICTS, "like", "finish")):
         raise VilodError(f"`vilod review {action}` takes {'no ids' if ids else 'one id or more'}.")

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from vilod.core.errors import VilodError
 from vilod.project.classes import ClassTable
 from vilod.project.history import Labelling, read_boxes, write_labels
-from vilod.project.map_records import BulkChange, Revision
+from vilod.project.mapping.map_records import BulkChange, Revision
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow
 

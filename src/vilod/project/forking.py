@@ -11,6 +11,16 @@ from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import BoxRow, ChangeRow, ImageRow, ProjectRow
 
 _NOT_FORKED = (
+    schema.FindingRow,
+    schema.AuditRow,
+    schema.RunImageRow,
+    schema.RunRow,
+    schema.VerdictRow,
+    schema.CutoutRow,
+    schema.ObjectRow,
+    schema.ObjectViewRow,
+    schema.SearchRow,
+    schema.ClasserRow,
     schema.ModelRow,
     schema.PredictionRow,
     schema.SuggestionRow,
@@ -27,7 +37,7 @@ _NOT_FORKED = (
 
 
 def fork(workspace: Workspace, folder: Path, *, pool_labels: bool = True) -> None:
-    """Copies the images' rows, the classes, the map and the labels. No model, and no file.
+    """Copies the images' rows, the classes, the map and the labels. No model, object or file.
 
     Without `pool_labels`, the pool's done images become unlabeled, and its others skipped.
     """
@@ -51,7 +61,11 @@ def fork(workspace: Workspace, folder: Path, *, pool_labels: bool = True) -> Non
                     pool = select(ImageRow.id).filter_by(split="pool")
                     session.execute(delete(BoxRow).where(BoxRow.image_id.in_(pool)))
                     session.execute(delete(ChangeRow).where(ChangeRow.image_id.in_(pool)))
-                    change = update(ImageRow).filter_by(split="pool").values(checklist_id=None)
+                    change = (
+                        update(ImageRow)
+                        .filter_by(split="pool")
+                        .values(checklist_id=None, vouched=False)
+                    )
                     session.execute(change.where(ImageRow.state != "done").values(state="skipped"))
                     session.execute(change.filter_by(state="done").values(state="unlabeled"))
         finally:

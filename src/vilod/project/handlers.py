@@ -4,8 +4,8 @@ import time
 
 from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
-from vilod.project import training
-from vilod.project.atlas import FIRST_LAYOUT
+from vilod.project.learning import training
+from vilod.project.mapping.atlas import FIRST_LAYOUT
 from vilod.project.project import Project
 
 EAGER_PRELABELS = 3

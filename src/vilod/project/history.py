@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
 from vilod.core.vocabulary import State
-from vilod.project.object_boxes import follow_boxes
+from vilod.project.reviewing.object_boxes import follow_boxes
 from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ChangeRow, ImageRow
 

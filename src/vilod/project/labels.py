@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 from vilod.core.errors import ConflictError, VilodError
 from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
+from vilod.project.data.originals import frame_source, tile_source
 from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_labels
-from vilod.project.object_boxes import SIDES
-from vilod.project.originals import frame_source, tile_source
+from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.records import Box, Edit, ImageCard, Proposal
-from vilod.project.stored_detections import unpack_detections
+from vilod.project.reviewing.object_boxes import SIDES
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow, ObjectRow, PredictionRow
 

@@ -12,7 +12,7 @@ from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.media.images import ImageFile
 from vilod.models.frozen import FrozenModels
-from vilod.project import whereabouts
+from vilod.project.data import whereabouts
 from vilod.project.seen import SeenImage
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow

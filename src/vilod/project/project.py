@@ -10,55 +10,56 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.learn.base import Watch
-from vilod.project import backups, training
-from vilod.project.arranging import Arranger
-from vilod.project.atlas import Atlas
-from vilod.project.audit import Audit
+from vilod.project.assuring.audit import Audit
+from vilod.project.assuring.rest import Rest
 from vilod.project.background import Background
-from vilod.project.baselines import Baseline, baselines_in, own_baselines
-from vilod.project.browsing import Browsing
 from vilod.project.bulk import Bulk
+from vilod.project.choosing.rounds import Rounds
+from vilod.project.choosing.suggestions import Suggestions
 from vilod.project.classes import Classes
-from vilod.project.classing import Classing
-from vilod.project.confidence import Certainty
-from vilod.project.cutouts import Cutouts
-from vilod.project.example_images import ExampleImages
-from vilod.project.exporting import ExportReport, export_dataset
-from vilod.project.finders import Finders
-from vilod.project.finishing import Finishing
-from vilod.project.health import Health
-from vilod.project.health_records import RelinkReport
-from vilod.project.import_report import AddReport
-from vilod.project.importing import add_source
-from vilod.project.imports import Imports
+from vilod.project.data.health import Health
+from vilod.project.data.health_records import RelinkReport
+from vilod.project.data.pieces import Cutting
+from vilod.project.data.whereabouts import follow_project, relink
+from vilod.project.finding.classing import Classing
+from vilod.project.finding.cutouts import Cutouts
+from vilod.project.finding.example_images import ExampleImages
+from vilod.project.finding.finders import Finders
+from vilod.project.finding.previews import Previews
+from vilod.project.finding.search_records import ObjectLabels, Search, SearchState
+from vilod.project.finding.searching import Searching
 from vilod.project.labels import Labels
+from vilod.project.learning import training
+from vilod.project.learning.baselines import Baseline, baselines_in, own_baselines
+from vilod.project.learning.confidence import Certainty
+from vilod.project.learning.predicting import PredictReport, predict_source
+from vilod.project.learning.prelabels import Prelabels
+from vilod.project.learning.reports import TrainingReport
+from vilod.project.learning.shipping import ModelExport, export_model
+from vilod.project.learning.training_report import read_report
+from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
-from vilod.project.lookalikes import Likeness
-from vilod.project.map_records import ImageFilter
-from vilod.project.object_labels import label_objects
-from vilod.project.object_map import ObjectAtlas
-from vilod.project.objects import Objects
-from vilod.project.pieces import Cutting
-from vilod.project.predicting import PredictReport, predict_source
-from vilod.project.prelabels import Prelabels
-from vilod.project.previews import Previews
+from vilod.project.mapping.arranging import Arranger
+from vilod.project.mapping.atlas import Atlas
+from vilod.project.mapping.browsing import Browsing
+from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
-from vilod.project.reports import TrainingReport
-from vilod.project.rest import Rest
-from vilod.project.review import Review
-from vilod.project.review_records import Collected, ObjectPage, ObjectQuery
-from vilod.project.rounds import Rounds
-from vilod.project.search_records import ObjectLabels, Search, SearchState
-from vilod.project.searching import Searching
+from vilod.project.reviewing.finishing import Finishing
+from vilod.project.reviewing.lookalikes import Likeness
+from vilod.project.reviewing.object_labels import label_objects
+from vilod.project.reviewing.object_map import ObjectAtlas
+from vilod.project.reviewing.objects import Objects
+from vilod.project.reviewing.review import Review
+from vilod.project.reviewing.review_records import Collected, ObjectPage, ObjectQuery
+from vilod.project.reviewing.verdicts import Verdicts
 from vilod.project.seen import SeenImage
 from vilod.project.settings import change_settings
-from vilod.project.shipping import ModelExport, export_model
 from vilod.project.status import read_status
-from vilod.project.suggestions import Suggestions
-from vilod.project.training_report import read_report
-from vilod.project.verdicts import Verdicts
-from vilod.project.versions import Versions
-from vilod.project.whereabouts import follow_project, relink
+from vilod.project.transfer import backups
+from vilod.project.transfer.exporting import ExportReport, export_dataset
+from vilod.project.transfer.import_report import AddReport
+from vilod.project.transfer.importing import add_source
+from vilod.project.transfer.imports import Imports
 from vilod.project.workspace import Workspace
 from vilod.select.registry import strategy_named
 

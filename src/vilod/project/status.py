@@ -6,8 +6,8 @@ from sqlalchemy import func, select
 
 from vilod.core.vocabulary import Split, State
 from vilod.project.classes import ClassTable
+from vilod.project.learning.versions import describe
 from vilod.project.records import Job, Serials, Status
-from vilod.project.versions import describe
 from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ImageRow, JobRow, ModelRow, OriginalRow, PointRow
 

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from vilod.project.intake import MAX_UPLOAD_BYTES
+from vilod.project.transfer.intake import MAX_UPLOAD_BYTES
 
 LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d+))?")
 MAX_JSON_BYTES = 8 << 20

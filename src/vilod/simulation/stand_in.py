@@ -12,12 +12,12 @@ from vilod.core.progress import Progress
 from vilod.core.vocabulary import Split
 from vilod.learn.effort import Effort
 from vilod.learn.metrics import NAMES, evaluate
-from vilod.project.examples import read_lesson
+from vilod.project.data.health_records import Shares
+from vilod.project.data.splitting import make_splits
 from vilod.project.forking import fork
-from vilod.project.health_records import Shares
+from vilod.project.learning.examples import read_lesson
 from vilod.project.project import Project
 from vilod.project.records import Box, Edit
-from vilod.project.splitting import make_splits
 from vilod.store.database import FILE_NAME
 from vilod.store.schema import ImageRow
 

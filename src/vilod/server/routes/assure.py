@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from vilod.core.vocabulary import Mistake
-from vilod.project.assure_records import AuditReport, Finding, Offers, Run
+from vilod.project.assuring.assure_records import AuditReport, Finding, Offers, Run
+from vilod.project.assuring.rest import PRECISION
+from vilod.project.learning.training import require_boxes
 from vilod.project.records import Record
-from vilod.project.rest import PRECISION
-from vilod.project.training import require_boxes
 from vilod.server.context import Current, PathId
 
 router = APIRouter()

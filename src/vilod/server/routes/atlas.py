@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from vilod.project.browsing import SIMILAR
 from vilod.project.bulk import Verdict
-from vilod.project.map_records import (
+from vilod.project.mapping.browsing import SIMILAR
+from vilod.project.mapping.map_records import (
     MAX_CLUSTERS,
     BulkChange,
     Heat,

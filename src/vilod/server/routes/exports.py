@@ -9,10 +9,10 @@ from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from vilod.formats import FORMAT_NAMES
-from vilod.project import downloads
-from vilod.project.backups import BackupReport
-from vilod.project.exporting import ExportReport
 from vilod.project.records import Record
+from vilod.project.transfer import downloads
+from vilod.project.transfer.backups import BackupReport
+from vilod.project.transfer.exporting import ExportReport
 from vilod.server.context import Current
 from vilod.server.tasks import Watched
 

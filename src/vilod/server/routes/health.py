@@ -4,8 +4,8 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from vilod.core.vocabulary import Split
-from vilod.project.duplicates import read_duplicates
-from vilod.project.health_records import (
+from vilod.project.data.duplicates import read_duplicates
+from vilod.project.data.health_records import (
     DuplicateReport,
     FileProblem,
     RelinkReport,
@@ -13,9 +13,9 @@ from vilod.project.health_records import (
     SplitReport,
     SplitSize,
 )
+from vilod.project.data.splitting import split_sizes
+from vilod.project.data.whereabouts import file_problems
 from vilod.project.records import Record
-from vilod.project.splitting import split_sizes
-from vilod.project.whereabouts import file_problems
 from vilod.server.context import Current
 from vilod.server.tasks import Watched
 

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from vilod.media.images import for_browser
-from vilod.project.close_ups import close_up
 from vilod.project.records import Edit, Id, ImageCard, Proposal, Record
+from vilod.project.reviewing.close_ups import close_up
 from vilod.server.context import Current, PathId
 
 router = APIRouter()

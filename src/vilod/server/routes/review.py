@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from vilod.core.vocabulary import ObjectVerdict
-from vilod.project.map_records import BulkChange, Revision
+from vilod.project.mapping.map_records import BulkChange, Revision
 from vilod.project.records import Id, Record
-from vilod.project.review_records import (
+from vilod.project.reviewing.review_records import (
     MAX_AT_ONCE,
     Collected,
     Example,

@@ -5,7 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from vilod.project.baselines import Baseline
+from vilod.project.learning.baselines import Baseline
+from vilod.project.learning.reports import Confidences, Round, TrainingReport
+from vilod.project.learning.training import require_boxes
 from vilod.project.records import (
     Id,
     ImageCard,
@@ -15,8 +17,6 @@ from vilod.project.records import (
     Suggestion,
     Utility,
 )
-from vilod.project.reports import Confidences, Round, TrainingReport
-from vilod.project.training import require_boxes
 from vilod.server.context import Current, PathId
 
 router = APIRouter()

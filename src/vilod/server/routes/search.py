@@ -5,8 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import Field
 
-from vilod.project.records import Id, Record
-from vilod.project.search_records import (
+from vilod.project.finding.search_records import (
     ClassingReport,
     ExampleImage,
     Histogram,
@@ -16,6 +15,7 @@ from vilod.project.search_records import (
     SearchState,
     Word,
 )
+from vilod.project.records import Id, Record
 from vilod.server.context import Current, PathId
 
 router = APIRouter(prefix="/search")

@@ -8,12 +8,12 @@ from pydantic import Field
 
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import Split
-from vilod.project import intake
-from vilod.project.import_report import AddReport
-from vilod.project.import_undo import UndoReport
-from vilod.project.imports import PastImport
-from vilod.project.pieces import Cutting
+from vilod.project.data.pieces import Cutting
 from vilod.project.project import Project
+from vilod.project.transfer import intake
+from vilod.project.transfer.import_report import AddReport
+from vilod.project.transfer.import_undo import UndoReport
+from vilod.project.transfer.imports import PastImport
 from vilod.server.context import Current, PathId
 from vilod.server.tasks import Watched
 

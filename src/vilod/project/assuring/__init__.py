@@ -1,0 +1,1 @@
+"""“Label the rest”, and the audit."""

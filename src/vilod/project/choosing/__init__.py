@@ -1,0 +1,1 @@
+"""Rounds, and the images that are suggested for them."""

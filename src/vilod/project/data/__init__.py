@@ -1,0 +1,1 @@
+"""The state of the images: duplicates, splits, source files, frames and tiles."""

@@ -1,0 +1,207 @@
+"""Source files that changed, vanished or moved. Their labels stay, whatever happens to them."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from vilod.core.progress import Progress, silent
+from vilod.media.scan import find_files
+from vilod.media.video import file_digest
+from vilod.project.data.health_records import FileProblem, RelinkReport
+from vilod.project.data.originals import first_pieces
+from vilod.project.history import CHUNK
+from vilod.project.transfer.import_files import MISSING, nowhere, real_paths, stamp
+from vilod.project.workspace import Workspace
+from vilod.store.schema import ImageRow, OriginalRow
+
+FileRow = ImageRow | OriginalRow
+CHANGED = "The file has changed since it was added. Add it again."
+
+
+def check_files(workspace: Workspace, progress: Progress = silent) -> list[FileProblem]:
+    """Flags the files that changed or vanished, clears those that are back, and lists the flags."""
+    changes: list[tuple[FileRow, dict[str, object]]] = []
+    rows = _suspects(workspace)
+    for done, row in enumerate(rows):
+        path = workspace.path(row.uri)
+        now = stamp(path)
+        if now != (row.file_size, row.modified_ns):
+            progress("Checking files", done, len(rows))
+            if holds(path, row):
+                changes.append((row, {"modified_ns": now[1], "problem": None}))
+            elif (problem := f"{path}: {CHANGED if now[0] >= 0 else MISSING}") != row.problem:
+                changes.append((row, {"problem": problem}))
+        elif (row.problem or "").endswith((MISSING, CHANGED)) and _digest(path) == row.digest:
+            changes.append((row, {"problem": None}))
+    _store(workspace, changes)
+    return file_problems(workspace)
+
+
+def forgive(workspace: Workspace) -> None:
+    """Clears the flags of the images whose file is what it was when it was added."""
+    flagged = select(ImageRow).filter_by(project_id=workspace.id)
+    with workspace.db.read() as session:
+        rows = session.scalars(flagged.where(ImageRow.problem.is_not(None))).all()
+    changes: list[tuple[FileRow, dict[str, object]]] = []
+    for row in rows:
+        path = workspace.path(row.uri)
+        # Some editors keep a file's time, so that alone can't clear a change that was seen.
+        if holds(path, row) and (CHANGED not in str(row.problem) or _digest(path) == row.digest):
+            changes.append((row, {"modified_ns": stamp(path)[1], "problem": None}))
+    _store(workspace, changes)
+
+
+def file_problems(workspace: Workspace) -> list[FileProblem]:
+    """The flags as they stand."""
+    flagged = select(ImageRow).filter_by(project_id=workspace.id).order_by(ImageRow.id)
+    with workspace.db.read() as session:
+        images = session.scalars(flagged.where(ImageRow.problem.is_not(None)))
+        rows: list[tuple[FileRow, int]] = [(row, row.id) for row in images]
+        rows += [(row, first) for row, first in first_pieces(workspace, session) if row.problem]
+    return [
+        FileProblem(
+            id=image_id,
+            kind="image"
+            if isinstance(row, ImageRow)
+            else "tiled image"
+            if "side" in row.cut
+            else "video",
+            name=row.name,
+            path=(path := str(workspace.path(row.uri))),
+            problem=str(row.problem).removeprefix(f"{path}: "),
+        )
+        for row, image_id in rows
+    ]
+
+
+def relink(workspace: Workspace, folder: Path, progress: Progress = silent) -> RelinkReport:
+    """Points each file that is gone or changed at one below `folder` with the bytes it had."""
+    candidates = find_files(folder.resolve())
+    check_files(workspace, progress)
+    rows = _files(workspace)
+    lost = [row for row in rows if row.problem]
+    sizes, real = {row.file_size for row in lost}, real_paths()
+    taken = {real(workspace.path(row.uri)) for row in rows if not row.problem}
+    candidates = [p for p in candidates if stamp(p)[0] in sizes and real(p) not in taken]
+    by_digest: dict[str | None, list[Path]] = defaultdict(list)
+    for done, path in enumerate(candidates):
+        progress("Looking for the files", done, len(candidates))
+        by_digest[_digest(path)].append(path)
+
+    found: dict[FileRow, Path] = {}
+    # Copies may have different labels, so those that kept their names are paired first.
+    for by_name in (True, False):
+        for row in lost:
+            fitting = (p for p in by_digest[row.digest] if not by_name or _named(p, row))
+            if row not in found and (chosen := next(fitting, None)):
+                by_digest[row.digest].remove(chosen)
+                found[row] = chosen
+    _move(workspace, found, [row for row in lost if row not in found])
+    return RelinkReport(found=len(found), missing=len(lost) - len(found))
+
+
+def follow_project(workspace: Workspace) -> None:
+    """After the project has moved, finds the files that lie beside it as they did before."""
+    with workspace.db.read() as session:
+        before = workspace.row(session).folder
+    if before == str(workspace.folder):
+        return
+    if before is not None:
+
+        @cache
+        def moved(folder: Path) -> Path:
+            try:
+                way = os.path.relpath(folder.resolve(), before)
+            except ValueError:  # On another drive.
+                return folder
+            return (workspace.folder / way).resolve()
+
+        rows = [row for row in _files(workspace) if row.uri.startswith("file:")]
+        taken, found = {row.uri for row in rows}, {}
+        for row in rows:
+            old = workspace.path(row.uri)
+            new = moved(old.parent) / old.name
+            if workspace.uri(new) not in taken and holds(new, row):
+                taken.add(workspace.uri(new))
+                found[row] = new
+        _move(workspace, found)
+    with workspace.db.write() as session:
+        workspace.row(session).folder = str(workspace.folder)
+
+
+def amend(session: Session, row: FileRow, **values: object) -> None:
+    """Changes a row that was read earlier, unless it has been removed or added again since."""
+    table = type(row)
+    same = {"id": row.id} if isinstance(row, ImageRow) else {"key": row.key}
+    change = update(table).filter_by(**same, digest=row.digest).values(values)
+    session.execute(change, execution_options={"synchronize_session": False})
+
+
+def _files(workspace: Workspace) -> list[FileRow]:
+    with workspace.db.read() as session:
+        images = session.scalars(select(ImageRow).filter_by(project_id=workspace.id))
+        return [*images, *(row for row, _ in first_pieces(workspace, session))]
+
+
+def _suspects(workspace: Workspace) -> list[FileRow]:
+    """The files worth a closer look. Nearly all are as they were, and need no whole row."""
+    columns = ImageRow.id, ImageRow.uri, ImageRow.file_size, ImageRow.modified_ns, ImageRow.problem
+    with workspace.db.read() as session:
+        every = session.execute(select(*columns).filter_by(project_id=workspace.id))
+        odd = [
+            image_id
+            for image_id, uri, size, modified, problem in every
+            if problem or stamp(workspace.path(uri)) != (size, modified)
+        ]
+        rows: list[FileRow] = [row for row, _ in first_pieces(workspace, session)]
+        for start in range(0, len(odd), CHUNK):
+            rows += session.scalars(
+                select(ImageRow).where(ImageRow.id.in_(odd[start : start + CHUNK]))
+            )
+    return rows
+
+
+def _named(path: Path, row: FileRow) -> bool:
+    return path.as_posix().endswith(f"/{row.name}")
+
+
+def holds(path: Path, row: FileRow) -> bool:
+    size, modified = stamp(path)
+    return size == row.file_size and (modified == row.modified_ns or _digest(path) == row.digest)
+
+
+def _digest(path: Path) -> str | None:
+    try:
+        return file_digest(path)
+    except OSError:
+        return None
+
+
+def _move(workspace: Workspace, found: dict[FileRow, Path], lost: Sequence[FileRow] = ()) -> None:
+    # Files may have swapped names, and no two images share a place even for a moment.
+    places = {row: workspace.uri(path) for row, path in found.items()}
+    wanted = set(places.values())
+    changes: list[tuple[FileRow, dict[str, object]]] = [
+        (row, {"uri": f"moving:{row.uri}"}) for row in found if row.uri in wanted
+    ]
+    changes += [
+        (row, {"uri": nowhere(row), "problem": MISSING})
+        for row in lost
+        if isinstance(row, ImageRow) and row.uri in wanted
+    ]
+    for row, path in found.items():
+        changes.append((row, {"uri": places[row], "modified_ns": stamp(path)[1], "problem": None}))
+    _store(workspace, changes)
+
+
+def _store(workspace: Workspace, changes: list[tuple[FileRow, dict[str, object]]]) -> None:
+    if changes:
+        with workspace.db.write() as session:
+            for row, values in changes:
+                amend(session, row, **values)
+            workspace.touch(session, "labels")

@@ -1,0 +1,1 @@
+"""Finding objects by words, and classing them by examples."""

@@ -1,0 +1,43 @@
+"""The back end that answers a search. This runs models: not for the server."""
+
+from collections.abc import Sequence
+
+from vilod.models.words import load_finder
+from vilod.models.words.base import Finder, Hits
+from vilod.models.words.sieve import Fate, sieve
+from vilod.models.words.vocabulary import ANYTHING
+from vilod.project.finding.search_records import Answer, Search
+from vilod.project.library import Library
+from vilod.store.schema import ImageRow
+
+
+class Finders:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._loaded: dict[tuple[str, str], Finder] = {}
+
+    def answer(self, words: Sequence[str]) -> Answer:
+        finder = self._finder(words)
+        meanings = {word: finder.meaning(word) for word in asked(words)}
+        return Answer(back_end=finder.name, confidence=finder.confidence, meanings=meanings)
+
+    def look(self, images: Sequence[ImageRow], words: Sequence[str]) -> list[tuple[ImageRow, Hits]]:
+        finder = self._finder(words)
+        return self._library.visit(lambda seen: finder.find(seen, asked(words)), images)
+
+    def _finder(self, words: Sequence[str]) -> Finder:
+        settings = self._library.workspace.settings()
+        key = settings.finder if words else "", settings.proposer
+        if key not in self._loaded:
+            self._loaded.clear()  # Two of these may not fit in memory.
+            self._loaded[key] = load_finder(*key, self._library.progress)
+        return self._loaded[key]
+
+
+def asked(words: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(words)) or [ANYTHING]
+
+
+def fates(hits: Hits, search: Search, answer: Answer) -> list[Fate]:
+    confidence = search.confidence or answer.confidence
+    return sieve(hits, confidence, search.overlap, search.drop_parts, search.min_area)

@@ -1,0 +1,1 @@
+"""Training, model versions, their reports and their predictions."""

@@ -1,0 +1,48 @@
+"""The stored detections, and keeping those of labelled images free of their own labels."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from vilod.core.detections import Detections
+from vilod.project.classes import ClassTable
+from vilod.project.history import CHUNK
+from vilod.project.learning import training
+from vilod.project.learning.examples import read_lesson
+from vilod.project.learning.stored_detections import in_classes_of_today
+from vilod.project.learning.versions import Versions
+from vilod.project.library import Library
+from vilod.project.workspace import Workspace
+from vilod.store.schema import PredictionRow
+
+
+def train_if_stale(library: Library, versions: Versions) -> None:
+    """Afterwards each labelled image has held-out detections, unless there are too few."""
+    model = versions.current()
+    if model and model.fingerprint == read_lesson(library, drafts=True).fingerprint:
+        # Going back to a version predicts its training images again, with their labels known.
+        kept = select(func.count()).select_from(PredictionRow)
+        with library.workspace.db.read() as session:
+            count = session.scalar(kept.filter_by(model_version=model.version, held_out=True))
+        if count == model.summary["images"] or model.summary["quality"] is None:
+            return
+    training.train(library, versions, model.learner if model else "fast", False, None)
+
+
+def read_found(
+    workspace: Workspace, session: Session, image_ids: Sequence[int], held_out: bool = False
+) -> dict[int, Detections]:
+    """The detections of the model in use, for those of the images that have them."""
+    table = ClassTable(workspace, session)
+    query = select(PredictionRow.image_id, PredictionRow.detections)
+    query = query.filter_by(model_version=workspace.row(session).model_version)
+    if held_out:
+        query = query.filter_by(held_out=True)
+    return {
+        image_id: in_classes_of_today(blob, table)
+        for start in range(0, len(image_ids), CHUNK)
+        for image_id, blob in session.execute(
+            query.where(PredictionRow.image_id.in_(image_ids[start : start + CHUNK]))
+        )
+    }

@@ -1,0 +1,67 @@
+"""Writing the model in use as ONNX, with all that it takes to run it elsewhere."""
+
+import json
+from importlib import resources
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import func, select
+
+from vilod.project.classes import ClassTable
+from vilod.project.learning.versions import Versions
+from vilod.project.library import Library
+from vilod.project.records import Record
+from vilod.project.transfer.export_folder import export_folder
+from vilod.store.schema import ImageRow
+
+USUAL_SIDE = 640
+INTERFACE = {
+    "input": {"image": "uint8 RGB of any size, upright: height, width, 3. The graph resizes it."},
+    "outputs": {
+        "boxes": "x1, y1, x2, y2 in the image's pixels, best first",
+        "scores": "The chance that a box is right. Keep those that reach their class's threshold.",
+        "classes": "Indices into classes and thresholds",
+    },
+}
+
+
+class ModelExport(Record):
+    folder: str
+    model_version: int
+    classes: list[str]
+    bytes: int
+
+
+def export_model(library: Library, versions: Versions, out: Path) -> ModelExport:
+    import onnx
+
+    from vilod.learn.fast.model import FastModel
+    from vilod.ship import fast
+
+    workspace, loaded = library.workspace, versions.require()
+    assert isinstance(loaded.model, FastModel)
+    mine = select(ImageRow.width, ImageRow.height).filter_by(project_id=workspace.id)
+    commonest = mine.group_by(ImageRow.width, ImageRow.height).order_by(func.count().desc())
+    with workspace.db.read() as session:
+        table = ClassTable(workspace, session)
+        usual = np.array(session.execute(commonest.limit(1)).first() or (1, 1))
+        uris = session.scalars(select(ImageRow.uri).filter_by(project_id=workspace.id)).all()
+    # Only its shape matters.
+    width, height = np.ceil(usual * USUAL_SIDE / usual.max()).astype(int).tolist()
+    names, positions = list(table.names.values()), table.positions(loaded.row.class_ids)
+    # Of merged classes the lower threshold counts. One that is newer than the model never shows.
+    thresholds = np.ones(len(names))
+    np.minimum.at(thresholds, positions, loaded.model.thresholds)
+    about = {"classes": names, "thresholds": thresholds.tolist()} | INTERFACE
+
+    with export_folder(out, lambda: (workspace.path(uri).resolve() for uri in uris)) as folder:
+        library.progress("Exporting the model", 0, 0)
+        graph = fast.graph(loaded.model, library.models, positions, (width, height))
+        onnx.helper.set_model_props(graph, {key: json.dumps(about[key]) for key in about})
+        onnx.save(graph, folder / "model.onnx")
+        (folder / "model.json").write_text(json.dumps(about, indent=1), encoding="ascii")
+        (folder / "detect.py").write_bytes(
+            (resources.files("vilod.ship") / "detect.py").read_bytes()
+        )
+    size = (out / "model.onnx").stat().st_size
+    return ModelExport(folder=str(out), model_version=loaded.row.version, classes=names, bytes=size)

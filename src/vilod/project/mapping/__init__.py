@@ -1,0 +1,1 @@
+"""The map of the images, and finding images on it."""

@@ -1,0 +1,1 @@
+"""Objects, and a person's verdicts on them."""

@@ -1,0 +1,148 @@
+"""Taking an import back, without the work that was done on its images since."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import Column, delete, func, select, union, update
+from sqlalchemy.orm import Session
+
+from vilod.core.progress import Progress
+from vilod.project.classes import ClassTable
+from vilod.project.data.leaving_pool import left_pool
+from vilod.project.history import MODEL_KIND, Labelling, write_labels
+from vilod.project.records import Record
+from vilod.project.turns import in_turns
+from vilod.project.workspace import Workspace
+from vilod.store.schema import (
+    BoxRow,
+    ChangeRow,
+    ChecklistRow,
+    ClassRow,
+    ImageRow,
+    ImportRow,
+    JobRow,
+    ModelRow,
+    Row,
+)
+
+
+class UndoReport(Record):
+    removed: int
+    """Images that left the project. A user's own files stay where they are."""
+    restored: int
+    """Images that have their earlier labels or split again."""
+    kept: list[str]
+    """The names of the images that were worked on since, and stay as they are."""
+    removed_classes: list[str]
+
+
+def take_back(workspace: Workspace, import_id: int, progress: Progress) -> UndoReport:
+    with workspace.db.read() as session:
+        added = select(ImageRow.id).filter_by(import_id=import_id)
+        changed = select(ChangeRow.image_id).filter_by(import_id=import_id, undone=False)
+        record = session.get_one(ImportRow, import_id)
+        moves = {} if record.undone else {int(key): move for key, move in record.moves.items()}
+        ids = sorted({*session.scalars(union(added, changed)), *moves})
+    removed, restored, kept = 0, 0, []
+    for batch in in_turns(ids, "Undoing", progress):
+        with workspace.db.write() as session:
+            part = _undo_batch(workspace, session, import_id, batch, moves)
+        removed, restored = removed + part.removed, restored + part.restored
+        kept += part.kept
+    with workspace.db.write() as session:
+        record = session.get_one(ImportRow, import_id)
+        classes = _remove_classes(workspace, session, record)
+        record.undone = True
+        workspace.touch(session, "labels")
+    return UndoReport(removed=removed, restored=restored, kept=kept, removed_classes=classes)
+
+
+def _undo_batch(
+    workspace: Workspace,
+    session: Session,
+    import_id: int,
+    ids: Sequence[int],
+    moves: dict[int, list[str]],
+) -> UndoReport:
+    standing = select(ChangeRow).where(ChangeRow.image_id.in_(ids), ~ChangeRow.undone)
+    standing = standing.where(ChangeRow.kind.not_in(["undo", "merge", MODEL_KIND])).order_by(
+        ChangeRow.id
+    )
+    history = session.scalars(standing).all()
+    latest = {change.image_id: change for change in history}
+    own = {change.image_id: change for change in history if change.import_id == import_id}
+    worked_on = _worked_on(session, ids)
+    aliases = ClassTable(workspace, session).aliases
+    gone, kept, restored, changes, held_out = [], [], set(), [], []
+    for image in session.scalars(select(ImageRow).where(ImageRow.id.in_(ids))).all():
+        change, is_new = own.get(image.id), image.import_id == import_id
+        if image.id in moves and image.split == moves[image.id][1]:
+            held_out += [image] * (image.split == "pool")
+            image.split = moves[image.id][0]  # type: ignore[assignment]
+            restored.add(image.id)
+        if not (change or is_new):
+            continue
+        if latest.get(image.id) is not change or (is_new and image.id in worked_on):
+            kept.append(image.name)
+        elif is_new:
+            gone.append(image.id)
+        elif change:
+            change.undone = True
+            before = Labelling(**change.before)
+            boxes = [box | {"class_id": aliases[box["class_id"]]} for box in before.boxes]
+            changes.append((image, replace(before, boxes=boxes)))
+            restored.add(image.id)
+    left_pool(workspace, session, held_out)
+    write_labels(workspace, session, changes, "undo", import_id)
+    for column in _references(ImageRow):
+        session.execute(delete(column.table).where(column.in_(gone)))
+    session.execute(delete(ImageRow).where(ImageRow.id.in_(gone)))
+    if gone:
+        # A job in flight may hold one of these images. Without its lease it just starts again.
+        running = update(JobRow).filter_by(project_id=workspace.id, state="running")
+        session.execute(running.values(state="queued", worker=None, attempts=0))
+    for part in ("labels", "map", "predictions", "suggestions", "objects"):
+        workspace.touch(session, part)
+    return UndoReport(removed=len(gone), restored=len(restored), kept=kept, removed_classes=[])
+
+
+def _references(target: type[Row]) -> list[Column[int]]:
+    """The columns that point at a table, in an order in which their rows can be deleted."""
+    return [
+        key.parent
+        for table in reversed(Row.metadata.sorted_tables)
+        for key in table.foreign_keys
+        if key.column.table is target.__table__ and table is not target.__table__
+    ]
+
+
+def _worked_on(session: Session, ids: Sequence[int]) -> set[int]:
+    """The images that hold anybody's work besides labels: a row of any table with an author."""
+    labels = (BoxRow.__table__, ChangeRow.__table__)
+    columns = [c for c in _references(ImageRow) if "author_id" in c.table.c]
+    queries = [select(c).where(c.in_(ids)) for c in columns if c.table not in labels]
+    return {image_id for query in queries for image_id in session.scalars(query)}
+
+
+def _remove_classes(workspace: Workspace, session: Session, record: ImportRow) -> list[str]:
+    """Those of the import's classes that no label, history or model has come to need."""
+    table = ClassTable(workspace, session)
+    unused = set(record.class_ids) & table.names.keys()
+    unused -= {target for key, target in table.aliases.items() if key != target}
+    for column in _references(ClassRow):
+        unused -= set(session.scalars(select(column).where(column.in_(unused)).distinct()))
+    for class_ids in session.scalars(select(ModelRow.class_ids)):
+        unused -= set(class_ids)
+    checklists = session.scalars(select(ChecklistRow).filter_by(project_id=workspace.id)).all()
+    # A kept image that was checked for a class says that it holds none: that is work too.
+    in_use = set(session.scalars(select(func.distinct(ImageRow.checklist_id))))
+    unused -= {key for row in checklists if row.id in in_use for key in row.class_ids}
+    if unused:
+        restorable = select(ChangeRow.before).where(ChangeRow.kind != "undo", ~ChangeRow.undone)
+        for before in session.scalars(restorable):
+            unused -= {box["class_id"] for box in before["boxes"]}
+    for row in checklists:
+        row.class_ids = [key for key in row.class_ids if key not in unused]
+    session.execute(delete(ClassRow).where(ClassRow.id.in_(unused)))
+    record.class_ids = [key for key in record.class_ids if key not in unused]
+    return [name for key, name in table.names.items() if key in unused]

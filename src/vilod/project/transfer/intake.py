@@ -1,0 +1,91 @@
+"""Ways into a project for a person who starts from the page."""
+
+import os
+import re
+import shutil
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import BinaryIO
+
+from vilod.core.errors import VilodError
+from vilod.project.records import Record
+from vilod.project.transfer.import_copies import FILES
+from vilod.project.transfer.scratch import scratch_root
+from vilod.project.workspace import Workspace
+
+MAX_LISTED = 2_000
+MAX_UPLOAD_BYTES = 1 << 30
+
+
+class Folder(Record):
+    path: str
+    parent: str | None
+    folders: list[str]
+    zips: list[str]
+    files: int
+
+
+def browse(path: str | None) -> Folder:
+    """A folder's visible sub-folders and zips, for choosing a source. Starts where vilod did."""
+    try:
+        folder = Path(path).expanduser().resolve() if path else Path.cwd()
+        with os.scandir(folder) as listing:
+            entries = [(e.name, e.is_dir()) for e in listing if not e.name.startswith(".")]
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise VilodError(f"Can't open the folder {path}: {cause}.") from error
+    names = sorted((name for name, is_dir in entries if is_dir), key=str.casefold)
+    zips = [
+        n for n, is_dir in entries if not is_dir and n.lower().endswith(".zip") and n.isprintable()
+    ]
+    return Folder(
+        path=str(folder),
+        parent=None if folder.parent == folder else str(folder.parent),
+        folders=[name for name in names if name.isprintable()][:MAX_LISTED],
+        zips=sorted(zips, key=str.casefold)[:MAX_LISTED],
+        files=len(entries) - len(names),
+    )
+
+
+def upload_folder(workspace: Workspace, upload: str) -> Path:
+    """Where an upload waits to be added. `Project.add` moves it into the project from there."""
+    if not re.fullmatch(r"[\w-]{1,64}", upload):
+        raise VilodError("An upload's name has 1 to 64 letters, digits and hyphens.")
+    return scratch_root(workspace) / f"upload-{upload}" / FILES
+
+
+def receive(
+    workspace: Workspace, upload: str, name: str, content: BinaryIO, offset: int = 0
+) -> None:
+    """Holds one file of an upload, or a piece from `offset` on. `name` is its path there."""
+    target = _below(upload_folder(workspace, upload), name)
+    try:
+        if not offset and target.exists():
+            raise VilodError(f"This upload already has a file {name}.")
+        if offset and (not target.is_file() or target.stat().st_size != offset):
+            raise VilodError(f"A piece of {name} got lost. Upload it again.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("ab") as file:
+            shutil.copyfileobj(content, file)
+    except OSError as error:
+        raise VilodError(f"Can't store {name}: {error.strerror}.") from error
+
+
+def discard(workspace: Workspace, upload: str) -> None:
+    shutil.rmtree(upload_folder(workspace, upload).parent, ignore_errors=True)
+
+
+def sample_folder(workspace: Workspace) -> Path:
+    """The synthetic sample, generated inside the project."""
+    from vilod.media.sample import generate_sample
+
+    folder = workspace.folder / "synthetic-sample"
+    generate_sample(folder)
+    return folder
+
+
+def _below(folder: Path, name: str) -> Path:
+    parts = PurePosixPath(name.replace("\\", "/")).parts
+    anchored = any(PureWindowsPath(part).anchor for part in parts)  # A root or a drive.
+    if not parts or anchored or ".." in parts or "\0" in name:
+        raise VilodError(f"{name!r} is not a path inside the uploaded folder.")
+    return folder.joinpath(*parts)
