@@ -10,8 +10,13 @@ MAX_PER_CLASS = 1_000
 SHRINKAGE = 1.0
 
 
-def fit_classifier(looks: Floats, classes: Ints, count: int, freedom: float) -> Floats:
-    """Weights for `logits`, with the biases as the last row. `freedom` is scikit-learn's C."""
+def fit_classifier(
+    looks: Floats, classes: Ints, count: int, freedom: float, even: bool = False
+) -> Floats:
+    """Weights for `logits`, with the biases as the last row. `freedom` is scikit-learn's C.
+
+    With `even`, each class counts the same, however few examples it has.
+    """
     from sklearn.linear_model import LogisticRegression  # Slow, and the server never fits.
 
     weights = np.zeros((looks.shape[1] + 1, count), np.float32)
@@ -21,7 +26,9 @@ def fit_classifier(looks: Floats, classes: Ints, count: int, freedom: float) -> 
         rows = np.concatenate([_spread(np.flatnonzero(classes == c)) for c in present])
         features, targets = unit_rows(looks[rows]), classes[rows]
         mean, whitening = features.mean(axis=0), _whitening(features, targets)
-        model = LogisticRegression(C=freedom, max_iter=300, tol=1e-3)
+        model = LogisticRegression(
+            C=freedom, max_iter=300, tol=1e-3, class_weight="balanced" if even else None
+        )
         model.fit((features - mean) @ whitening, targets)
         slopes = whitening @ model.coef_.T
         # With two classes there is one row of weights, for the second.

@@ -60,7 +60,9 @@ class General:
         looks = np.vstack([offer.proposals.looks for offer in offers])
         classes = np.concatenate([offer.classes for offer in offers])
         count, matched = len(offers[0].labels.checked), classes >= 0
-        kinds = linear.fit_classifier(looks[matched], classes[matched], count, CLASS_FREEDOM)
+        kinds = linear.fit_classifier(
+            looks[matched], classes[matched], count, CLASS_FREEDOM, even=True
+        )
         # An unmatched box is background only if the image was checked for what it looks like.
         background = [
             offer.labels.checked[linear.logits(kinds, offer.proposals.looks).argmax(axis=1)]
