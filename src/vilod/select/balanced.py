@@ -12,8 +12,6 @@ EVEN_AT = 15
 LEAST_COVERAGE = 0.2
 WHILE_UNSEEN = 0.5
 """Coverage's least share while some class has no box."""
-DENSITY = 0.25
-"""The power of an image's gain. At 1, a first batch is all typical, and misses rare classes."""
 CROWDING = 0.75
 """Boxes in one image are alike, so n of them count as this power of n."""
 
@@ -49,7 +47,7 @@ def choose(whole: Pool, count: int, rng: np.random.Generator) -> Choice:
     for _ in range(min(count, len(pool))):
         by_class = worth(ahead.lessons, known)
         wanted = fit * (covering.novelty() + 1e-3) * free
-        covers = share * _scaled(wanted * covering.gains**DENSITY * (1 - covering.closeness) ** 2)
+        covers = share * _scaled(wanted * covering.gains * (1 - covering.closeness))
         teaches = (1 - share) * _scaled(wanted * by_class.sum(axis=1))
         if not picks:
             utility = covers + teaches
