@@ -1,9 +1,6 @@
 """The formats, and recognising them in a source."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,19 +42,6 @@ class Reading:
     videos: list[Path]
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects that stay, which the collector would keep visiting."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_collector_paused()
 def read_source(path: Path, progress: Progress = silent) -> Reading:
     """Asks every format, so that one folder can hold several data sets."""
     source = Source(path, [suffix for f in _ALL for suffix in f.descriptions], progress)

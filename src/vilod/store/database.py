@@ -103,6 +103,8 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `_begin` starts transactions, schema changes included.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    # Up to 32 MB. With the default of 2, a large import keeps rereading its indexes.
+    connection.execute("PRAGMA cache_size=-32000")
 
 
 def _begin(connection: Connection) -> None:

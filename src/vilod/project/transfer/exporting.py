@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+from vilod.core.collector import collector_paused
 from vilod.core.errors import ImageError, VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
@@ -41,6 +42,7 @@ class ExportReport(Record):
     notes: list[str]
 
 
+@collector_paused()
 def export_dataset(
     workspace: Workspace,
     format: str,

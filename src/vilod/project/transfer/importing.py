@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import bindparam, update
 
+from vilod.core.collector import collector_paused
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
@@ -27,6 +28,7 @@ from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import ImageRow, ImportRow
 
 
+@collector_paused()
 def add_source(
     workspace: Workspace,
     source: Path,
