@@ -8,7 +8,7 @@ from vilod.core.progress import Progress
 
 Item = TypeVar("Item")
 
-BATCH = 1_000
+BATCH = 3_000
 TURN_SECONDS = 1.0
 GAP_SECONDS = 0.11
 """SQLite has no queue: a writer that waits looks every 0.1 s whether the database is free."""
