@@ -84,7 +84,6 @@ def test_the_map_of_a_trained_project(empty_project, animals):
     points = project.atlas.points()
     ids, kinds = np.array(points.id), np.array(points.predicted_id)
     assert len(set(kinds)) == 2
-    alike = ids[kinds == kinds[0]].tolist()
 
     elephants = ids[:6].tolist()  # Four by their labels, two by their pre-labels.
     assert find(project, class_id=int(kinds[0])) == elephants
@@ -96,7 +95,9 @@ def test_the_map_of_a_trained_project(empty_project, animals):
     project.arranger.cluster(2)
     points = project.atlas.points()
     for side in (np.array(points.cluster), np.array(points.x) > 0):
-        assert ids[side == side[0]].tolist() == alike
+        # The three between them are rhinos, labelled as zebras, and may fall on either side.
+        assert (side[:6] == side[0]).all()
+        assert (side[9:] != side[0]).all()
 
     for mode in ("density", "mean"):
         heat = project.atlas.heat(mode)
