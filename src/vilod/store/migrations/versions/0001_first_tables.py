@@ -16,6 +16,24 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_authors_name")),
     )
     op.create_table(
+        "object_views",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_object_views")),
+    )
+    op.create_table(
+        "originals",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("uri", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("file_size", sa.BigInteger(), nullable=False),
+        sa.Column("modified_ns", sa.BigInteger(), nullable=False),
+        sa.Column("cut", sa.JSON(), nullable=False),
+        sa.Column("problem", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_originals")),
+    )
+    op.create_table(
         "projects",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -37,6 +55,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_projects")),
     )
     op.create_table(
+        "sketches",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("cells", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_sketches")),
+    )
+    op.create_table(
+        "audits",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("images", sa.Integer(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_audits_project_id")),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_audits")),
+    )
+    op.create_table(
         "checklists",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
@@ -45,6 +77,27 @@ def upgrade() -> None:
             ["project_id"], ["projects.id"], name=op.f("fk_checklists_project_id")
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_checklists")),
+    )
+    op.create_table(
+        "choices",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("strategy", sa.String(), nullable=False),
+        sa.Column("within", sa.JSON(), nullable=True),
+        sa.Column("utility", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_choices_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_choices")),
+    )
+    op.create_table(
+        "classers",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("arrays", sa.LargeBinary(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_classers_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_classers")),
     )
     op.create_table(
         "classes",
@@ -61,6 +114,30 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_classes")),
         sa.UniqueConstraint("project_id", "name", name=op.f("uq_classes_project_id_name")),
+    )
+    op.create_table(
+        "imports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("format", sa.String(), nullable=False),
+        sa.Column("home", sa.String(), nullable=True),
+        sa.Column("added", sa.Integer(), nullable=False),
+        sa.Column("labeled", sa.Integer(), nullable=False),
+        sa.Column("boxes", sa.Integer(), nullable=False),
+        sa.Column("drafts", sa.Integer(), nullable=False),
+        sa.Column("class_ids", sa.JSON(), nullable=False),
+        sa.Column("moves", sa.JSON(), nullable=False),
+        sa.Column("report", sa.JSON(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["authors.id"], name=op.f("fk_imports_author_id")),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_imports_project_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
     )
     op.create_table(
         "jobs",
@@ -99,46 +176,57 @@ def upgrade() -> None:
         sa.UniqueConstraint("project_id", "version", name=op.f("uq_models_project_id_version")),
     )
     op.create_table(
-        "imports",
+        "previews",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_previews_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_previews")),
+    )
+    op.create_table(
+        "runs",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("model_version", sa.Integer(), nullable=False),
+        sa.Column("precision", sa.Double(), nullable=False),
+        sa.Column("expected_precision", sa.Double(), nullable=True),
+        sa.Column("expected_recall", sa.Double(), nullable=True),
+        sa.Column("sample", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_runs_project_id")),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_runs")),
+    )
+    op.create_table(
+        "word_searches",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("run", sa.Integer(), nullable=False),
+        sa.Column("search", sa.JSON(), nullable=False),
+        sa.Column("running", sa.Boolean(), nullable=False),
+        sa.Column("after", sa.Integer(), nullable=False),
+        sa.Column("images", sa.Integer(), nullable=False),
+        sa.Column("objects", sa.Integer(), nullable=False),
+        sa.Column("answer", sa.JSON(), nullable=True),
+        sa.Column("problem", sa.String(), nullable=True),
+        sa.Column("source", sa.String(), nullable=True),
+        sa.Column("class_ids", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_word_searches_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_word_searches")),
+    )
+    op.create_table(
+        "examples",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("author_id", sa.Integer(), nullable=False),
-        sa.Column("at", sa.Double(), nullable=False),
-        sa.Column("source", sa.String(), nullable=False),
-        sa.Column("format", sa.String(), nullable=False),
-        sa.Column("home", sa.String(), nullable=True),
-        sa.Column("added", sa.Integer(), nullable=False),
-        sa.Column("labeled", sa.Integer(), nullable=False),
-        sa.Column("boxes", sa.Integer(), nullable=False),
-        sa.Column("drafts", sa.Integer(), nullable=False),
-        sa.Column("class_ids", sa.JSON(), nullable=False),
-        sa.Column("moves", sa.JSON(), nullable=False),
-        sa.Column("report", sa.JSON(), nullable=False),
-        sa.Column("finished", sa.Boolean(), nullable=False),
-        sa.Column("undone", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(["author_id"], ["authors.id"], name=op.f("fk_imports_author_id")),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["projects.id"], name=op.f("fk_imports_project_id")
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
-    )
-    op.create_table(
-        "originals",
-        sa.Column("key", sa.String(), nullable=False),
-        sa.Column("uri", sa.String(), nullable=False),
+        sa.Column("class_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),
-        sa.Column("file_size", sa.BigInteger(), nullable=False),
-        sa.Column("modified_ns", sa.BigInteger(), nullable=False),
-        sa.Column("cut", sa.JSON(), nullable=False),
-        sa.Column("problem", sa.String(), nullable=True),
-        sa.PrimaryKeyConstraint("key", name=op.f("pk_originals")),
-    )
-    op.create_table(
-        "sketches",
-        sa.Column("digest", sa.String(), nullable=False),
-        sa.Column("cells", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("digest", name=op.f("pk_sketches")),
+        sa.Column("picture", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_examples_class_id")),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_examples_project_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_examples")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "images",
@@ -165,19 +253,19 @@ def upgrade() -> None:
         sa.Column("whole_key", sa.String(), nullable=True),
         sa.Column("tile_x", sa.Integer(), nullable=True),
         sa.Column("tile_y", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(["video_key"], ["originals.key"], name=op.f("fk_images_video_key")),
-        sa.ForeignKeyConstraint(["whole_key"], ["originals.key"], name=op.f("fk_images_whole_key")),
         sa.ForeignKeyConstraint(
             ["checklist_id"], ["checklists.id"], name=op.f("fk_images_checklist_id")
         ),
+        sa.ForeignKeyConstraint(["import_id"], ["imports.id"], name=op.f("fk_images_import_id")),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_images_project_id")),
+        sa.ForeignKeyConstraint(["video_key"], ["originals.key"], name=op.f("fk_images_video_key")),
+        sa.ForeignKeyConstraint(["whole_key"], ["originals.key"], name=op.f("fk_images_whole_key")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_images")),
         sa.UniqueConstraint("project_id", "uri", name=op.f("uq_images_project_id_uri")),
-        sa.ForeignKeyConstraint(["import_id"], ["imports.id"], name=op.f("fk_images_import_id")),
         sqlite_autoincrement=True,
     )
-    op.create_index(op.f("ix_images_import_id"), "images", ["import_id"], unique=False)
     op.create_index(op.f("ix_images_digest"), "images", ["digest"], unique=False)
+    op.create_index(op.f("ix_images_import_id"), "images", ["import_id"], unique=False)
     op.create_index(op.f("ix_images_state"), "images", ["state"], unique=False)
     op.create_table(
         "boxes",
@@ -215,42 +303,23 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["import_id"], ["imports.id"], name=op.f("fk_changes_import_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_changes")),
     )
-    op.create_index(op.f("ix_changes_import_id"), "changes", ["import_id"], unique=False)
     op.create_index(op.f("ix_changes_image_id"), "changes", ["image_id"], unique=False)
+    op.create_index(op.f("ix_changes_import_id"), "changes", ["import_id"], unique=False)
     op.create_table(
-        "points",
+        "findings",
+        sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("image_id", sa.Integer(), nullable=False),
-        sa.Column("x", sa.Double(), nullable=True),
-        sa.Column("y", sa.Double(), nullable=True),
-        sa.Column("cluster", sa.Integer(), nullable=True),
-        sa.Column("embedding", sa.LargeBinary(), nullable=False),
-        sa.Column("sharpness", sa.Double(), nullable=True),
-        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_points_image_id")),
-        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_points")),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("labels", sa.JSON(), nullable=False),
+        sa.Column("proposed", sa.JSON(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("settled_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_findings_image_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_findings")),
+        sqlite_autoincrement=True,
     )
-    op.create_table(
-        "choices",
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("strategy", sa.String(), nullable=False),
-        sa.Column("within", sa.JSON(), nullable=True),
-        sa.Column("utility", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["projects.id"], name=op.f("fk_choices_project_id")
-        ),
-        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_choices")),
-    )
-    op.create_table(
-        "predictions",
-        sa.Column("image_id", sa.Integer(), nullable=False),
-        sa.Column("model_version", sa.Integer(), nullable=False),
-        sa.Column("confidence", sa.Double(), nullable=False),
-        sa.Column("class_id", sa.Integer(), nullable=True),
-        sa.Column("detections", sa.LargeBinary(), nullable=False),
-        sa.Column("held_out", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_predictions_class_id")),
-        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_predictions_image_id")),
-        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_predictions")),
-    )
+    op.create_index(op.f("ix_findings_image_id"), "findings", ["image_id"], unique=False)
     op.create_table(
         "objects",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -274,66 +343,40 @@ def upgrade() -> None:
     op.create_index(op.f("ix_objects_image_id"), "objects", ["image_id"], unique=False)
     op.create_index(op.f("ix_objects_verdict"), "objects", ["verdict"], unique=False)
     op.create_table(
-        "cutouts",
-        sa.Column("object_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.String(), nullable=False),
+        "points",
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("x", sa.Double(), nullable=True),
+        sa.Column("y", sa.Double(), nullable=True),
+        sa.Column("cluster", sa.Integer(), nullable=True),
         sa.Column("embedding", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["object_id"], ["objects.id"], name=op.f("fk_cutouts_object_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("object_id", name=op.f("pk_cutouts")),
+        sa.Column("sharpness", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_points_image_id")),
+        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_points")),
     )
     op.create_table(
-        "word_searches",
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("run", sa.Integer(), nullable=False),
-        sa.Column("search", sa.JSON(), nullable=False),
-        sa.Column("running", sa.Boolean(), nullable=False),
-        sa.Column("after", sa.Integer(), nullable=False),
-        sa.Column("images", sa.Integer(), nullable=False),
-        sa.Column("objects", sa.Integer(), nullable=False),
-        sa.Column("answer", sa.JSON(), nullable=True),
-        sa.Column("problem", sa.String(), nullable=True),
-        sa.Column("source", sa.String(), nullable=True),
-        sa.Column("class_ids", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["projects.id"], name=op.f("fk_word_searches_project_id")
-        ),
-        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_word_searches")),
+        "predictions",
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("model_version", sa.Integer(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("class_id", sa.Integer(), nullable=True),
+        sa.Column("detections", sa.LargeBinary(), nullable=False),
+        sa.Column("held_out", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_predictions_class_id")),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_predictions_image_id")),
+        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_predictions")),
     )
     op.create_table(
-        "previews",
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("content", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["projects.id"], name=op.f("fk_previews_project_id")
-        ),
-        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_previews")),
-    )
-    op.create_table(
-        "examples",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("class_id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("digest", sa.String(), nullable=False),
-        sa.Column("picture", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["class_id"], ["classes.id"], name=op.f("fk_examples_class_id")),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["projects.id"], name=op.f("fk_examples_project_id")
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_examples")),
-        sqlite_autoincrement=True,
-    )
-    op.create_table(
-        "classers",
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("arrays", sa.LargeBinary(), nullable=False),
-        sa.Column("details", sa.JSON(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["project_id"], ["projects.id"], name=op.f("fk_classers_project_id")
-        ),
-        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_classers")),
+        "run_images",
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("accepted", sa.Boolean(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("boxes", sa.Integer(), nullable=False),
+        sa.Column("wrong", sa.Double(), nullable=False),
+        sa.Column("missed", sa.Double(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("detections", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_run_images_image_id")),
+        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_run_images")),
     )
     op.create_table(
         "searches",
@@ -343,10 +386,28 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("image_id", name=op.f("pk_searches")),
     )
     op.create_table(
-        "object_views",
-        sa.Column("name", sa.String(), nullable=False),
-        sa.Column("content", sa.JSON(), nullable=False),
-        sa.PrimaryKeyConstraint("name", name=op.f("pk_object_views")),
+        "suggestions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("strategy", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("random", sa.Boolean(), nullable=False),
+        sa.Column("replaced", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_suggestions_image_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_suggestions")),
+    )
+    op.create_index(op.f("ix_suggestions_image_id"), "suggestions", ["image_id"], unique=False)
+    op.create_index(op.f("ix_suggestions_round"), "suggestions", ["round"], unique=False)
+    op.create_table(
+        "cutouts",
+        sa.Column("object_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("embedding", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["object_id"], ["objects.id"], name=op.f("fk_cutouts_object_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("object_id", name=op.f("pk_cutouts")),
     )
     op.create_table(
         "verdicts",
@@ -368,64 +429,3 @@ def upgrade() -> None:
     op.create_index(op.f("ix_verdicts_image_id"), "verdicts", ["image_id"], unique=False)
     op.create_index(op.f("ix_verdicts_object_id"), "verdicts", ["object_id"], unique=False)
     op.create_index(op.f("ix_verdicts_step"), "verdicts", ["step"], unique=False)
-    op.create_table(
-        "suggestions",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("image_id", sa.Integer(), nullable=False),
-        sa.Column("round", sa.Integer(), nullable=False),
-        sa.Column("strategy", sa.String(), nullable=False),
-        sa.Column("reason", sa.String(), nullable=False),
-        sa.Column("random", sa.Boolean(), nullable=False),
-        sa.Column("replaced", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_suggestions_image_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_suggestions")),
-    )
-    op.create_index(op.f("ix_suggestions_image_id"), "suggestions", ["image_id"], unique=False)
-    op.create_index(op.f("ix_suggestions_round"), "suggestions", ["round"], unique=False)
-    op.create_table(
-        "audits",
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("images", sa.Integer(), nullable=False),
-        sa.Column("fingerprint", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_audits_project_id")),
-        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_audits")),
-    )
-    op.create_table(
-        "runs",
-        sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("model_version", sa.Integer(), nullable=False),
-        sa.Column("precision", sa.Double(), nullable=False),
-        sa.Column("expected_precision", sa.Double(), nullable=True),
-        sa.Column("expected_recall", sa.Double(), nullable=True),
-        sa.Column("sample", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_runs_project_id")),
-        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_runs")),
-    )
-    op.create_table(
-        "findings",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("image_id", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.String(), nullable=False),
-        sa.Column("score", sa.Double(), nullable=False),
-        sa.Column("labels", sa.JSON(), nullable=False),
-        sa.Column("proposed", sa.JSON(), nullable=False),
-        sa.Column("state", sa.String(), nullable=False),
-        sa.Column("settled_at", sa.Double(), nullable=True),
-        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_findings_image_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_findings")),
-        sqlite_autoincrement=True,
-    )
-    op.create_index(op.f("ix_findings_image_id"), "findings", ["image_id"], unique=False)
-    op.create_table(
-        "run_images",
-        sa.Column("image_id", sa.Integer(), nullable=False),
-        sa.Column("accepted", sa.Boolean(), nullable=False),
-        sa.Column("place", sa.Integer(), nullable=False),
-        sa.Column("boxes", sa.Integer(), nullable=False),
-        sa.Column("wrong", sa.Double(), nullable=False),
-        sa.Column("missed", sa.Double(), nullable=False),
-        sa.Column("reason", sa.String(), nullable=False),
-        sa.Column("detections", sa.LargeBinary(), nullable=True),
-        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_run_images_image_id")),
-        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_run_images")),
-    )

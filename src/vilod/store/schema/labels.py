@@ -1,0 +1,67 @@
+"""Classes, boxes and their history."""
+
+import time
+from typing import Any
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from vilod.core.vocabulary import (
+    Origin,
+)
+from vilod.store.schema.base import Row
+
+
+class ClassRow(Row):
+    """A class. Classes are listed and exported in the order of their ids."""
+
+    __tablename__ = "classes"
+    __table_args__ = (UniqueConstraint("project_id", "name"),)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    name: Mapped[str]
+    merged_into: Mapped[int | None] = mapped_column(ForeignKey("classes.id"))
+    """A merged class stays, because older models, history and label files still name it."""
+    is_old_name: Mapped[bool] = mapped_column(default=False)
+    """Left behind by a rename. It never was a class of its own."""
+
+
+class ChecklistRow(Row):
+    """A set of classes that done images were checked for. Many images share one."""
+
+    __tablename__ = "checklists"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    class_ids: Mapped[list[int]]
+
+
+class BoxRow(Row):
+    __tablename__ = "boxes"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    class_id: Mapped[int] = mapped_column(ForeignKey("classes.id"), index=True)
+    x1: Mapped[float]
+    y1: Mapped[float]
+    x2: Mapped[float]
+    y2: Mapped[float]
+    author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
+    origin: Mapped[Origin]
+    score: Mapped[float | None]
+    ignore: Mapped[bool] = mapped_column(default=False)
+    difficult: Mapped[bool] = mapped_column(default=False)
+
+
+class ChangeRow(Row):
+    """One change to an image's labels, with what stood there before it."""
+
+    __tablename__ = "changes"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
+    author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
+    kind: Mapped[str]
+    """`edit`, `bulk`, `import`, `model`, `audit`, `merge` or `undo`."""
+    at: Mapped[float] = mapped_column(default=time.time)
+    import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
+    """The import that made it, or whose undoing did."""
+    before: Mapped[dict[str, Any]]
+    undone: Mapped[bool] = mapped_column(default=False)
