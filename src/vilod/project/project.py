@@ -76,7 +76,11 @@ class Project:
     def __init__(
         self, folder: Location, *, author: str | None = None, progress: Progress = silent
     ) -> None:
-        self.workspace = Workspace(absolute(folder), author)
+        self._assemble(Workspace(absolute(folder), author), progress)
+        follow_project(self.workspace)
+
+    def _assemble(self, workspace: Workspace, progress: Progress) -> None:
+        self.workspace = workspace
         self.library = Library(self.workspace, progress)
         self.classes = Classes(self.workspace)
         self.labels = Labels(self.workspace)
@@ -107,13 +111,18 @@ class Project:
         self.background = Background(self.workspace)
         self.health = Health(self.workspace, progress)
         self._progress = progress
-        follow_project(self.workspace)
 
     @classmethod
     def restore(cls, backup: Location, folder: Location, *, progress: Progress = silent) -> Self:
         """Makes a project from a backup, in a new or empty folder, and opens it."""
         backups.restore(absolute(backup), absolute(folder), progress)
         return cls(folder, progress=progress)
+
+    def acting_as(self, author: str) -> Self:
+        """The same project, whose edits are recorded under another name."""
+        twin = copy.copy(self)
+        twin._assemble(self.workspace.acting_as(author), self._progress)
+        return twin
 
     def reporting(self, progress: Progress) -> Self:
         """The same project, whose imports, exports and backups report to `progress`."""

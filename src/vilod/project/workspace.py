@@ -1,8 +1,9 @@
 """A project's folder and database, as every use case needs them."""
 
+import copy
 import getpass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, Self, TypeVar
 from urllib.request import url2pathname
 
 from sqlalchemy import Select, select, update
@@ -35,7 +36,15 @@ class Workspace:
         self.id = self._ensure(
             select(ProjectRow), ProjectRow(name=self.folder.name, folder=str(self.folder))
         )
-        author = author or _login()
+        self._sign(author or _login())
+
+    def acting_as(self, author: str) -> Self:
+        twin = copy.copy(self)
+        twin._sign(author)
+        return twin
+
+    def _sign(self, author: str) -> None:
+        self.author = author
         self.author_id = self._ensure(
             select(AuthorRow).filter_by(name=author), AuthorRow(name=author)
         )

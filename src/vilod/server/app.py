@@ -81,7 +81,7 @@ def create_app(project: Project, token: str) -> FastAPI:
     app = create_api()
     app.state.project = project
     app.state.tasks = {}
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(Guard, project=project, token=token)
     app.mount("/assets", StaticFiles(directory=PAGE / "assets", check_dir=False))
 
     @app.get("/{view:path}", include_in_schema=False)

@@ -1,16 +1,73 @@
-"""What routes are handed."""
+"""What routes are handed, and how each says who may call it.
 
-from typing import Annotated
+A route takes its project as `AsLabeler`, `AsReviewer`, `AsOwner` or `AsAdministrator`. Each admits
+the roles above it too, and the project records edits under the caller's name. A lone user is all
+of them. A route that needs no project declares `dependencies=[ONLY_LABELERS]` and so on.
 
-from fastapi import Depends, Path, Request
+A route that checks a credential of its own (a volunteer's, a site's, a prediction key) takes
+`Open`, and its path must start with one of `guard.OPEN_PATHS`.
+"""
 
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Path, Request
+
+from vilod.core.roles import Rank, covers
 from vilod.project.project import Project
+from vilod.project.records import Record
+
+
+class Caller(Record):
+    name: str
+    """The author's name on this person's edits."""
+    role: Rank
+    team: bool
+    """False for a lone user, who has no account."""
+
+
+async def _caller(request: Request) -> Caller:
+    caller: Caller | None = request.state.caller
+    if caller is None:
+        raise HTTPException(401, "Sign in first.")
+    return caller
+
+
+Who = Annotated[Caller, Depends(_caller)]
 
 
 async def _project(request: Request) -> Project:
-    project: Project = request.app.state.project
+    project: Project = request.state.project
     return project
 
 
-Current = Annotated[Project, Depends(_project)]
+def _only(needed: Rank) -> Any:
+    async def admit(request: Request, caller: Who) -> Project:
+        if not covers(caller.role, needed):
+            raise HTTPException(403, f"This needs the role of {needed}. Yours is {caller.role}.")
+        return await _project(request)
+
+    return Depends(admit)
+
+
+ONLY_LABELERS = _only("labeler")
+ONLY_REVIEWERS = _only("reviewer")
+ONLY_OWNERS = _only("owner")
+ONLY_ADMINISTRATORS = _only("administrator")
+ANYONE = Depends(_project)
+
+AsLabeler = Annotated[Project, ONLY_LABELERS]
+AsReviewer = Annotated[Project, ONLY_REVIEWERS]
+AsOwner = Annotated[Project, ONLY_OWNERS]
+AsAdministrator = Annotated[Project, ONLY_ADMINISTRATORS]
+Open = Annotated[Project, ANYONE]
+Current = AsOwner
+
+
+async def _address(request: Request) -> str:
+    address: str = request.state.address
+    return address
+
+
+Address = Annotated[str, Depends(_address)]
+"""Where people reach this project, such as `https://example.org/p/birds`, for links to share."""
 PathId = Annotated[int, Path(ge=0, lt=2**31)]

@@ -11,9 +11,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from vilod.project.project import Project
 from vilod.project.transfer.intake import MAX_UPLOAD_BYTES
+from vilod.server.context import Caller
 
 LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d+))?")
+OPEN_PATHS = ("/assets/", "/api/open/", "/open/")
+"""These need no login, and may be called from any origin. Their routes check a credential."""
 MAX_JSON_BYTES = 8 << 20
 COOKIE_SECONDS = 365 * 24 * 3600
 HEADERS = {
@@ -36,8 +40,9 @@ def project_token(folder: Path) -> str:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str) -> None:
+    def __init__(self, app: ASGIApp, project: Project, token: str) -> None:
         self._app = app
+        self._project = project
         self._token = token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -46,7 +51,8 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                for name, value in HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
         app = self._intercept(Request(scope)) or self._app
@@ -57,6 +63,10 @@ class Guard:
         # A foreign name that resolves to this machine is another site's way in.
         if not (address := LOOPBACK.fullmatch(host)):
             return _refusal(request, 403, "vilod answers only to 127.0.0.1 and localhost.")
+        request.state.project, request.state.caller = self._project, None
+        request.state.address = f"http://{host}"
+        if request.scope["path"].startswith(OPEN_PATHS):
+            return _too_large(request)
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return _refusal(request, 403, "vilod answers only to its own page.")
 
@@ -72,16 +82,21 @@ class Guard:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if not (self._is_token(bearer) or self._is_token(request.cookies.get(cookie))):
             return _refusal(request, 401, "Open the link that `vilod up` printed, with its token.")
-
-        if "transfer-encoding" in request.headers:
-            return _refusal(request, 411, "Send the request with a Content-Length.")
-        limit = MAX_UPLOAD_BYTES if request.scope["path"].endswith("/files") else MAX_JSON_BYTES
-        if int(request.headers.get("content-length", 0)) > limit:
-            return _refusal(request, 413, f"The request is over the limit of {limit >> 20} MB.")
-        return None
+        name = self._project.workspace.author
+        request.state.caller = Caller(name=name, role="administrator", team=False)
+        return _too_large(request)
 
     def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(), self._token.encode())
+
+
+def _too_large(request: Request) -> Response | None:
+    if "transfer-encoding" in request.headers:
+        return _refusal(request, 411, "Send the request with a Content-Length.")
+    limit = MAX_UPLOAD_BYTES if request.scope["path"].endswith("/files") else MAX_JSON_BYTES
+    if int(request.headers.get("content-length", 0)) > limit:
+        return _refusal(request, 413, f"The request is over the limit of {limit >> 20} MB.")
+    return None
 
 
 def _refusal(request: Request, status: int, message: str) -> Response:

@@ -9,9 +9,9 @@ from fastapi import APIRouter, Depends, Query, Request
 from vilod.core.errors import VilodError
 from vilod.project.project import Project
 from vilod.project.records import Record
-from vilod.server.context import Current
+from vilod.server.context import ONLY_ADMINISTRATORS, ONLY_LABELERS, AsOwner, Who
 
-router = APIRouter()
+router = APIRouter(dependencies=[ONLY_LABELERS])
 
 
 class Step(Record):
@@ -32,8 +32,9 @@ class Task:
         self.at = step, done, total
 
 
-def _tasks(request: Request) -> dict[str, Task]:
-    tasks: dict[str, Task] = request.app.state.tasks
+def _tasks(request: Request, caller: Who) -> dict[str, Task]:
+    """The caller's own."""
+    tasks: dict[str, Task] = request.app.state.tasks.setdefault(caller.name, {})
     return tasks
 
 
@@ -41,7 +42,7 @@ Tasks = Annotated[dict[str, Task], Depends(_tasks)]
 
 
 def _watched(
-    project: Current, tasks: Tasks, task: Annotated[str, Query(max_length=64)] = ""
+    project: AsOwner, tasks: Tasks, task: Annotated[str, Query(max_length=64)] = ""
 ) -> Iterator[Project]:
     running = Task()
     if task:
@@ -53,6 +54,16 @@ def _watched(
 
 
 Watched = Annotated[Project, Depends(_watched)]
+"""For owners."""
+
+
+async def _watched_by_administrator(
+    _: Annotated[Project, ONLY_ADMINISTRATORS], project: Watched
+) -> Project:
+    return project
+
+
+WatchedAsAdministrator = Annotated[Project, Depends(_watched_by_administrator)]
 
 
 @router.get("/tasks/{task}")

@@ -1,9 +1,10 @@
 import createClient from "openapi-fetch";
+import { BASE, url } from "./base";
 import { ApiError } from "./errors";
 import type { paths } from "./schema";
 import type { Corners } from "./types";
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({ baseUrl: BASE });
 
 interface Answer<T> {
   data?: T;
@@ -27,7 +28,7 @@ export async function answer<T>(request: Promise<Answer<T>>): Promise<T> {
 }
 
 export const ofImage = (id: number) => ({ path: { image_id: id } });
-export const fileUrl = (id: number) => `/api/images/${id}/file`;
+export const fileUrl = (id: number) => url(`/api/images/${id}/file`);
 export const cutoutUrl = (id: number, { x1, y1, x2, y2 }: Corners) =>
-  `/api/images/${id}/cutout?x1=${x1}&y1=${y1}&x2=${x2}&y2=${y2}`;
-export const thumbnailUrl = (id: number) => `/api/images/${id}/thumbnail`;
+  url(`/api/images/${id}/cutout?x1=${x1}&y1=${y1}&x2=${x2}&y2=${y2}`);
+export const thumbnailUrl = (id: number) => url(`/api/images/${id}/thumbnail`);

@@ -4,6 +4,26 @@
  */
 
 export interface paths {
+    "/api/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Caller
+         * @description Who is asking, and their role in this project.
+         */
+        get: operations["get_caller"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/status": {
         parameters: {
             query?: never;
@@ -1882,6 +1902,18 @@ export interface components {
             /** Left */
             left: number;
         };
+        /** Caller */
+        Caller: {
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "labeler" | "reviewer" | "owner" | "administrator";
+            /** Team */
+            team: boolean;
+        };
         /**
          * Check
          * @description A random sample of the accepted images, and what a person found in it.
@@ -3493,6 +3525,26 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_caller: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Caller"];
+                };
+            };
+        };
+    };
     get_status: {
         parameters: {
             query?: never;

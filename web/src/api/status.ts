@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { url } from "./base";
 import { staleQueries } from "./changes";
 import { answer, api } from "./client";
 import { queryClient } from "./queries";
@@ -40,7 +41,7 @@ export function followStatus(onConnect: () => void) {
     // Browsers allow six connections to a server, so hidden tabs give theirs up.
     if (document.hidden && useConnection.getState().status) return;
     let first = true;
-    stream = new EventSource("/api/events");
+    stream = new EventSource(url("/api/events"));
     stream.addEventListener("message", (event: MessageEvent<string>) => {
       const before = useConnection.getState().status;
       const status = JSON.parse(event.data) as Status;

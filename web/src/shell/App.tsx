@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { Unplug } from "lucide-react";
 import { Redirect, Route, Switch } from "wouter";
+import { meQuery } from "../api/me";
 import { useConnection } from "../api/status";
 import { AutoLabelPage } from "../autolabel/AutoLabelPage";
 import { EditorPage } from "../editor/EditorPage";
@@ -17,7 +19,8 @@ import "./shell.css";
 export function App() {
   const problem = useConnection((connection) => connection.problem);
   const hasImages = useConnection(({ status }) => status && status.images > 0);
-  if (hasImages === undefined) {
+  const me = useQuery(meQuery).data;
+  if (hasImages === undefined || !me) {
     return problem ? (
       <Empty icon={Unplug} title="Not connected">
         {problem}

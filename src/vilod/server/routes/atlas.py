@@ -17,7 +17,10 @@ from vilod.project.mapping.map_records import (
     Revision,
 )
 from vilod.project.records import Id, Record
-from vilod.server.context import Current
+from vilod.server.context import (
+    AsLabeler,
+    AsReviewer,
+)
 
 router = APIRouter()
 
@@ -41,47 +44,47 @@ class UnmarkRequest(Record):
 
 
 @router.get("/map")
-def get_map(project: Current) -> MapPoints:
+def get_map(project: AsLabeler) -> MapPoints:
     return project.atlas.points()
 
 
 @router.get("/map/heat")
-def get_heat(project: Current, mode: HeatMode = "density") -> Heat | None:
+def get_heat(project: AsLabeler, mode: HeatMode = "density") -> Heat | None:
     """Null while the model is unsure of no image."""
     return project.atlas.heat(mode)
 
 
 @router.post("/map/layout", status_code=202)
-def ask_for_layout(project: Current, wanted: Layout) -> None:
+def ask_for_layout(project: AsReviewer, wanted: Layout) -> None:
     project.arranger.check(wanted)
     project.background.submit("arrange", layout=wanted.model_dump())
 
 
 @router.post("/map/clusters", status_code=202)
-def ask_for_clusters(project: Current, wanted: ClusterRequest) -> None:
+def ask_for_clusters(project: AsReviewer, wanted: ClusterRequest) -> None:
     project.arranger.check()
     project.background.submit("arrange", clusters=wanted.count or 0)
 
 
 @router.post("/find")
-def find_images(project: Current, wanted: ImageFilter) -> Listing:
+def find_images(project: AsLabeler, wanted: ImageFilter) -> Listing:
     return project.browsing.find(wanted)
 
 
 @router.post("/similar")
-def find_similar(project: Current, wanted: SimilarRequest) -> list[int]:
+def find_similar(project: AsLabeler, wanted: SimilarRequest) -> list[int]:
     return project.browsing.similar(wanted.ids, wanted.count)
 
 
 @router.post("/bulk")
-def mark_many(project: Current, wanted: MarkRequest) -> BulkChange:
+def mark_many(project: AsReviewer, wanted: MarkRequest) -> BulkChange:
     change = project.bulk.mark(wanted.ids, wanted.verdict)
     project.background.labels_changed()
     return change
 
 
 @router.post("/bulk/undo")
-def unmark_many(project: Current, wanted: UnmarkRequest) -> BulkChange:
+def unmark_many(project: AsReviewer, wanted: UnmarkRequest) -> BulkChange:
     change = project.bulk.undo(wanted.changed)
     project.background.labels_changed()
     return change

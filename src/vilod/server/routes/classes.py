@@ -3,7 +3,12 @@
 from fastapi import APIRouter
 
 from vilod.project.records import Id, LabelClass, Record
-from vilod.server.context import Current, PathId
+from vilod.server.context import (
+    AsLabeler,
+    AsOwner,
+    AsReviewer,
+    PathId,
+)
 
 router = APIRouter(prefix="/classes")
 
@@ -17,31 +22,31 @@ class Merge(Record):
 
 
 @router.get("")
-def get_classes(project: Current) -> list[LabelClass]:
+def get_classes(project: AsLabeler) -> list[LabelClass]:
     return project.classes.all()
 
 
 @router.post("")
-def add_class(project: Current, new: Name) -> list[LabelClass]:
+def add_class(project: AsReviewer, new: Name) -> list[LabelClass]:
     project.classes.add(new.name)
     return project.classes.all()
 
 
 @router.patch("/{class_id}")
-def rename_class(project: Current, class_id: PathId, new: Name) -> list[LabelClass]:
+def rename_class(project: AsOwner, class_id: PathId, new: Name) -> list[LabelClass]:
     project.classes.rename(class_id, new.name)
     return project.classes.all()
 
 
 @router.post("/{class_id}/merge")
-def merge_class(project: Current, class_id: PathId, merge: Merge) -> list[LabelClass]:
+def merge_class(project: AsOwner, class_id: PathId, merge: Merge) -> list[LabelClass]:
     project.classes.merge(class_id, merge.into)
     project.background.labels_changed()
     return project.classes.all()
 
 
 @router.post("/{class_id}/unmerge")
-def unmerge_class(project: Current, class_id: PathId) -> list[LabelClass]:
+def unmerge_class(project: AsOwner, class_id: PathId) -> list[LabelClass]:
     project.classes.unmerge(class_id)
     project.background.labels_changed()
     return project.classes.all()

@@ -13,8 +13,11 @@ from vilod.project.records import Record
 from vilod.project.transfer import downloads
 from vilod.project.transfer.backups import BackupReport
 from vilod.project.transfer.exporting import ExportReport
-from vilod.server.context import Current
-from vilod.server.tasks import Watched
+from vilod.server.context import (
+    ONLY_LABELERS,
+    AsOwner,
+)
+from vilod.server.tasks import Watched, WatchedAsAdministrator
 
 router = APIRouter()
 
@@ -44,13 +47,13 @@ class BackupDownload(Record):
     report: BackupReport
 
 
-@router.get("/formats")
+@router.get("/formats", dependencies=[ONLY_LABELERS])
 def get_formats() -> list[str]:
     return list(FORMAT_NAMES)
 
 
 @router.post("/exports")
-def export_to_folder(project: Watched, wanted: ExportRequest) -> ExportReport:
+def export_to_folder(project: WatchedAsAdministrator, wanted: ExportRequest) -> ExportReport:
     """Exports to this machine's disk. A relative folder lies in the project's `exports`."""
     elsewhere = wanted.folder.startswith("~/")
     out = wanted.folder if elsewhere else project.folder / "exports" / wanted.folder
@@ -83,7 +86,7 @@ def prepare_backup(project: Watched, wanted: BackupRequest) -> BackupDownload:
 
 
 @router.get("/downloads/{download}", response_class=FileResponse)
-def get_download(project: Current, download: str) -> FileResponse:
+def get_download(project: AsOwner, download: str) -> FileResponse:
     return _send(downloads.find(project.workspace, download))
 
 

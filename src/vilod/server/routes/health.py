@@ -16,8 +16,10 @@ from vilod.project.data.health_records import (
 from vilod.project.data.splitting import split_sizes
 from vilod.project.data.whereabouts import file_problems
 from vilod.project.records import Record
-from vilod.server.context import Current
-from vilod.server.tasks import Watched
+from vilod.server.context import (
+    AsOwner,
+)
+from vilod.server.tasks import WatchedAsAdministrator
 
 router = APIRouter()
 
@@ -27,30 +29,30 @@ class NewPlace(Record):
 
 
 @router.get("/duplicates")
-def get_duplicates(project: Current) -> DuplicateReport:
+def get_duplicates(project: AsOwner) -> DuplicateReport:
     """All exact duplicates, and the near ones among the images compared so far."""
     return read_duplicates(project.workspace)
 
 
 @router.post("/duplicates/compare", status_code=202)
-def compare_images(project: Current) -> None:
+def compare_images(project: AsOwner) -> None:
     project.background.submit("compare")
 
 
 @router.post("/duplicates/fix-leaks")
-def fix_leaks(project: Current) -> SplitReport:
+def fix_leaks(project: AsOwner) -> SplitReport:
     report = project.health.fix_leaks()
     project.background.catch_up()
     return report
 
 
 @router.get("/splits")
-def get_splits(project: Current) -> dict[Split, SplitSize]:
+def get_splits(project: AsOwner) -> dict[Split, SplitSize]:
     return split_sizes(project.workspace)
 
 
 @router.post("/splits")
-def make_splits(project: Current, wanted: Shares, dry_run: bool = False) -> SplitReport:
+def make_splits(project: AsOwner, wanted: Shares, dry_run: bool = False) -> SplitReport:
     report = project.health.split(**wanted.model_dump(), dry_run=dry_run)
     if not dry_run:
         project.background.catch_up()
@@ -58,18 +60,18 @@ def make_splits(project: Current, wanted: Shares, dry_run: bool = False) -> Spli
 
 
 @router.get("/file-problems")
-def get_file_problems(project: Current) -> list[FileProblem]:
+def get_file_problems(project: AsOwner) -> list[FileProblem]:
     return file_problems(project.workspace)
 
 
 @router.post("/file-problems/check")
-def check_files(project: Current) -> list[FileProblem]:
+def check_files(project: AsOwner) -> list[FileProblem]:
     """Looks at every source file on the disk."""
     return project.health.check_files()
 
 
 @router.post("/relink")
-def relink_files(project: Watched, place: NewPlace) -> RelinkReport:
+def relink_files(project: WatchedAsAdministrator, place: NewPlace) -> RelinkReport:
     report = project.relink(place.folder)
     project.background.catch_up()
     return report

@@ -9,7 +9,10 @@ from pydantic import Field
 from vilod.media.images import for_browser
 from vilod.project.records import Edit, Id, ImageCard, Proposal, Record
 from vilod.project.reviewing.close_ups import close_up
-from vilod.server.context import Current, PathId
+from vilod.server.context import (
+    AsLabeler,
+    PathId,
+)
 
 router = APIRouter()
 
@@ -26,35 +29,35 @@ class Corners(Record):
 
 
 @router.post("/cards")
-def get_cards(project: Current, wanted: Ids) -> list[ImageCard]:
+def get_cards(project: AsLabeler, wanted: Ids) -> list[ImageCard]:
     return project.labels.cards(wanted.ids)
 
 
 @router.post("/prelabel", status_code=202)
-def ask_for_prelabels(project: Current, wanted: Ids) -> None:
+def ask_for_prelabels(project: AsLabeler, wanted: Ids) -> None:
     """Puts these images ahead of all other work, in place of those asked for before."""
     project.background.prelabel(wanted.ids)
 
 
 @router.get("/recheck")
-def get_recheck(project: Current) -> list[int]:
+def get_recheck(project: AsLabeler) -> list[int]:
     """Done images that were not checked for every class, likeliest to hold one first."""
     return project.labels.to_recheck()
 
 
 @router.get("/images/{image_id}")
-def get_image(project: Current, image_id: PathId) -> ImageCard:
+def get_image(project: AsLabeler, image_id: PathId) -> ImageCard:
     return project.labels.card(image_id)
 
 
 @router.get("/images/{image_id}/proposals")
-def get_proposals(project: Current, image_id: PathId) -> list[Proposal]:
+def get_proposals(project: AsLabeler, image_id: PathId) -> list[Proposal]:
     """The general detector's boxes, for a click to snap to. Empty until the image is indexed."""
     return project.labels.proposals(image_id)
 
 
 @router.put("/images/{image_id}/labels")
-def save_labels(project: Current, image_id: PathId, edit: Edit) -> ImageCard:
+def save_labels(project: AsLabeler, image_id: PathId, edit: Edit) -> ImageCard:
     """Answers once the edit is on disk; with 409 if `revision` is out of date."""
     card = project.labels.save(image_id, edit)
     project.background.labels_changed()
@@ -62,28 +65,28 @@ def save_labels(project: Current, image_id: PathId, edit: Edit) -> ImageCard:
 
 
 @router.post("/images/{image_id}/undo")
-def undo_change(project: Current, image_id: PathId) -> ImageCard:
+def undo_change(project: AsLabeler, image_id: PathId) -> ImageCard:
     card = project.labels.undo(image_id)
     project.background.labels_changed()
     return card
 
 
 @router.get("/images/{image_id}/file", response_class=Response)
-def get_file(project: Current, image_id: PathId, request: Request) -> Response:
+def get_file(project: AsLabeler, image_id: PathId, request: Request) -> Response:
     """The upright image. A very large one is scaled down."""
     file = project.image(image_id).file
     return _picture(request, file.digest, lambda: for_browser(file))
 
 
 @router.get("/images/{image_id}/thumbnail", response_class=Response)
-def get_thumbnail(project: Current, image_id: PathId, request: Request) -> Response:
+def get_thumbnail(project: AsLabeler, image_id: PathId, request: Request) -> Response:
     image = project.image(image_id)
     return _picture(request, image.file.digest, lambda: (image.thumbnail(), "image/jpeg"))
 
 
 @router.get("/images/{image_id}/cutout", response_class=Response)
 def get_cutout(
-    project: Current, image_id: PathId, box: Annotated[Corners, Query()], request: Request
+    project: AsLabeler, image_id: PathId, box: Annotated[Corners, Query()], request: Request
 ) -> Response:
     """A square picture with the box in its middle, filling four fifths of it."""
     file = project.image(image_id).file

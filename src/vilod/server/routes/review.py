@@ -20,7 +20,10 @@ from vilod.project.reviewing.review_records import (
     ReviewSummary,
     WholePage,
 )
-from vilod.server.context import Current, PathId
+from vilod.server.context import (
+    AsReviewer,
+    PathId,
+)
 
 router = APIRouter(prefix="/review")
 
@@ -42,12 +45,12 @@ class HoldRequest(Record):
 
 
 @router.get("")
-def get_review(project: Current) -> ReviewSummary:
+def get_review(project: AsReviewer) -> ReviewSummary:
     return project.review.summary()
 
 
 @router.post("/prelabels")
-def collect_prelabels(project: Current) -> Collected:
+def collect_prelabels(project: AsReviewer) -> Collected:
     """Makes objects of the model's pre-labels, as far as it has seen the images."""
     collected = project.review.collect()
     project.background.objects_changed()
@@ -55,12 +58,12 @@ def collect_prelabels(project: Current) -> Collected:
 
 
 @router.post("/objects")
-def get_objects(project: Current, wanted: ObjectQuery) -> ObjectPage:
+def get_objects(project: AsReviewer, wanted: ObjectQuery) -> ObjectPage:
     return project.review.page(wanted)
 
 
 @router.post("/verdicts")
-def give_verdict(project: Current, wanted: VerdictRequest) -> Judged:
+def give_verdict(project: AsReviewer, wanted: VerdictRequest) -> Judged:
     """Answers once the verdicts are on disk."""
     judged = project.verdicts.give(wanted.ids, wanted.verdict, wanted.class_id)
     project.background.objects_changed()
@@ -68,7 +71,7 @@ def give_verdict(project: Current, wanted: VerdictRequest) -> Judged:
 
 
 @router.post("/verdicts/{step}/undo")
-def undo_verdict(project: Current, step: PathId) -> Judged:
+def undo_verdict(project: AsReviewer, step: PathId) -> Judged:
     judged = project.verdicts.undo(step)
     project.background.objects_changed()
     return judged
@@ -76,7 +79,7 @@ def undo_verdict(project: Current, step: PathId) -> Judged:
 
 @router.get("/images")
 def get_whole_images(
-    project: Current,
+    project: AsReviewer,
     offset: Annotated[int, Query(lt=2**31)] = 0,
     limit: int = 12,
     held_back: bool = False,
@@ -85,7 +88,7 @@ def get_whole_images(
 
 
 @router.post("/finish")
-def finish_images(project: Current, wanted: FinishRequest) -> BulkChange:
+def finish_images(project: AsReviewer, wanted: FinishRequest) -> BulkChange:
     """`/bulk/undo` takes it back."""
     change = project.finishing.finish(wanted.seen)
     project.background.labels_changed()
@@ -93,28 +96,28 @@ def finish_images(project: Current, wanted: FinishRequest) -> BulkChange:
 
 
 @router.post("/hold", status_code=204)
-def hold_images_back(project: Current, wanted: HoldRequest) -> None:
+def hold_images_back(project: AsReviewer, wanted: HoldRequest) -> None:
     project.finishing.hold_back(wanted.ids, wanted.held)
 
 
 @router.post("/like", status_code=202)
-def ask_for_lookalikes(project: Current, example: Example) -> Lookalikes:
+def ask_for_lookalikes(project: AsReviewer, example: Example) -> Lookalikes:
     asked = project.likeness.ask(example)
     project.background.submit("like", asked=True)
     return asked
 
 
 @router.get("/like")
-def get_lookalikes(project: Current) -> Lookalikes | None:
+def get_lookalikes(project: AsReviewer) -> Lookalikes | None:
     """The latest search. Its `ids` are null until the worker has done it."""
     return project.likeness.latest()
 
 
 @router.post("/map", status_code=202)
-def ask_for_object_map(project: Current) -> None:
+def ask_for_object_map(project: AsReviewer) -> None:
     project.background.submit("object-map", asked=True)
 
 
 @router.get("/map")
-def get_object_map(project: Current) -> ObjectMap | None:
+def get_object_map(project: AsReviewer) -> ObjectMap | None:
     return project.object_atlas.points()

@@ -17,7 +17,12 @@ from vilod.project.records import (
     Suggestion,
     Utility,
 )
-from vilod.server.context import Current, PathId
+from vilod.server.context import (
+    AsLabeler,
+    AsOwner,
+    AsReviewer,
+    PathId,
+)
 
 router = APIRouter()
 Score = Annotated[float, Query(ge=0, le=1)]
@@ -35,34 +40,34 @@ class TrainRequest(Record):
 
 
 @router.get("/suggestions")
-def get_suggestions(project: Current) -> list[Suggestion]:
+def get_suggestions(project: AsLabeler) -> list[Suggestion]:
     """This round's batch. A new one follows by itself when every image in it is settled."""
     return project.suggestions.current()
 
 
 @router.post("/suggestions", status_code=202)
-def ask_for_suggestions(project: Current, wanted: SuggestRequest) -> None:
+def ask_for_suggestions(project: AsReviewer, wanted: SuggestRequest) -> None:
     project.suggestions.resolve(wanted.strategy)
     project.background.submit("suggest", asked=True, **wanted.model_dump())
 
 
 @router.get("/strategies")
-def get_strategies(project: Current) -> list[StrategyInfo]:
+def get_strategies(project: AsLabeler) -> list[StrategyInfo]:
     return project.suggestions.strategies()
 
 
 @router.get("/utility")
-def get_utility(project: Current) -> Utility | None:
+def get_utility(project: AsLabeler) -> Utility | None:
     return project.suggestions.utility()
 
 
 @router.get("/round")
-def get_round(project: Current) -> Round:
+def get_round(project: AsLabeler) -> Round:
     return project.rounds.current()
 
 
 @router.delete("/round/images/{image_id}")
-def take_back_label(project: Current, image_id: PathId) -> ImageCard:
+def take_back_label(project: AsReviewer, image_id: PathId) -> ImageCard:
     """Puts a done image back among those to label."""
     card = project.rounds.take_back(image_id)
     project.background.labels_changed()
@@ -71,51 +76,51 @@ def take_back_label(project: Current, image_id: PathId) -> ImageCard:
 
 @router.get("/balance/{class_id}")
 def get_done_with_class(
-    project: Current, class_id: PathId, this_round: bool | None = None
+    project: AsLabeler, class_id: PathId, this_round: bool | None = None
 ) -> list[int]:
     return project.rounds.images_with(class_id, this_round)
 
 
 @router.get("/confidence")
-def get_confidence(project: Current) -> Confidences:
+def get_confidence(project: AsLabeler) -> Confidences:
     return project.confidence.by_class()
 
 
 @router.get("/confidence/{class_id}")
 def get_open_with_class(
-    project: Current, class_id: PathId, low: Score = 0, high: Score = 1
+    project: AsLabeler, class_id: PathId, low: Score = 0, high: Score = 1
 ) -> list[int]:
     return project.confidence.images_with(class_id, low, high)
 
 
 @router.get("/training")
-def get_training_report(project: Current) -> TrainingReport:
+def get_training_report(project: AsReviewer) -> TrainingReport:
     return project.training_report()
 
 
 @router.get("/baselines")
-def get_baselines(project: Current, source: str | None = None) -> list[Baseline]:
+def get_baselines(project: AsReviewer, source: str | None = None) -> list[Baseline]:
     """`source` is a folder on the server's disk."""
     return project.baselines(source)
 
 
 @router.delete("/train", status_code=204)
-def cancel_training(project: Current) -> None:
+def cancel_training(project: AsReviewer) -> None:
     project.cancel_training()
 
 
 @router.post("/train", status_code=202)
-def ask_for_training(project: Current, wanted: TrainRequest) -> None:
+def ask_for_training(project: AsReviewer, wanted: TrainRequest) -> None:
     require_boxes(project.library)
     project.background.submit("train", asked=True, **wanted.model_dump())
 
 
 @router.get("/models")
-def get_models(project: Current) -> list[ModelVersion]:
+def get_models(project: AsReviewer) -> list[ModelVersion]:
     return project.versions.all()
 
 
 @router.post("/models/{version}/use", status_code=204)
-def use_model(project: Current, version: PathId) -> None:
+def use_model(project: AsOwner, version: PathId) -> None:
     project.versions.use(version)
     project.background.catch_up()

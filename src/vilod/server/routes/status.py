@@ -8,7 +8,14 @@ from fastapi import APIRouter
 from sse_starlette import EventSourceResponse
 
 from vilod.project.records import Record, Settings, Status
-from vilod.server.context import Current
+from vilod.server.context import (
+    ONLY_LABELERS,
+    AsLabeler,
+    AsOwner,
+    AsReviewer,
+    Caller,
+    Who,
+)
 
 router = APIRouter()
 PUSH_SECONDS = 0.2
@@ -36,13 +43,19 @@ class SettingsChange(Record):
     cutout_turns: int | None = None
 
 
+@router.get("/me", dependencies=[ONLY_LABELERS])
+def get_caller(caller: Who) -> Caller:
+    """Who is asking, and their role in this project."""
+    return caller
+
+
 @router.get("/status")
-def get_status(project: Current) -> Status:
+def get_status(project: AsLabeler) -> Status:
     return project.status()
 
 
 @router.get("/events", response_class=EventSourceResponse)
-async def follow_status(project: Current) -> Any:
+async def follow_status(project: AsLabeler) -> Any:
     """Server-sent events: the status now, and again whenever it changes."""
 
     async def changes() -> AsyncIterator[dict[str, Any]]:
@@ -58,24 +71,24 @@ async def follow_status(project: Current) -> Any:
 
 
 @router.put("/pause", status_code=204)
-def set_pause(project: Current, pause: Pause) -> None:
+def set_pause(project: AsOwner, pause: Pause) -> None:
     project.background.pause(pause.paused)
 
 
 @router.post("/retry", status_code=204)
-def retry_jobs(project: Current) -> None:
+def retry_jobs(project: AsReviewer) -> None:
     """Clears failed jobs, and queues whatever is left to do."""
     project.library.forgive()
     project.background.catch_up()
 
 
 @router.get("/settings")
-def get_settings(project: Current) -> Settings:
+def get_settings(project: AsLabeler) -> Settings:
     return project.settings()
 
 
 @router.patch("/settings")
-def change_settings(project: Current, change: SettingsChange) -> Settings:
+def change_settings(project: AsOwner, change: SettingsChange) -> Settings:
     settings = project.configure(**change.model_dump(exclude_none=True))
     project.background.labels_changed()
     return settings

@@ -14,8 +14,12 @@ from vilod.project.transfer import intake
 from vilod.project.transfer.import_report import AddReport
 from vilod.project.transfer.import_undo import UndoReport
 from vilod.project.transfer.imports import PastImport
-from vilod.server.context import Current, PathId
-from vilod.server.tasks import Watched
+from vilod.server.context import (
+    ONLY_ADMINISTRATORS,
+    AsOwner,
+    PathId,
+)
+from vilod.server.tasks import Watched, WatchedAsAdministrator
 
 router = APIRouter()
 
@@ -33,13 +37,13 @@ class Source(AddOptions):
     path: str = Field(min_length=1)
 
 
-@router.get("/folders")
+@router.get("/folders", dependencies=[ONLY_ADMINISTRATORS])
 def browse_folders(path: str | None = None) -> intake.Folder:
     return intake.browse(path)
 
 
 @router.post("/sources")
-def add_source(project: Watched, source: Source) -> AddReport:
+def add_source(project: WatchedAsAdministrator, source: Source) -> AddReport:
     """Adds a folder, zip or data set from this machine's disk."""
     return _add(project, source.path, source)
 
@@ -51,7 +55,7 @@ def add_sample(project: Watched) -> AddReport:
 
 @router.post("/uploads/{upload}/files", status_code=204)
 def upload_files(
-    project: Current,
+    project: AsOwner,
     upload: str,
     files: list[UploadFile],
     paths: Annotated[list[str], Form()],
@@ -76,18 +80,18 @@ def add_upload(project: Watched, upload: str, options: AddOptions | None = None)
 
 
 @router.delete("/uploads/{upload}", status_code=204)
-def discard_upload(project: Current, upload: str) -> None:
+def discard_upload(project: AsOwner, upload: str) -> None:
     """Drops an upload that was not added."""
     intake.discard(project.workspace, upload)
 
 
 @router.get("/imports")
-def get_imports(project: Current) -> list[PastImport]:
+def get_imports(project: AsOwner) -> list[PastImport]:
     return project.imports.all()
 
 
 @router.get("/imports/{import_id}")
-def get_import_report(project: Current, import_id: PathId) -> AddReport:
+def get_import_report(project: AsOwner, import_id: PathId) -> AddReport:
     return project.imports.report(import_id)
 
 

@@ -1,0 +1,18 @@
+import { useQuery } from "@tanstack/react-query";
+import { answer, api } from "./client";
+import type { components } from "./schema";
+
+export type Caller = components["schemas"]["Caller"];
+export type Rank = Caller["role"];
+
+const RANKS: Rank[] = ["labeler", "reviewer", "owner", "administrator"];
+
+export const meQuery = { queryKey: ["me"], queryFn: () => answer(api.GET("/api/me")) };
+
+/** For components under `App`, which renders them only once this is known. */
+export const useMe = () => useQuery(meQuery).data!;
+
+export const covers = (held: Rank, needed: Rank) => RANKS.indexOf(held) >= RANKS.indexOf(needed);
+
+/** Whether the person has this role or a higher one. A lone user has them all. */
+export const useMay = (needed: Rank) => covers(useMe().role, needed);
