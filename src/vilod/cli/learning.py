@@ -63,7 +63,11 @@ def strategies(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None
 
 
 def train(
-    learner: Annotated[str, typer.Option(metavar="NAME")] = "fast",
+    context: typer.Context,
+    learner: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the project's setting.")
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(help="Default: the learner's choice.")] = None,
     semi_supervised: Annotated[
         bool, typer.Option(help="Learn from unlabeled images too. No learner does so yet.")
     ] = False,
@@ -78,8 +82,15 @@ def train(
     if semi_supervised:
         raise VilodError("No learner uses unlabeled images yet. Leave out --semi-supervised.")
     with opened(project) as current:
-        model = current.train(learner=learner, from_scratch=from_scratch, seed=seed)
+        model = current.train(**_train_options(context))
     show(model, as_json, f"Trained {describe_model(model)}, in {model.seconds:.1f} s.")
+
+
+def _train_options(context: typer.Context) -> dict[str, object]:
+    """The command's parameters that are named like a field of `TrainOptions`."""
+    from vilod.project.learning.options import TrainOptions
+
+    return {k: v for k, v in context.params.items() if k in TrainOptions.model_fields}
 
 
 def models(

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
-from vilod.core.arrays import Arrays, Floats, Ints
+from vilod.core.arrays import Arrays, Floats, Ints, Pixels
 from vilod.core.detections import Detections, Labels
 from vilod.core.progress import Progress
 from vilod.models.features import Maps, Proposals
@@ -29,6 +30,9 @@ class Seen(Protocol):
     @property
     def size(self) -> tuple[int, int]: ...
 
+    def pixels(self, size: tuple[int, int]) -> Pixels:
+        """The upright RGB image at this width and height. A small size is quick to decode."""
+
     def proposals(self) -> Proposals: ...
 
     def maps(self, side: int, mirrored: bool = False) -> Maps: ...
@@ -44,6 +48,35 @@ class Example:
     """Duplicates and near-duplicates share a group, and so a fold."""
     whole: bool = True
     """False if only some boxes were judged. Such an image teaches, but measures nothing."""
+    pseudo: bool = False
+    """The labels are a model's, and `labels.ignored` holds its doubtful boxes.
+
+    Such an image teaches, but is never held out, measured or counted as labelled.
+    """
+
+    @property
+    def measures(self) -> bool:
+        return self.whole and not self.pseudo
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train. None leaves the choice to the learner."""
+
+    epochs: int | None = None
+    pseudo_weight: float = 1.0
+    """λ: the loss of an example with a model's labels is multiplied by it."""
+    weights: str | None = None
+    """What a full detector starts from: a hub id, a folder or a file."""
+    side: int | None = None
+    """A full detector's resolution."""
+    validation: Sequence[Example] = ()
+    """They choose a full detector's best epoch. Without them it sets some examples aside."""
+    folder: Path | None = None
+    """Where a long training keeps what it needs to go on after an interruption."""
+
+
+DEFAULT_RECIPE = Recipe()
 
 
 class Model(Protocol):
@@ -73,10 +106,14 @@ class Start:
 @dataclass(frozen=True)
 class Trained:
     model: Model
-    held_out: list[Detections] | None
-    """For each example, detections by a model that did not learn from its group."""
+    held_out: Sequence[Detections | None] | None
+    """For each example, detections by a model that did not learn from its group, if any."""
     method: str
     warm_started: bool
+    steps: int = 0
+    """The gradient steps taken."""
+    validated: Sequence[Detections] | None = None
+    """The detections in the recipe's validation images, from a learner that reads them."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +140,7 @@ class Learner(Protocol):
         seed: int,
         progress: Progress,
         watch: Watch | None = None,
+        recipe: Recipe = DEFAULT_RECIPE,
     ) -> Trained:
         """Learns from examples that hold at least one box in a whole image."""
 

@@ -26,9 +26,9 @@ def handlers(project: Project) -> dict[str, Handler]:
             background.submit("suggest")
         return more
 
-    def train(asked: bool = False, from_scratch: bool = False) -> None:
+    def train(asked: bool = False, options: dict[str, object] | None = None) -> None:
         if asked or _training_is_due(project):
-            project.train(from_scratch=from_scratch, watch=_publisher(project))
+            project.train(watch=_publisher(project), **options or {})
             background.submit("rescore")
             background.submit("index")
             if project.rounds.budget_is_met():

@@ -32,6 +32,7 @@ from vilod.project.labels import Labels
 from vilod.project.learning import training
 from vilod.project.learning.baselines import Baseline, baselines_in, own_baselines
 from vilod.project.learning.confidence import Certainty
+from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.predicting import PredictReport, predict_source
 from vilod.project.learning.prelabels import Prelabels
 from vilod.project.learning.reports import TrainingReport
@@ -227,16 +228,12 @@ class Project:
             within = self.browsing.find(within).id
         return self.suggestions.renew(count, strategy, seed, within)
 
-    def train(
-        self,
-        *,
-        learner: str = "fast",
-        from_scratch: bool = False,
-        seed: int | None = None,
-        watch: Watch | None = None,
-    ) -> ModelVersion:
-        """Trains the next model version on the pool's done images, and puts it to use."""
-        return training.train(self.library, self.versions, learner, from_scratch, seed, watch)
+    def train(self, *, watch: Watch | None = None, **options: object) -> ModelVersion:
+        """Trains the next model version on the pool's done images, and puts it to use.
+
+        The options are the fields of `TrainOptions`.
+        """
+        return training.train(self.library, self.versions, TrainOptions.of(options), watch)
 
     def find(self, *words: str, **options: object) -> SearchState:
         """Finds objects in the images that are still to be labelled, and proposes their classes.

@@ -160,6 +160,8 @@ class ModelVersion(Record):
     boxes: int
     seconds: float
     warm_started: bool
+    steps: int = 0
+    """The gradient steps taken."""
     method: str
     """In words, what the labels led the learner to use."""
     thresholds: dict[int, float]
@@ -244,6 +246,7 @@ class Settings(Record):
     cutout_turns: int = Field(default=1, ge=1, le=4)
     """How many quarter turns of a cut-out are averaged, for things that lie any way round."""
     batch_size: int = Field(default=30, ge=1, le=10_000)
+    learner: str = "fast"
     auto_train: bool = True
     min_score: float = Field(default=0.25, ge=0, le=1)
     """Detections from this score on count towards an image's mean confidence."""

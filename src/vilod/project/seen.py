@@ -44,17 +44,17 @@ class SeenImage:
 
     def queries(self) -> Queries:
         kind = self.models.stage_two_kind("queries")
-        return Queries(**self.cached(kind, lambda: vars(self.models.query(self.render, self.size))))
+        return Queries(**self.cached(kind, lambda: vars(self.models.query(self.pixels, self.size))))
 
     def proposals(self) -> Proposals:
         def compute() -> Arrays:
-            return vars(self.models.propose(self.render, self.size, self.queries()))
+            return vars(self.models.propose(self.pixels, self.size, self.queries()))
 
         return Proposals(**self.cached(self.models.stage_two_kind("proposals"), compute))
 
     def maps(self, side: int, mirrored: bool = False) -> Maps:
         def compute() -> Arrays:
-            return self.models.map(self.render, self.size, side, mirrored).arrays()
+            return self.models.map(self.pixels, self.size, side, mirrored).arrays()
 
         view = f"maps-{side}-{'mirrored' if mirrored else 'plain'}"
         return Maps.load(self.cached(self.models.stage_two_kind(view), compute))
@@ -83,7 +83,7 @@ class SeenImage:
             partial.write_bytes(buffer.getvalue())
         return image, buffer.getvalue()
 
-    def render(self, size: tuple[int, int]) -> Pixels:
+    def pixels(self, size: tuple[int, int]) -> Pixels:
         return np.asarray(load(self.file, size))
 
     def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
@@ -98,11 +98,11 @@ class SeenImage:
 class Glimpse(SeenImage):
     """A video's frame, which is seen once. Its features would only fill the cache."""
 
-    pixels: Image
+    frame: Image
     features: dict[str, Arrays] = field(default_factory=dict)
 
-    def render(self, size: tuple[int, int]) -> Pixels:
-        return np.asarray(self.pixels.resize(size, reducing_gap=3))
+    def pixels(self, size: tuple[int, int]) -> Pixels:
+        return np.asarray(self.frame.resize(size, reducing_gap=3))
 
     def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
         if kind not in self.features:

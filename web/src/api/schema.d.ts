@@ -2579,6 +2579,11 @@ export interface components {
             seconds: number;
             /** Warm Started */
             warm_started: boolean;
+            /**
+             * Steps
+             * @default 0
+             */
+            steps?: number;
             /** Method */
             method: string;
             /** Thresholds */
@@ -3094,6 +3099,11 @@ export interface components {
              */
             batch_size?: number;
             /**
+             * Learner
+             * @default fast
+             */
+            learner?: string;
+            /**
              * Auto Train
              * @default true
              */
@@ -3383,13 +3393,22 @@ export interface components {
             /** Y */
             y: number;
         };
-        /** TrainRequest */
-        TrainRequest: {
+        /**
+         * TrainOptions
+         * @description None leaves the choice to the project's settings, or to the learner.
+         */
+        TrainOptions: {
+            /** Learner */
+            learner?: string | null;
             /**
              * From Scratch
              * @default false
              */
             from_scratch?: boolean;
+            /** Seed */
+            seed?: number | null;
+            /** Epochs */
+            epochs?: number | null;
         };
         /** TrainingReport */
         TrainingReport: {
@@ -4687,7 +4706,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["TrainRequest"];
+                "application/json": components["schemas"]["TrainOptions"];
             };
         };
         responses: {

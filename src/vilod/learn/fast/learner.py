@@ -7,7 +7,7 @@ import numpy as np
 from vilod.core.arrays import Arrays
 from vilod.core.progress import Progress
 from vilod.learn import thresholds
-from vilod.learn.base import Example, Needs, Start, Trained, Watch
+from vilod.learn.base import DEFAULT_RECIPE, Example, Needs, Recipe, Start, Trained, Watch
 from vilod.learn.fast import folds, general, plan
 from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.model import FastModel, Memory
@@ -25,6 +25,7 @@ class FastLearner:
         seed: int,
         progress: Progress,
         watch: Watch | None = None,
+        recipe: Recipe = DEFAULT_RECIPE,
     ) -> Trained:
         earlier = start.model if start and isinstance(start.model, FastModel) else None
         before = earlier.needs if earlier else None

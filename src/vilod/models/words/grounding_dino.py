@@ -31,7 +31,7 @@ class GroundingDino(Prompted):
         tokens = text["input_ids"][0]
         if len(tokens) > self.network.config.max_text_len:
             raise VilodError("These words are too many for Grounding DINO. Search for fewer.")
-        image = Image.fromarray(scene.render(at_most(scene, LONGEST_SIDE)))
+        image = Image.fromarray(scene.pixels(at_most(scene, LONGEST_SIDE)))
         pixels = self._prepare(image, return_tensors="pt").to(self.network.device)
         output = self.network(**pixels, **text)
         stops = tokens == self.tokenizer.convert_tokens_to_ids(".")

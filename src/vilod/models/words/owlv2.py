@@ -21,7 +21,7 @@ class Owlv2(Prompted):
 
     def run(self, scene: Scene, phrases: Sequence[str]) -> tuple[Tensor, Tensor]:
         side = self.network.config.vision_config.image_size
-        image = Image.fromarray(scene.render(at_most(scene, side)))
+        image = Image.fromarray(scene.pixels(at_most(scene, side)))
         pixels = self._prepare(image, return_tensors="pt").to(self.network.device)
         text = self.encode(list(phrases), padding="max_length", max_length=self.max_tokens)
         output = self.network(text["input_ids"], pixels["pixel_values"], text["attention_mask"])

@@ -26,7 +26,7 @@ class Sam3(Prompted):
 
     def run(self, scene: Scene, phrases: Sequence[str]) -> tuple[Tensor, Tensor]:
         side = self.network.config.image_size
-        pixels = torch.tensor(scene.render((side, side)), device=self.network.device)
+        pixels = torch.tensor(scene.pixels((side, side)), device=self.network.device)
         seen = self.network.get_vision_features(pixels.permute(2, 0, 1)[None] / 127.5 - 1)
         boxes, scores = [], []
         for phrase in phrases:

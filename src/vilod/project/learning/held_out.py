@@ -10,6 +10,7 @@ from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK
 from vilod.project.learning import training
 from vilod.project.learning.examples import read_lesson
+from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.stored_detections import in_classes_of_today
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
@@ -27,7 +28,7 @@ def train_if_stale(library: Library, versions: Versions) -> None:
             count = session.scalar(kept.filter_by(model_version=model.version, held_out=True))
         if count == model.summary["images"] or model.summary["quality"] is None:
             return
-    training.train(library, versions, model.learner if model else "fast", False, None)
+    training.train(library, versions, TrainOptions(learner=model.learner if model else None))
 
 
 def read_found(

@@ -122,7 +122,7 @@ def _frames(library: Library, source: Path, every: float) -> Iterator[_Shot]:
 def _drawn(image: SeenImage, boxes: Floats, classes: Ints, texts: list[str]) -> Image.Image:
     scale = min(1, LARGEST_DRAWING / max(image.size))
     width, height = (max(1, round(side * scale)) for side in image.size)
-    picture = Image.fromarray(image.render((width, height)))
+    picture = Image.fromarray(image.pixels((width, height)))
     return drawing.with_boxes(picture, boxes * scale, classes, texts)
 
 

@@ -2,22 +2,22 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 from sqlalchemy import select
 
-from vilod.core.arrays import unit_rows
+from vilod.core.arrays import Floats, unit_rows
+from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import OPEN
 from vilod.learn import learner_named
-from vilod.learn.base import Checkpoint, Example, Start, Trained, Watch
+from vilod.learn.base import Checkpoint, Example, Recipe, Start, Watch
 from vilod.learn.representation import copies
 from vilod.project.background import Background
 from vilod.project.data.originals import kinship
 from vilod.project.learning.confusion import tally
 from vilod.project.learning.examples import embedding_if_present, read_lesson
+from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.prelabels import Prelabels
 from vilod.project.learning.versions import Loaded, Versions
 from vilod.project.library import Library
@@ -55,16 +55,13 @@ def require_boxes(library: Library) -> None:
 
 
 def train(
-    library: Library,
-    versions: Versions,
-    learner_name: str,
-    from_scratch: bool,
-    seed: int | None,
-    watch: Watch | None = None,
+    library: Library, versions: Versions, options: TrainOptions, watch: Watch | None = None
 ) -> ModelVersion:
     from vilod.learn.groups import near_duplicate_groups
 
     began = time.perf_counter()
+    settings = library.workspace.settings()
+    learner_name = options.learner or settings.learner
     learner = learner_named(learner_name)
     library.forgive()
     lesson = read_lesson(library, drafts=True)
@@ -72,7 +69,7 @@ def train(
         project = library.workspace.row(session)
     this_round = project.round
     # An earlier model may have learned from images that have been held out since.
-    from_scratch = from_scratch or (project.model_version or 0) <= project.split_after_model
+    from_scratch = options.from_scratch or (project.model_version or 0) <= project.split_after_model
     found = library.visit(embedding_if_present, lesson.images, "Reading labelled images")
     done = [image for image, _ in found if image.state == "done"]
     if not any(len(lesson.labels[image.id].boxes) for image in done):
@@ -87,7 +84,7 @@ def train(
     start = None
     if not from_scratch and (earlier := versions.load()) and earlier.row.learner == learner_name:
         start = Start(earlier.model, np.array([lesson.aliases[c] for c in earlier.row.class_ids]))
-    seed = library.workspace.settings().seed if seed is None else seed
+    seed = settings.seed if options.seed is None else options.seed
     curve: list[Checkpoint] = []
 
     def follow(so_far: list[Checkpoint]) -> None:
@@ -95,15 +92,26 @@ def train(
         if watch:
             watch(so_far)
 
-    trained = learner.fit(examples, start, seed, library.progress, follow)
+    recipe = Recipe(epochs=options.epochs)
+    trained = learner.fit(examples, start, seed, library.progress, follow, recipe)
 
     # Drafts have taught the model, but only done images can measure it.
-    whole = [example.whole for example in examples]
-    examples = list(compress(examples, whole))
-    if trained.held_out is not None:
-        trained = replace(trained, held_out=list(compress(trained.held_out, whole)))
-    quality, class_quality = _estimates(library, trained, examples, lesson.class_ids)
-    held_out = dict(zip((image.id for image in done), trained.held_out or [], strict=False))
+    judged = [
+        (image, example, detections)
+        for (image, _), example, detections in zip(
+            found, examples, trained.held_out or (), strict=False
+        )
+        if example.measures and detections is not None
+    ]
+    examples = [example for example in examples if example.measures]
+    held_out = {image.id: detections for image, _, detections in judged}
+    quality, class_quality = _estimates(
+        library,
+        [example for _, example, _ in judged],
+        list(held_out.values()),
+        trained.model.thresholds,
+        lesson.class_ids,
+    )
     details = {
         "curve": [vars(point) for point in curve],
         "confusion": tally(lesson, held_out, trained.model.thresholds),
@@ -114,6 +122,7 @@ def train(
         "boxes": sum(len(example.labels.boxes) for example in examples),
         "seconds": time.perf_counter() - began,
         "warm_started": trained.warm_started,
+        "steps": trained.steps,
         "method": trained.method,
         "thresholds": dict(zip(lesson.class_ids, trained.model.thresholds.tolist(), strict=True)),
         "quality": quality.model_dump() if quality else None,
@@ -128,29 +137,32 @@ def train(
     )
     library.progress("Saving the model", 0, 0)  # The last moment at which to be cancelled.
     version = versions.add(row, trained.model)
-    if trained.held_out is not None:
-        Prelabels(library, versions).keep(Loaded(row, trained.model), done, trained.held_out)
+    Prelabels(library, versions).keep(
+        Loaded(row, trained.model), [image for image, _, _ in judged], list(held_out.values())
+    )
     return version
 
 
 def _estimates(
-    library: Library, trained: Trained, examples: Sequence[Example], class_ids: list[int]
+    library: Library,
+    examples: Sequence[Example],
+    held_out: list[Detections],
+    thresholds: Floats,
+    class_ids: list[int],
 ) -> tuple[Estimate | None, dict[int, Estimate]]:
     from vilod.learn.metrics import estimate
 
-    if trained.held_out is None:
+    if not held_out:
         return None, {}
     labels = [example.labels for example in examples]
     groups = np.array([example.group for example in examples])
     min_score = library.workspace.settings().min_score
-    confidence = np.array([mean_confidence(found.scores, min_score) for found in trained.held_out])
+    confidence = np.array([mean_confidence(found.scores, min_score) for found in held_out])
     rest = select(PredictionRow.confidence).join(ImageRow)
     with library.workspace.db.read() as session:
         unlabeled = session.scalars(rest.where(library.learnable(), ImageRow.state.in_(OPEN))).all()
     counted = copies(confidence, np.array(unlabeled))
-    overall, by_class = estimate(
-        trained.held_out, labels, trained.model.thresholds, groups, counted
-    )
+    overall, by_class = estimate(held_out, labels, thresholds, groups, counted)
     return Estimate(**vars(overall)), {
         class_ids[index]: Estimate(**vars(value)) for index, value in by_class.items()
     }

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from vilod.project.learning.baselines import Baseline
+from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.reports import Confidences, Round, TrainingReport
 from vilod.project.learning.training import require_boxes
 from vilod.project.records import (
@@ -33,10 +34,6 @@ class SuggestRequest(Record):
     strategy: str | None = None
     within: list[Id] | None = Field(default=None, min_length=1)
     """Choose among these images alone, such as those of a lasso or a filter."""
-
-
-class TrainRequest(Record):
-    from_scratch: bool = False
 
 
 @router.get("/suggestions")
@@ -110,9 +107,9 @@ def cancel_training(project: AsReviewer) -> None:
 
 
 @router.post("/train", status_code=202)
-def ask_for_training(project: AsReviewer, wanted: TrainRequest) -> None:
+def ask_for_training(project: AsReviewer, wanted: TrainOptions) -> None:
     require_boxes(project.library)
-    project.background.submit("train", asked=True, **wanted.model_dump())
+    project.background.submit("train", asked=True, options=wanted.model_dump())
 
 
 @router.get("/models")
