@@ -15,3 +15,13 @@ OPEN = ("unlabeled", "draft")
 
 MAX_BOXES = 10_000
 """Most boxes in one image."""
+
+TaskKind = Literal["yes_no", "count", "mark"]
+TaskState = Literal["open", "review", "settled", "dropped"]
+CampaignState = Literal["open", "paused", "ended"]
+Phase = Literal["training", "detecting", "asking"]
+Stage = Literal[
+    "waiting", "checking", "retired", "informative", "marking", "corrected", "learned", "left"
+]
+"""Where an image is in a campaign. It has `left` if it was unclear, or a person took it over."""
+Standing = Literal["newcomer", "trusted", "distrusted"]

@@ -1,0 +1,1 @@
+"""Campaigns: volunteers check and correct the model, round by round."""
