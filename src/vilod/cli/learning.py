@@ -68,6 +68,10 @@ def train(
         str | None, typer.Option(metavar="NAME", help="Default: the project's setting.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(help="Default: the learner's choice.")] = None,
+    bounded: Annotated[
+        bool | None,
+        typer.Option(help="Only the new images and a draw of earlier ones. Default: the setting."),
+    ] = None,
     semi_supervised: Annotated[
         bool, typer.Option(help="Learn from unlabeled images too. No learner does so yet.")
     ] = False,

@@ -53,6 +53,11 @@ class Example:
 
     Such an image teaches, but is never held out, measured or counted as labelled.
     """
+    resting: bool = False
+    """Sits a bounded round out: a learner that goes on from `start` takes no step on it.
+
+    It is still part of the training set, and keeps its fold.
+    """
 
     @property
     def measures(self) -> bool:

@@ -162,6 +162,8 @@ class ModelVersion(Record):
     warm_started: bool
     steps: int = 0
     """The gradient steps taken."""
+    rested: int = 0
+    """How many earlier images sat out, if the round was bounded."""
     method: str
     """In words, what the labels led the learner to use."""
     thresholds: dict[int, float]
@@ -247,6 +249,13 @@ class Settings(Record):
     """How many quarter turns of a cut-out are averaged, for things that lie any way round."""
     batch_size: int = Field(default=30, ge=1, le=10_000)
     learner: str = "fast"
+    bounded_rounds: bool = False
+    """Train on the new images and a random draw of earlier ones, not on all."""
+    bounded_earlier: int = Field(default=600, ge=10, le=1_000_000)
+    """The size of the draw, for up to `bounded_new` new images."""
+    bounded_new: int = Field(default=100, ge=1, le=1_000_000)
+    bounded_epochs: int = Field(default=10, ge=0, le=10_000)
+    """0 leaves a bounded round's length to the learner."""
     auto_train: bool = True
     min_score: float = Field(default=0.25, ge=0, le=1)
     """Detections from this score on count towards an image's mean confidence."""

@@ -2584,6 +2584,11 @@ export interface components {
              * @default 0
              */
             steps?: number;
+            /**
+             * Rested
+             * @default 0
+             */
+            rested?: number;
             /** Method */
             method: string;
             /** Thresholds */
@@ -3104,6 +3109,26 @@ export interface components {
              */
             learner?: string;
             /**
+             * Bounded Rounds
+             * @default false
+             */
+            bounded_rounds?: boolean;
+            /**
+             * Bounded Earlier
+             * @default 600
+             */
+            bounded_earlier?: number;
+            /**
+             * Bounded New
+             * @default 100
+             */
+            bounded_new?: number;
+            /**
+             * Bounded Epochs
+             * @default 10
+             */
+            bounded_epochs?: number;
+            /**
              * Auto Train
              * @default true
              */
@@ -3161,6 +3186,14 @@ export interface components {
             batch_size?: number | null;
             /** Auto Train */
             auto_train?: boolean | null;
+            /** Bounded Rounds */
+            bounded_rounds?: boolean | null;
+            /** Bounded Earlier */
+            bounded_earlier?: number | null;
+            /** Bounded New */
+            bounded_new?: number | null;
+            /** Bounded Epochs */
+            bounded_epochs?: number | null;
             /** Strategy */
             strategy?: string | null;
             /** Random Share */
@@ -3409,6 +3442,8 @@ export interface components {
             seed?: number | null;
             /** Epochs */
             epochs?: number | null;
+            /** Bounded */
+            bounded?: boolean | null;
         };
         /** TrainingReport */
         TrainingReport: {

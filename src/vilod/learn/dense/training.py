@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, wait
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 import torch
@@ -30,6 +31,8 @@ STEPS_AT_100 = 800
 USUAL_SIDE = 672
 """A larger view counts as several images."""
 STEPS = (120, 4_000)
+IMAGES_PER_STEP = 4
+"""Where the epochs are given. A step reads windows, not images, so this is a convention."""
 WARM_STEPS = 40
 RATE = 4e-3
 WARM_RATE = 8e-4
@@ -68,11 +71,12 @@ def train(
     seed: int,
     progress: Progress,
     watch: Watch | None = None,
-) -> tuple[Dense, list[Candidates]]:
-    """The source, and each example's candidates from the member that did not learn from it."""
+    epochs: int | None = None,
+) -> tuple[Dense, list[Candidates], int]:
+    """The source, each example's candidates from the member that never saw it, and the steps."""
     rng = np.random.default_rng(seed)
     fresh = warm.fresh if warm else np.ones(len(examples), bool)
-    wanted = _views_that_fit(examples, fresh, side, rng)
+    wanted = _views_that_fit(examples, fresh, side, rng, both=epochs is not None)
     views = [(examples[index], mirrored) for index, mirrored in wanted]
     maps = list(
         each(lambda v: v[0].image.maps(side, v[1]), views, "Indexing labelled images", progress)
@@ -116,6 +120,8 @@ def train(
             _inherit(member, earlier, warm.classes)
         steps, rate = _warm_schedule(steps, fresh, labels, members)
     truth, attention = Truth(labels), np.where(fresh[owners], FRESH_ATTENTION, 1)
+    if epochs:  # In an epoch every image counts the same.
+        steps, attention = ceil(epochs * images / IMAGES_PER_STEP), 1 / np.bincount(owners)[owners]
     tutors = [
         Tutor(
             bank, truth, torch.tensor(attention * learnable(fold)), cells, int(rng.integers(2**62))
@@ -136,18 +142,19 @@ def train(
     kinds, *blind_kinds = spread_over_cores(classifier, choices)
     dense = Dense(side, basis, cells, members, kinds)
     if NO_FOLD in folds:
-        return dense, []
+        return dense, [], steps
     blind = [replace(dense, members=[members[f]], kinds=blind_kinds[f]) for f in range(FOLDS)]
-    return dense, spread_over_cores(
+    held_out = spread_over_cores(
         lambda index: blind[folds[index]].candidates(examples[index].image),
         range(len(examples)),
         "Testing on held-out images",
         progress,
     )
+    return dense, held_out, steps
 
 
 def _views_that_fit(
-    examples: Sequence[Example], fresh: Bools, side: int, rng: np.random.Generator
+    examples: Sequence[Example], fresh: Bools, side: int, rng: np.random.Generator, both: bool
 ) -> list[tuple[int, bool]]:
     """Examples by index, plain and then mirrored, as far as memory allows; new labels first."""
     order = rng.permutation(len(examples))
@@ -156,6 +163,8 @@ def _views_that_fit(
     # Images with nothing in them may fill a quarter of the room before the others have theirs.
     surplus = empty & (np.cumsum(empty) > room / 4)
     order = order[np.lexsort((~fresh[order], surplus))].tolist()
+    if both:
+        return [(index, mirrored) for mirrored in (False, True) for index in order][:room]
     if fresh.mean() < MIRRORED_FROM:
         return [(index, False) for index in order[:room]]
     # A warm start is short, so one view of each image that it knows is all that it can use.

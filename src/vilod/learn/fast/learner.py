@@ -1,10 +1,11 @@
 """Trains the sources that the labels call for, and the scorer on what they find out of fold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from vilod.core.arrays import Arrays
+from vilod.core.arrays import Arrays, Ints
 from vilod.core.progress import Progress
 from vilod.learn import thresholds
 from vilod.learn.base import DEFAULT_RECIPE, Example, Needs, Recipe, Start, Trained, Watch
@@ -30,9 +31,17 @@ class FastLearner:
         earlier = start.model if start and isinstance(start.model, FastModel) else None
         before = earlier.needs if earlier else None
         dealt = folds.deal(examples, earlier.memory.dealt if earlier else {}, seed)
+        side, everyone = plan.side(examples, before), examples
+        memory = Memory(
+            folds.image_names(examples), folds.label_names(examples), dealt, np.array(len(examples))
+        )
+        goes_on = earlier is not None and _can_go_on(earlier, examples, side, recipe)
+        taking = _taking_part(examples, dealt) if goes_on else np.arange(len(examples))
+        examples, dealt = [examples[i] for i in taking], dealt[taking]
         sources: dict[str, Source] = {}
         held_out: dict[str, list[Candidates]] = {}
         frozen = dense = warm = None
+        steps = 0
 
         if plan.general_is_useful(examples, before, progress):
             frozen, held_out["general"] = general.train(examples, dealt, progress)
@@ -41,12 +50,12 @@ class FastLearner:
         if frozen is None or not plan.general_is_enough(examples, held_out["general"], before):
             from vilod.learn.dense import source, training
 
-            side = plan.side(examples, before)
-            if start and earlier and earlier.dense and _can_go_on(earlier, examples, side):
+            if start and earlier and earlier.dense and goes_on:
                 fresh = ~np.isin(folds.label_names(examples), earlier.memory.labels)
                 warm = training.Warm(earlier.dense, start.classes, fresh)
-            dense, held_out["dense"] = training.train(
-                examples, dealt, side, warm, seed, progress, watch
+                memory = replace(memory, born_with=earlier.memory.born_with)
+            dense, held_out["dense"], steps = training.train(
+                examples, dealt, side, warm, seed, progress, watch, recipe.epochs
             )
             sources["dense"] = Source.prior(2, source.PRIOR, SAME_OBJECT)
 
@@ -60,28 +69,37 @@ class FastLearner:
             progress("Learning to rank", 0, 0)
             offered = [{k: v[i] for k, v in held_out.items()} for i in range(len(examples))]
             scorer = scorer.fit([offered[i] for i in whole], truth)
-            found = [scorer.detect(image) for image in offered]
-            limits = thresholds.best_f1([found[i] for i in whole], truth)
+            tested = [scorer.detect(image) for image in offered]
+            limits = thresholds.best_f1([tested[i] for i in whole], truth)
+            by_place = dict(zip(taking.tolist(), tested, strict=True))
+            found = [by_place.get(place) for place in range(len(everyone))]
 
-        born_with = earlier.memory.born_with if earlier and warm else np.array(len(examples))
-        memory = Memory(folds.image_names(examples), folds.label_names(examples), dealt, born_with)
         model = FastModel(frozen, dense, scorer, limits, memory)
-        return Trained(model, found, _method(model.needs), warm_started=warm is not None)
+        return Trained(model, found, _method(model.needs), warm is not None, steps)
 
     def load(self, arrays: Arrays) -> FastModel:
         return FastModel.load(arrays)
 
 
-def _can_go_on(earlier: FastModel, examples: Sequence[Example], side: int) -> bool:
+def _can_go_on(earlier: FastModel, examples: Sequence[Example], side: int, recipe: Recipe) -> bool:
     """Only the dense head has anything to keep; the linear models are fitted anew in a moment."""
     memory = earlier.memory
+    # Restarts make up for short warm starts. Whole epochs need none, and a bounded round has none.
+    thorough = recipe.epochs is not None or any(example.resting for example in examples)
     return bool(
         side == earlier.needs.side
         and folds.NO_FOLD not in memory.folds
-        and len(examples) < RESTART_GROWTH * memory.born_with
+        and (thorough or len(examples) < RESTART_GROWTH * memory.born_with)
         # An image that has left, as for the test split, must leave no trace in the weights.
         and np.isin(memory.images, folds.image_names(examples)).all()
     )
+
+
+def _taking_part(examples: Sequence[Example], dealt: Ints) -> Ints:
+    """Those that don't rest. All, if that would leave a fold without a box to be judged on."""
+    awake = np.flatnonzero([not example.resting for example in examples])
+    judged = {dealt[i] for i in awake if examples[i].measures and len(examples[i].labels.boxes)}
+    return awake if len(judged) == folds.FOLDS else np.arange(len(examples))
 
 
 def _method(needs: Needs) -> str:

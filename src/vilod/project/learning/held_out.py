@@ -28,7 +28,8 @@ def train_if_stale(library: Library, versions: Versions) -> None:
             count = session.scalar(kept.filter_by(model_version=model.version, held_out=True))
         if count == model.summary["images"] or model.summary["quality"] is None:
             return
-    training.train(library, versions, TrainOptions(learner=model.learner if model else None))
+    options = TrainOptions(learner=model.learner if model else None, bounded=False)
+    training.train(library, versions, options)
 
 
 def read_found(

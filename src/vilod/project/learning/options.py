@@ -17,6 +17,8 @@ class TrainOptions(Record):
     """Ignore earlier versions."""
     seed: int | None = Field(default=None, ge=0, lt=2**31)
     epochs: int | None = Field(default=None, ge=1, le=10_000)
+    bounded: bool | None = None
+    """Train on the new images and a random draw of earlier ones, not on all."""
 
     @classmethod
     def of(cls, options: Mapping[str, object]) -> Self:

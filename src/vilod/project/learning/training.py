@@ -15,6 +15,7 @@ from vilod.learn.base import Checkpoint, Example, Recipe, Start, Watch
 from vilod.learn.representation import copies
 from vilod.project.background import Background
 from vilod.project.data.originals import kinship
+from vilod.project.learning.bounded import bound, count_rested, roll_call
 from vilod.project.learning.confusion import tally
 from vilod.project.learning.examples import embedding_if_present, read_lesson
 from vilod.project.learning.options import TrainOptions
@@ -81,10 +82,14 @@ def train(
         for (i, _), group in zip(found, groups, strict=True)
     ]
 
-    start = None
+    seed = settings.seed if options.seed is None else options.seed
+    start, epochs, images = None, options.epochs, [image for image, _ in found]
     if not from_scratch and (earlier := versions.load()) and earlier.row.learner == learner_name:
         start = Start(earlier.model, np.array([lesson.aliases[c] for c in earlier.row.class_ids]))
-    seed = settings.seed if options.seed is None else options.seed
+        if settings.bounded_rounds if options.bounded is None else options.bounded:
+            examples = bound(library.workspace, earlier.row, images, examples, seed)
+    if any(example.resting for example in examples):
+        epochs = epochs or settings.bounded_epochs or None
     curve: list[Checkpoint] = []
 
     def follow(so_far: list[Checkpoint]) -> None:
@@ -92,8 +97,9 @@ def train(
         if watch:
             watch(so_far)
 
-    recipe = Recipe(epochs=options.epochs)
+    recipe = Recipe(epochs=epochs)
     trained = learner.fit(examples, start, seed, library.progress, follow, recipe)
+    rested = count_rested(examples, trained)
 
     # Drafts have taught the model, but only done images can measure it.
     judged = [
@@ -123,6 +129,7 @@ def train(
         "seconds": time.perf_counter() - began,
         "warm_started": trained.warm_started,
         "steps": trained.steps,
+        "rested": rested,
         "method": trained.method,
         "thresholds": dict(zip(lesson.class_ids, trained.model.thresholds.tolist(), strict=True)),
         "quality": quality.model_dump() if quality else None,
@@ -134,6 +141,7 @@ def train(
         class_ids=lesson.class_ids,
         summary=summary,
         details=details,
+        roll_call=roll_call(images),
     )
     library.progress("Saving the model", 0, 0)  # The last moment at which to be cancelled.
     version = versions.add(row, trained.model)

@@ -28,6 +28,10 @@ class Pause(Record):
 class SettingsChange(Record):
     batch_size: int | None = None
     auto_train: bool | None = None
+    bounded_rounds: bool | None = None
+    bounded_earlier: int | None = None
+    bounded_new: int | None = None
+    bounded_epochs: int | None = None
     strategy: str | None = None
     random_share: float | None = None
     clusters: int | None = None

@@ -24,6 +24,8 @@ class ModelRow(Row):
     summary: Mapped[dict[str, Any]]
     details: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
     """The training curve and the confusion matrix, which are too large to read with each status."""
+    roll_call: Mapped[bytes | None] = mapped_column(deferred=True)
+    """Names the training images and their labels' revisions."""
 
 
 class PredictionRow(Row):
