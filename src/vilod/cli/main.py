@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from vilod.cli import data, health, keeping, learning
+from vilod.cli import data, health, keeping, learning, together
 from vilod.cli.auditing import audit
 from vilod.cli.autolabel import autolabel
 from vilod.cli.common import tell
@@ -35,6 +35,10 @@ for command in (
     review,
     autolabel,
     audit,
+    together.sign_off,
+    together.people,
+    together.history,
+    together.fork,
     data.export,
     health.duplicates,
     health.split,

@@ -9,6 +9,8 @@ ObjectSource = Literal["words", "examples", "model"]
 ObjectVerdict = Literal["open", "accepted", "rejected", "unsure"]
 Mistake = Literal["class", "missed", "loose", "doubled"]
 FindingState = Literal["open", "fixed", "dismissed"]
+ReviewVerdict = Literal["approved", "sent_back"]
+KeptFor = Literal["uncertain", "novel"]
 
 OPEN = ("unlabeled", "draft")
 """The states of an image that is still to be labelled."""

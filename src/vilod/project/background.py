@@ -12,6 +12,7 @@ PRIORITIES = {
     "object-map": 75,
     "preview": 90,
     "round": 70,
+    "stock": 70,
     "classify": 65,
     "train": 60,
     "rest": 45,

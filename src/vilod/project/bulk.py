@@ -9,6 +9,7 @@ from vilod.core.errors import VilodError
 from vilod.project.classes import ClassTable
 from vilod.project.history import Labelling, read_boxes, write_labels
 from vilod.project.mapping.map_records import BulkChange, Revision
+from vilod.project.together.standing import open_elsewhere
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow
 
@@ -23,7 +24,8 @@ class Bulk:
     def mark(self, image_ids: Sequence[int], verdict: Verdict) -> BulkChange:
         """Marks images “nothing here”, or skips them. No box is ever removed.
 
-        Done images stay as they are. So do those with boxes, unless they are to be skipped.
+        Done images stay as they are, like those that someone else has open. So do those with
+        boxes, unless they are to be skipped.
         """
         if verdict not in get_args(Verdict):
             raise VilodError(f"There is no verdict “{verdict}”. Choose empty or skipped.")
@@ -31,6 +33,8 @@ class Bulk:
         with self._workspace.db.write() as session:
             images = [self._workspace.image(session, key) for key in image_ids]
             images = [image for image in images if image.state not in ("done", verdict)]
+            busy = set(session.scalars(open_elsewhere(self._workspace)))
+            images = [image for image in images if image.id not in busy]
             boxes = read_boxes(session, image_ids)
             if verdict == "skipped":
                 changes = [(i, Labelling("skipped", None, None, boxes[i.id])) for i in images]

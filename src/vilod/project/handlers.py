@@ -70,6 +70,10 @@ def handlers(project: Project) -> dict[str, Handler]:
         if project.rounds.budget_is_met():
             suggest(asked=True)
 
+    def stock() -> None:
+        if count := project.leases.shortfall():
+            project.suggestions.top_up(count)
+
     def label_rest(asked: bool, precision: float) -> bool:
         more = project.rest.prepare_some()
         if not more:
@@ -94,6 +98,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         "like": find_lookalikes,
         "object-map": lambda asked: project.object_atlas.draw(),
         "round": end_round,
+        "stock": stock,
         "rest": label_rest,
         "audit": audit,
         "compare": project.health.compare_some,

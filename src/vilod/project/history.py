@@ -60,13 +60,16 @@ def record(
     images: Sequence[ImageRow],
     kind: str,
     import_id: int | None = None,
+    states: Sequence[State] = (),
 ) -> None:
-    """Keeps these images' labels as they stand, ahead of a change to them."""
+    """Keeps these images' labels as they stand, ahead of a change that gives them `states`."""
     before = read_boxes(session, [image.id for image in images])
     change = {"author_id": workspace.author_id, "kind": kind, "import_id": import_id}
     rows = [
-        change | {"image_id": image.id, "before": vars(Labelling.of(image, before[image.id]))}
-        for image in images
+        change
+        | {"image_id": image.id, "before": vars(Labelling.of(image, before[image.id]))}
+        | {"state": state, "finished": state == "done" != image.state}
+        for image, state in zip(images, states or [image.state for image in images], strict=True)
     ]
     if rows:
         session.connection().execute(insert(ChangeRow), rows)
@@ -83,7 +86,8 @@ def write_labels(
     for start in range(0, len(changes), CHUNK):
         chunk = changes[start : start + CHUNK]
         ids = [image.id for image, _ in chunk]
-        record(workspace, session, [image for image, _ in chunk], kind, import_id)
+        states = [new.state for _, new in chunk]
+        record(workspace, session, [image for image, _ in chunk], kind, import_id, states)
         session.execute(delete(BoxRow).where(BoxRow.image_id.in_(ids)))
         boxes = [box | {"image_id": image.id} for image, new in chunk for box in new.boxes]
         if boxes:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import ConflictError, VilodError
+from vilod.core.vocabulary import OPEN
 from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
 from vilod.project.data.originals import frame_source, tile_source
@@ -16,8 +17,9 @@ from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_l
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.records import Box, Edit, ImageCard, Proposal
 from vilod.project.reviewing.object_boxes import SIDES
+from vilod.project.together.standing import remarks, require_free
 from vilod.project.workspace import Workspace
-from vilod.store.schema import ChangeRow, ImageRow, ObjectRow, PredictionRow
+from vilod.store.schema import ChangeRow, ImageRow, LeaseRow, ObjectRow, PredictionRow
 
 SHOWN_SCORE = 0.02
 """Detections below this score are left out of a card."""
@@ -74,7 +76,10 @@ class Labels:
             if new != old:
                 if edit.revision not in (None, image.revision):
                     raise ConflictError(f"{image.name} was changed elsewhere since it was opened.")
+                require_free(self._workspace, session, image)
                 write_labels(self._workspace, session, [(image, new)], "edit")
+                if new.state not in (*OPEN, old.state):
+                    session.execute(delete(LeaseRow).filter_by(image_id=image_id))
             return self._cards(session, [image_id])[0]
 
     def undo(self, image_id: int) -> ImageCard:
@@ -86,6 +91,7 @@ class Labels:
             change = session.scalar(standing.order_by(ChangeRow.id.desc()).limit(1))
             if change is None:
                 raise VilodError(f"{image.name} has no change to undo.")
+            require_free(self._workspace, session, image)
             change.undone = True
             table = ClassTable(self._workspace, session)
             boxes = [b | {"class_id": table.row(b["class_id"]).id} for b in change.before["boxes"]]
@@ -134,6 +140,7 @@ class Labels:
         query = select(ImageRow, PredictionRow).outerjoin(PredictionRow)
         rows = {row[0].id: row for row in session.execute(query.where(ImageRow.id.in_(image_ids)))}
         pending = _pending(session, image_ids)
+        sent_back = remarks(session, image_ids)
         cards = []
         for image_id in image_ids:
             image = self._workspace.image(session, image_id)
@@ -157,6 +164,8 @@ class Labels:
                     vouched=image.vouched,
                     frame=frame_source(self._workspace, session, image),
                     tile=tile_source(self._workspace, session, image),
+                    sent_back=sent_back.get(image_id),
+                    kept=image.kept,
                 )
             )
         return cards

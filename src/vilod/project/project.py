@@ -28,6 +28,7 @@ from vilod.project.finding.finders import Finders
 from vilod.project.finding.previews import Previews
 from vilod.project.finding.search_records import ObjectLabels, Search, SearchState
 from vilod.project.finding.searching import Searching
+from vilod.project.forking import fork_into
 from vilod.project.labels import Labels
 from vilod.project.learning import training
 from vilod.project.learning.baselines import Baseline, baselines_in, own_baselines
@@ -56,6 +57,11 @@ from vilod.project.reviewing.verdicts import Verdicts
 from vilod.project.seen import SeenImage
 from vilod.project.settings import change_settings
 from vilod.project.status import read_status
+from vilod.project.together.events import read_history
+from vilod.project.together.leases import Leases
+from vilod.project.together.people import read_people
+from vilod.project.together.records import History, Person
+from vilod.project.together.sign_off import SignOff
 from vilod.project.transfer import backups
 from vilod.project.transfer.exporting import ExportReport, export_dataset
 from vilod.project.transfer.import_report import AddReport
@@ -106,6 +112,8 @@ class Project:
         self.classing = Classing(self.library, self.objects, self.cutouts)
         self.object_atlas = ObjectAtlas(self.library, self.objects, self.classing)
         self.suggestions = Suggestions(self.library)
+        self.leases = Leases(self.library)
+        self.sign_off = SignOff(self.workspace)
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.rest = Rest(self.library, self.versions, self.prelabels)
         self.audit = Audit(self.library, self.versions, self.prelabels)
@@ -340,6 +348,36 @@ class Project:
         return backups.back_up(
             self.workspace, absolute(out), images=images, progress=self._progress
         )
+
+    def people(self, name: str | None = None) -> list[Person]:
+        """Each person's throughput and agreement, or this one's."""
+        return read_people(self.workspace, name)
+
+    def history(
+        self, *, author: str | None = None, image_id: int | None = None, before: float | None = None
+    ) -> History:
+        """Who did what to which image, the latest first, a page at a time."""
+        return read_history(self.workspace, author, image_id, before)
+
+    def fork(
+        self,
+        folder: Location,
+        *,
+        name: str | None = None,
+        strategy: str | None = None,
+        labels: bool = True,
+    ) -> "Project":
+        """Makes and opens a project of the same images, whose labels and models are its own.
+
+        Without `labels` its pool is unlabeled. Validation and test labels always go along.
+        """
+        if strategy is not None:
+            strategy_named(strategy)
+        fork_into(self.workspace, absolute(folder), name, labels)
+        fork = Project(folder, author=self.workspace.author, progress=self._progress)
+        if strategy is not None:
+            fork.configure(strategy=strategy)
+        return fork
 
     def image(self, image_id: int) -> SeenImage:
         """An image's file, thumbnail and features."""

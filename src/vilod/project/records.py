@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from vilod.core.vocabulary import MAX_BOXES, Origin, Split, State
+from vilod.core.vocabulary import MAX_BOXES, KeptFor, Origin, Split, State
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -58,6 +58,14 @@ class TileSource(Record):
     """The tile's top left corner in it."""
 
 
+class Remark(Record):
+    """What a reviewer sent an image back with."""
+
+    reviewer: str
+    comment: str
+    at: float
+
+
 class ImageCard(Record):
     """An image with its labels and the model's detections."""
 
@@ -83,6 +91,10 @@ class ImageCard(Record):
     """Its boxes are model labels that “Label the rest” accepted. It is a draft."""
     frame: FrameSource | None = None
     tile: TileSource | None = None
+    sent_back: Remark | None = None
+    """Until the image is finished again."""
+    kept: KeptFor | None = None
+    """Why the prediction endpoint kept the image, if that is how it came."""
 
 
 class LabelClass(Record):

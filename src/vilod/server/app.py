@@ -23,6 +23,7 @@ from vilod.server.routes import (
     rounds,
     search,
     status,
+    together,
     transfer,
 )
 from vilod.store.database import StorageError
@@ -54,6 +55,7 @@ def create_api() -> FastAPI:
         search,
         review,
         assure,
+        together,
         transfer,
         exports,
         health,

@@ -1252,6 +1252,175 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/next": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Lease Next Image
+         * @description Leases an image that nobody else has, the caller's sent-back ones first.
+         */
+        post: operations["lease_next_image"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/images/{image_id}/lease": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Hold Image
+         * @description Takes or renews the lease, or tells who has it.
+         */
+        put: operations["hold_image"];
+        post?: never;
+        /** Release Image */
+        delete: operations["release_image"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sent-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Sent Back
+         * @description The caller's images that a reviewer has sent back, oldest first.
+         */
+        get: operations["get_sent_back"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sign-off": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Sign Off Queue */
+        get: operations["get_sign_off_queue"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/images/{image_id}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve Image */
+        post: operations["approve_image"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/images/{image_id}/send-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send Image Back */
+        post: operations["send_image_back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/people": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get People
+         * @description A labeler gets their own figures alone.
+         */
+        get: operations["get_people"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get History
+         * @description A labeler gets their own alone.
+         */
+        get: operations["get_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/images/{image_id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Image History */
+        get: operations["get_image_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/folders": {
         parameters: {
             query?: never;
@@ -2097,6 +2266,36 @@ export interface components {
             boxes: number;
         };
         /**
+         * Event
+         * @description A review, or one person's changes to one image in a row.
+         */
+        Event: {
+            /** At */
+            at: number;
+            /** Author */
+            author: string;
+            /** Image Id */
+            image_id: number;
+            /** Name */
+            name: string;
+            /** What */
+            what: ("finished" | "edited" | "skipped" | "cleared" | "undone") | ("approved" | "sent_back");
+            /** Kind */
+            kind: string;
+            /** State */
+            state?: ("unlabeled" | "draft" | "done" | "skipped") | null;
+            /**
+             * Changes
+             * @default 1
+             */
+            changes?: number;
+            /**
+             * Comment
+             * @default
+             */
+            comment?: string;
+        };
+        /**
          * Example
          * @description A box of which to find more.
          */
@@ -2243,6 +2442,24 @@ export interface components {
             detail?: components["schemas"]["ValidationError"][];
         };
         /**
+         * HandIn
+         * @description A finished image that waits for a reviewer.
+         */
+        HandIn: {
+            /** Image Id */
+            image_id: number;
+            /** Name */
+            name: string;
+            /** Labeler */
+            labeler: string;
+            /** At */
+            at: number;
+            /** Revision */
+            revision: number;
+            /** Comment */
+            comment: string | null;
+        };
+        /**
          * Heat
          * @description A grid of values from 0 to 1, row by row. Its first and last nodes lie at the corners.
          */
@@ -2277,6 +2494,13 @@ export interface components {
             just_below: components["schemas"]["Neighbour"][];
             /** Just Above */
             just_above: components["schemas"]["Neighbour"][];
+        };
+        /** History */
+        History: {
+            /** Events */
+            events: components["schemas"]["Event"][];
+            /** Before */
+            before: number | null;
         };
         /** Hit */
         Hit: {
@@ -2363,6 +2587,9 @@ export interface components {
             vouched?: boolean;
             frame?: components["schemas"]["FrameSource"] | null;
             tile?: components["schemas"]["TileSource"] | null;
+            sent_back?: components["schemas"]["Remark"] | null;
+            /** Kept */
+            kept?: ("uncertain" | "novel") | null;
         };
         /**
          * ImageFilter
@@ -2478,6 +2705,17 @@ export interface components {
              * @default 0.1
              */
             min_distance?: number;
+        };
+        /** Lease */
+        Lease: {
+            /** Image Id */
+            image_id: number;
+            /** Holder */
+            holder: string | null;
+            /** Seconds */
+            seconds: number;
+            /** Following */
+            following?: number | null;
         };
         /** Listing */
         Listing: {
@@ -2832,6 +3070,54 @@ export interface components {
             /** Paused */
             paused: boolean;
         };
+        /** Person */
+        Person: {
+            /** Name */
+            name: string;
+            /**
+             * Finished
+             * @default 0
+             */
+            finished: number;
+            /**
+             * Boxes
+             * @default 0
+             */
+            boxes: number;
+            /**
+             * Active Seconds
+             * @default 0
+             */
+            active_seconds: number;
+            /** Per Hour */
+            per_hour: number | null;
+            /** Daily */
+            daily: number[];
+            /**
+             * Approved
+             * @default 0
+             */
+            approved: number;
+            /**
+             * Sent Back
+             * @default 0
+             */
+            sent_back: number;
+            /**
+             * Reviews
+             * @default 0
+             */
+            reviews: number;
+            /** Agreement */
+            agreement: number | null;
+            /**
+             * Agreement Images
+             * @default 0
+             */
+            agreement_images: number;
+            /** Last Active */
+            last_active: number | null;
+        };
         /** Places */
         Places: {
             /** X */
@@ -2899,6 +3185,18 @@ export interface components {
             /** Missing */
             missing: number;
         };
+        /**
+         * Remark
+         * @description What a reviewer sent an image back with.
+         */
+        Remark: {
+            /** Reviewer */
+            reviewer: string;
+            /** Comment */
+            comment: string;
+            /** At */
+            at: number;
+        };
         /** RestRequest */
         RestRequest: {
             /**
@@ -2906,6 +3204,16 @@ export interface components {
              * @default 0.95
              */
             precision?: number;
+        };
+        /** ReviewRequest */
+        ReviewRequest: {
+            /**
+             * Comment
+             * @default
+             */
+            comment?: string;
+            /** Revision */
+            revision?: number | null;
         };
         /** ReviewSummary */
         ReviewSummary: {
@@ -3256,6 +3564,13 @@ export interface components {
             x2: number;
             /** Y2 */
             y2: number;
+        };
+        /** SignOffQueue */
+        SignOffQueue: {
+            /** Total */
+            total: number;
+            /** First */
+            first: components["schemas"]["HandIn"][];
         };
         /** SimilarRequest */
         SimilarRequest: {
@@ -5770,6 +6085,288 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Finding"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    lease_next_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lease"] | null;
+                };
+            };
+        };
+    };
+    hold_image: {
+        parameters: {
+            query?: {
+                following?: boolean;
+            };
+            header?: never;
+            path: {
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lease"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    release_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_sent_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+        };
+    };
+    get_sign_off_queue: {
+        parameters: {
+            query?: {
+                labeler?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignOffQueue"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    approve_image: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    send_image_back: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_people: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Person"][];
+                };
+            };
+        };
+    };
+    get_history: {
+        parameters: {
+            query?: {
+                author?: string | null;
+                before?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_image_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                image_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
                 };
             };
             /** @description Validation Error */

@@ -20,6 +20,8 @@ from vilod.store.schema.objects import (
     WordSearchRow,
 )
 from vilod.store.schema.projects import AuthorRow, JobRow, ProjectRow
+from vilod.store.schema.serving import EndpointKeyRow, EndpointRow, QuestionRow, TrialRow
+from vilod.store.schema.together import LeaseRow, ReviewRow
 
 __all__ = [
     "AuditRow",
@@ -31,11 +33,14 @@ __all__ = [
     "ClassRow",
     "ClasserRow",
     "CutoutRow",
+    "EndpointKeyRow",
+    "EndpointRow",
     "ExampleRow",
     "FindingRow",
     "ImageRow",
     "ImportRow",
     "JobRow",
+    "LeaseRow",
     "ModelRow",
     "ObjectRow",
     "ObjectViewRow",
@@ -44,12 +49,15 @@ __all__ = [
     "PredictionRow",
     "PreviewRow",
     "ProjectRow",
+    "QuestionRow",
+    "ReviewRow",
     "Row",
     "RunImageRow",
     "RunRow",
     "SearchRow",
     "SketchRow",
     "SuggestionRow",
+    "TrialRow",
     "VerdictRow",
     "WordSearchRow",
 ]

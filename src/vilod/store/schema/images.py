@@ -7,6 +7,7 @@ from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from vilod.core.vocabulary import (
+    KeptFor,
     Split,
     State,
 )
@@ -90,6 +91,8 @@ class ImageRow(Row):
     """The round in which a person finished it. An import belongs to none."""
     vouched: Mapped[bool] = mapped_column(default=False)
     """A draft whose labels “Label the rest” accepted, and that no person has touched since."""
+    kept: Mapped[KeptFor | None]
+    """Why the prediction endpoint kept it. None for an image that a person added."""
     indexed_for: Mapped[str | None]
     """Names the stage-two features that were last cached for this image."""
     problem: Mapped[str | None]

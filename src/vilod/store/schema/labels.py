@@ -8,6 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from vilod.core.vocabulary import (
     Origin,
+    State,
 )
 from vilod.store.schema.base import Row
 
@@ -59,9 +60,13 @@ class ChangeRow(Row):
     image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
     author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
     kind: Mapped[str]
-    """`edit`, `bulk`, `import`, `model`, `audit`, `merge` or `undo`."""
-    at: Mapped[float] = mapped_column(default=time.time)
+    """`edit`, `bulk`, `import`, `model`, `audit`, `review`, `merge` or `undo`."""
+    at: Mapped[float] = mapped_column(default=time.time, index=True)
+    state: Mapped[State]
+    """Of the image, after the change."""
+    finished: Mapped[bool] = mapped_column(default=False)
+    """The image is done after the change, and was not before."""
     import_id: Mapped[int | None] = mapped_column(ForeignKey("imports.id"), index=True)
     """The import that made it, or whose undoing did."""
-    before: Mapped[dict[str, Any]]
     undone: Mapped[bool] = mapped_column(default=False)
+    before: Mapped[dict[str, Any]]

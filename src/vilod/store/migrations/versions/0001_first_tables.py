@@ -16,6 +16,44 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_authors_name")),
     )
     op.create_table(
+        "endpoint_keys",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("created", sa.Double(), nullable=False),
+        sa.Column("last_used", sa.Double(), nullable=True),
+        sa.Column("requests", sa.BigInteger(), nullable=False),
+        sa.Column("minute_began", sa.Double(), nullable=False),
+        sa.Column("minute_requests", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_endpoint_keys")),
+        sa.UniqueConstraint("digest", name=op.f("uq_endpoint_keys_digest")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "endpoint_questions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("file", sa.String(), nullable=False),
+        sa.Column("min_score", sa.Double(), nullable=True),
+        sa.Column("answer", sa.String(), nullable=True),
+        sa.Column("problem", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_endpoint_questions")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "endpoint_trials",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("served", sa.Integer(), nullable=False),
+        sa.Column("images", sa.Integer(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.Column("map", sa.Double(), nullable=False),
+        sa.Column("served_map", sa.Double(), nullable=False),
+        sa.Column("promoted", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_endpoint_trials")),
+    )
+    op.create_table(
         "object_views",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("content", sa.JSON(), nullable=False),
@@ -114,6 +152,16 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_classes")),
         sa.UniqueConstraint("project_id", "name", name=op.f("uq_classes_project_id_name")),
+    )
+    op.create_table(
+        "endpoints",
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=True),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_endpoints_project_id")
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_endpoints")),
     )
     op.create_table(
         "imports",
@@ -247,6 +295,7 @@ def upgrade() -> None:
         sa.Column("checklist_id", sa.Integer(), nullable=True),
         sa.Column("done_round", sa.Integer(), nullable=True),
         sa.Column("vouched", sa.Boolean(), nullable=False),
+        sa.Column("kept", sa.String(), nullable=True),
         sa.Column("indexed_for", sa.String(), nullable=True),
         sa.Column("problem", sa.String(), nullable=True),
         sa.Column("video_key", sa.String(), nullable=True),
@@ -296,14 +345,17 @@ def upgrade() -> None:
         sa.Column("author_id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.String(), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("finished", sa.Boolean(), nullable=False),
         sa.Column("import_id", sa.Integer(), nullable=True),
-        sa.Column("before", sa.JSON(), nullable=False),
         sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.Column("before", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["author_id"], ["authors.id"], name=op.f("fk_changes_author_id")),
         sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_changes_image_id")),
         sa.ForeignKeyConstraint(["import_id"], ["imports.id"], name=op.f("fk_changes_import_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_changes")),
     )
+    op.create_index(op.f("ix_changes_at"), "changes", ["at"], unique=False)
     op.create_index(op.f("ix_changes_image_id"), "changes", ["image_id"], unique=False)
     op.create_index(op.f("ix_changes_import_id"), "changes", ["import_id"], unique=False)
     op.create_table(
@@ -321,6 +373,16 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_findings_image_id"), "findings", ["image_id"], unique=False)
+    op.create_table(
+        "leases",
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("holder_id", sa.Integer(), nullable=False),
+        sa.Column("until", sa.Double(), nullable=False),
+        sa.Column("opened", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["holder_id"], ["authors.id"], name=op.f("fk_leases_holder_id")),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_leases_image_id")),
+        sa.PrimaryKeyConstraint("image_id", name=op.f("pk_leases")),
+    )
     op.create_table(
         "objects",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -366,6 +428,28 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_predictions_image_id")),
         sa.PrimaryKeyConstraint("image_id", name=op.f("pk_predictions")),
     )
+    op.create_table(
+        "reviews",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("labeler_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("verdict", sa.String(), nullable=False),
+        sa.Column("comment", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("finish", sa.Integer(), nullable=False),
+        sa.Column("matched", sa.Integer(), nullable=True),
+        sa.Column("compared", sa.Integer(), nullable=True),
+        sa.Column("handed_in", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["authors.id"], name=op.f("fk_reviews_author_id")),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_reviews_image_id")),
+        sa.ForeignKeyConstraint(["labeler_id"], ["authors.id"], name=op.f("fk_reviews_labeler_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reviews")),
+    )
+    op.create_index(op.f("ix_reviews_at"), "reviews", ["at"], unique=False)
+    op.create_index(op.f("ix_reviews_image_id"), "reviews", ["image_id"], unique=False)
+    op.create_index(op.f("ix_reviews_verdict"), "reviews", ["verdict"], unique=False)
     op.create_table(
         "run_images",
         sa.Column("image_id", sa.Integer(), nullable=False),
