@@ -5,12 +5,18 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.postgres import running_postgres
 from tests.safari import make_safari
 from tests.support import draw_pictures
 from vilod import Project
+from vilod.store.database import URL_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep every project in PostgreSQL")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,6 +27,41 @@ def cache(tmp_path_factory):
         patch.setenv("VILOD_CACHE", str(folder))
         patch.delenv("VILOD_PROJECT", raising=False)
         yield folder
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_database(request):
+    """SQLite, whatever the user's shell says, or the throwaway server with `--postgres`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv(URL_VARIABLE, raising=False)
+        if request.config.getoption("--postgres"):
+            patch.setenv(URL_VARIABLE, request.getfixturevalue("postgres_server").url)
+        yield
+
+
+@pytest.fixture
+def postgres(postgres_server, monkeypatch):
+    """Projects and servers that the test makes from here on, in any process, are in PostgreSQL."""
+    monkeypatch.setenv(URL_VARIABLE, postgres_server.url)
+    return postgres_server
+
+
+@pytest.fixture
+def sqlite(monkeypatch):
+    monkeypatch.delenv(URL_VARIABLE, raising=False)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def each_database(request):
+    """Runs a test on both. Name it before the fixtures that make a project."""
+    request.getfixturevalue(request.param)
+    return request.param
 
 
 @pytest.fixture(scope="session")

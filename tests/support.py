@@ -1,6 +1,8 @@
 """Small inputs, and the product run as a user runs it."""
 
 import os
+import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -10,6 +12,7 @@ from dataclasses import dataclass
 import httpx
 import numpy as np
 import psutil
+import pytest
 from PIL import Image
 
 from vilod.project.records import Box
@@ -29,6 +32,20 @@ def draw_pictures(folder, count, seed=0):
 
 def box(class_id=1, x1=10, y1=10, x2=50, y2=40, **more):
     return Box(class_id=class_id, x1=x1, y1=y1, x2=x2, y2=y2, **more)
+
+
+def program(name, package, *folders):
+    """The path of a server's program. Without it the test skips, unless `.ci/run` forbids that."""
+    path = os.pathsep.join([os.environ["PATH"], *map(str, folders)])
+    if found := shutil.which(name, path=path):
+        return os.path.realpath(found)
+    give_up = pytest.fail if os.environ.get("VILOD_TEST_NO_SKIPS") else pytest.skip
+    give_up(f"needs {name}: install {package}")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def eventually(condition):

@@ -1,114 +1,160 @@
-"""Opening a project's database, and its transactions."""
+"""Opening the database of a project or a server, and its transactions."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.engine import ExceptionContext
+from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
+from vilod.core.progress import Progress, silent
+from vilod.store import copying
+from vilod.store.backend import Backend, StorageError, revisions, upgrade
+from vilod.store.sqlite import Signpost, SqliteFile, put_up, read_signpost
+
+if TYPE_CHECKING:
+    from vilod.store.postgres.schemas import Schema
+
+__all__ = ["FILE_NAME", "MIGRATIONS", "URL_VARIABLE", "Database", "StorageError", "postgres_url"]
 
 FILE_NAME = "vilod.db"
 MIGRATIONS = Path(__file__).parent / "migrations"
-NOT_WRITABLE = "Check that you may write to its folder."
-ADVICE = {
-    sqlite3.SQLITE_BUSY: "Another process is writing to it. Try again when that is done.",
-    sqlite3.SQLITE_CANTOPEN: NOT_WRITABLE,
-    sqlite3.SQLITE_READONLY: NOT_WRITABLE,
-    sqlite3.SQLITE_FULL: "Free some space, then try again.",
-    sqlite3.SQLITE_IOERR: "Check that its disk is connected and has free space.",
-    sqlite3.SQLITE_CORRUPT: "Restore it from a backup.",
-    sqlite3.SQLITE_NOTADB: "Restore it from a backup, or choose another project folder.",
-}
-"""For SQLite's errors that come from the machine, and not from a bug."""
+URL_VARIABLE = "VILOD_DATABASE_URL"
 
 
-class StorageError(VilodError):
-    """The database can't be read or written at present. What was saved before is safe."""
+def postgres_url() -> str:
+    """Empty without one. It is never stored, as it may hold a password."""
+    return os.environ.get(URL_VARIABLE, "").strip()
 
 
 class Database:
-    """A SQLite file, brought up to the current schema when it is opened."""
+    """The tables that `path` holds or points to, brought up to date when they are opened.
 
-    def __init__(self, path: Path) -> None:
+    New ones are made in PostgreSQL if `VILOD_DATABASE_URL` is set, unless `sqlite_only`.
+    """
+
+    def __init__(
+        self, path: Path, migrations: Path = MIGRATIONS, *, sqlite_only: bool = False
+    ) -> None:
         self.path = path
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": 60}, max_overflow=-1
-        )
-        event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", _begin)
-        event.listen(self.engine, "handle_error", self._explain)
-        self._writer = self.engine.execution_options(writing=True)
+        self.signpost: Signpost | None = None
+        self._migrations = migrations
+        self._file = SqliteFile(path)
+        self._backend: Backend = self._file
         try:
-            self._migrate()
+            self._open(sqlite_only)
         except BaseException:
             self.close()
             raise
 
-    @contextmanager
-    def read(self) -> Iterator[Session]:
-        """One consistent view of the project. It never waits for a writer."""
-        with Session(self.engine, expire_on_commit=False) as session:
-            yield session
+    @property
+    def engine(self) -> Engine:
+        return self._backend.engine
 
-    @contextmanager
-    def write(self) -> Iterator[Session]:
-        """A transaction that is on disk when the block ends, or leaves no trace."""
-        with Session(self._writer, expire_on_commit=False) as session, session.begin():
-            yield session
+    def read(self) -> AbstractContextManager[Session]:
+        """One consistent view. It never waits for a writer."""
+        return self._backend.read()
+
+    def write(self) -> AbstractContextManager[Session]:
+        """The only writer's transaction. It is on disk when the block ends, or leaves no trace."""
+        return self._backend.write()
 
     def snapshot(self, target: Path) -> None:
-        """Copies the database as it is at one moment. Writers need not wait."""
-        with closing(self.engine.raw_connection()) as own, closing(sqlite3.connect(target)) as new:
-            try:
-                own.backup(new)
-            except sqlite3.Error as error:
-                raise StorageError(f"Can't copy the database {self.path}: {error}.") from error
+        """Copies the tables, as they are at one moment, to a SQLite file. Writers need not wait."""
+        if not self.signpost:
+            return self._file.snapshot(target)
+        with (
+            closing(Database(target, self._migrations, sqlite_only=True)) as new,
+            new.write() as writing,
+            self.read() as reading,
+        ):
+            copying.copy(reading.connection(), writing.connection())
+
+    def move(self, progress: Progress = silent, *, keep: Path | None = None) -> dict[str, int]:
+        """Moves the tables to PostgreSQL, and counts their rows. `keep` gets the old ones.
+
+        One SQLite transaction spans the copy and swaps the tables for the signpost. So until it
+        ends nothing has changed, and after it no process can write to the old place.
+        """
+        if self.signpost:
+            raise VilodError(f"{self.path} is in PostgreSQL already, at {self.signpost.server}.")
+        with (
+            closing(_schema(None)) as schema,
+            self._file.writer.begin() as source,
+            schema.created() as target,
+        ):
+            upgrade(target, self._migrations)
+            rows = copying.copy(source, target, progress)
+            copying.compare(source, target, progress)
+            if keep:
+                self._file.snapshot(keep)
+            copying.drop_tables(source)
+            put_up(source, schema.signpost)
+        with suppress(sqlite3.Error):  # It only gives space back.
+            self._file.shrink()
+        self._open(sqlite_only=False)
+        return rows
+
+    def drop(self) -> None:
+        """Deletes what lies in PostgreSQL. Call it before deleting the file."""
+        if self.signpost:
+            with closing(_schema(self.signpost)) as schema:
+                schema.drop()
 
     def close(self) -> None:
-        self.engine.dispose()
+        self._backend.close()
+        self._file.close()
 
-    def _explain(self, context: ExceptionContext) -> None:
-        error = context.original_exception
-        # The low byte of an extended result code is its family.
-        if advice := ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-            raise StorageError(f"Can't use the database {self.path}: {error}. {advice}")
-
-    def _migrate(self) -> None:
-        # A migration's file name starts with its revision, so an up-to-date project opens
-        # without the quarter of a second that importing Alembic takes.
-        known = sorted(file.name.split("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
-        with self.engine.connect() as connection:
-            current = None
-            if inspect(connection).has_table("alembic_version"):
-                current = connection.scalar(text("SELECT version_num FROM alembic_version"))
-        if current == known[-1]:
-            return
+    def _open(self, sqlite_only: bool) -> None:
+        current = self._file.revision()
+        if current is None:
+            self.signpost = self._file.signpost()
+            if not self.signpost and postgres_url() and not sqlite_only:
+                self.signpost = self._create_in_postgres()
+        if self.signpost:
+            if sqlite_only:
+                raise VilodError(f"{self.path} holds no tables: it only points to PostgreSQL.")
+            self._file.close()
+            self._backend = _schema(self.signpost)
+            if (current := self._backend.revision()) is None:
+                raise StorageError(
+                    f"{self.path} points to the schema {self.signpost.schema} at "
+                    f"{self.signpost.server}. It is not in the database that {URL_VARIABLE} "
+                    "names, or that user may not see it."
+                )
+        known = revisions(self._migrations)
         if current is not None and current not in known:
             raise VilodError(f"{self.path.parent} was written by a newer vilod. Upgrade vilod.")
+        if current != known[-1]:
+            with self._backend.writer.begin() as connection:
+                upgrade(connection, self._migrations)
 
-        from alembic import command
-        from alembic.config import Config
-
-        with self._writer.begin() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
-
-
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # `_begin` starts transactions, schema changes included.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")
-    # Up to 32 MB. With the default of 2, a large import keeps rereading its indexes.
-    connection.execute("PRAGMA cache_size=-32000")
+    def _create_in_postgres(self) -> Signpost:
+        with self._file.writer.begin() as own:
+            if signpost := read_signpost(own):  # Another process was quicker.
+                return signpost
+            with closing(_schema(None)) as schema, schema.created() as connection:
+                upgrade(connection, self._migrations)
+                put_up(own, schema.signpost)
+        return schema.signpost
 
 
-def _begin(connection: Connection) -> None:
-    # A writer takes the lock up front: SQLite refuses, without waiting, to turn a reader
-    # into a writer after another process has written.
-    writing = connection.get_execution_options().get("writing")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+def _schema(signpost: Signpost | None) -> "Schema":
+    """The schema that a signpost points to, or one with a new name."""
+    if not postgres_url():
+        where = f"The data is in PostgreSQL, at {signpost.server}. " if signpost else ""
+        raise VilodError(
+            f"{where}Set the variable {URL_VARIABLE} to postgresql://USER:PASSWORD@HOST/DATABASE."
+        )
+    try:
+        import psycopg  # noqa: F401
+    except ImportError as error:
+        raise VilodError(
+            "PostgreSQL needs an extra. In vilod's folder, run: pip install '.[postgres]'"
+        ) from error
+    from vilod.store.postgres.schemas import Schema
+
+    return Schema(postgres_url(), signpost.schema if signpost else None)

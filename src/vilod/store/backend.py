@@ -1,0 +1,65 @@
+"""What SQLite and PostgreSQL have in common here: transactions, migrations and one error."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, inspect, text
+from sqlalchemy.orm import Session
+
+from vilod.core.errors import VilodError
+
+WAIT_SECONDS = 60
+BUSY = "Another process is writing to it. Try again when that is done."
+VERSION_TABLE = "alembic_version"
+
+_upgrading = threading.Lock()
+"""Alembic keeps the running migration in global variables."""
+
+
+class StorageError(VilodError):
+    """The database can't be read or written at present. What was saved before is safe."""
+
+
+class Backend:
+    """The tables of one project or server. Each has one writer at a time, across processes."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.writer = engine.execution_options(writing=True)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.engine, expire_on_commit=False) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        with Session(self.writer, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def revision(self) -> str | None:
+        with self.engine.connect() as connection:
+            if not inspect(connection).has_table(VERSION_TABLE):
+                return None
+            return str(connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}")))
+
+
+def revisions(migrations: Path) -> list[str]:
+    # A migration's file name starts with its revision, so an up-to-date project opens
+    # without the quarter of a second that importing Alembic takes.
+    return sorted(file.name.split("_")[0] for file in migrations.glob("versions/[0-9]*.py"))
+
+
+def upgrade(connection: Connection, migrations: Path) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(migrations).replace("%", "%%"))
+    with _upgrading:
+        command.upgrade(config, "head")

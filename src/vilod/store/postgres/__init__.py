@@ -1,0 +1,1 @@
+"""PostgreSQL, made to give what the code expects of SQLite."""
