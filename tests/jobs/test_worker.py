@@ -2,6 +2,7 @@ import pytest
 
 from vilod import VilodError
 from vilod.jobs.worker import URGENT, Worker
+from vilod.store.database import StorageError
 
 
 def work_off(worker, **handlers):
@@ -25,6 +26,19 @@ def test_a_failure_is_shown_until_the_next_try_and_stops_no_other_job(
     assert [(job.kind, job.error) for job in empty_project.status().jobs] == [("train", shown)]
     queue.submit("train", 2, {})
     assert [job.state for job in empty_project.status().jobs] == ["queued"]
+
+
+def test_a_job_that_loses_the_database_is_tried_again(empty_project, queue, monkeypatch):
+    def fail():
+        raise StorageError("It is restarting.")
+
+    monkeypatch.setattr("vilod.jobs.queue.LEASE_SECONDS", -1)
+    queue.submit("train", 2, {})
+    for _ in range(2):
+        with pytest.raises(StorageError):
+            work_off(Worker(queue), train=fail)
+    work_off(Worker(queue), train=fail)
+    assert [job.error for job in empty_project.status().jobs] == ["It is restarting."]
 
 
 def test_long_work_gives_way_between_slices(queue):

@@ -117,3 +117,15 @@ def test_numbers_and_json_come_back_as_they_were(db):
         assert (job.queued_at, job.seconds_left) == (0.1 + 0.2, None)
         assert repr(session.scalar(select(func.sum(JobRow.priority)))) == repr(2**62)
         assert session.get(JobRow, 2**40) is None
+
+
+def test_rows_keep_their_order_when_they_change_and_nulls_are_lowest(db):
+    with db.write() as session:
+        session.add_all(ProjectRow(id=key, name="", folder="a") for key in (2, 3))
+    with db.write() as session:
+        session.get_one(ProjectRow, 2).round = 1
+    with db.read() as session:
+        assert [row.id for row in session.scalars(select(ProjectRow))] == [1, 2, 3]
+        ids = select(ProjectRow.id)
+        assert session.scalars(ids.order_by(ProjectRow.folder)).all() == [1, 2, 3]
+        assert session.scalars(ids.order_by(ProjectRow.folder.desc())).all() == [2, 3, 1]

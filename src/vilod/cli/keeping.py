@@ -1,4 +1,4 @@
-"""Commands that keep work safe: past imports and their undo, backups and restoring."""
+"""Commands that keep work safe: past imports and their undo, backups, restoring and moving."""
 
 import time
 from pathlib import Path
@@ -12,6 +12,7 @@ from vilod.cli.data import MAX_NOTES, describe_added
 if TYPE_CHECKING:
     from vilod.project.transfer.import_undo import UndoReport
     from vilod.project.transfer.imports import PastImport
+    from vilod.project.transfer.moving import MoveReport
 
 
 def imports(
@@ -69,10 +70,7 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Write the project as one zip. It may be running."""
-    from vilod.store.database import FILE_NAME
-
-    if not (project.expanduser() / FILE_NAME).exists():
-        raise typer.BadParameter(f"There is no project in {project}.", param_hint="--project")
+    _require_project(project)
     with opened(project) as current:
         name = f"{current.folder.name}-backup-{time.strftime('%Y-%m-%d-%H%M%S')}.zip"
         report = current.backup(out or name, images=images)
@@ -97,3 +95,28 @@ def restore(
         now = new.status()
     amount = f"{counted(now.images, 'image')}, {now.labeled:,} of them done"
     show(now, as_json, f"Restored {amount}, to {new.folder}.")
+
+
+def move(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
+    """Move the project's tables to the PostgreSQL that VILOD_DATABASE_URL names."""
+    _require_project(project)
+    with opened(project) as current:
+        report = current.move()
+    show(report, as_json, describe_moved(report))
+
+
+def describe_moved(report: "MoveReport") -> str:
+    place = f"{report.server}, in the schema {report.schema_name}"
+    if not report.kept:
+        return f"{report.folder} is at {place}, already."
+    return (
+        f"Moved {counted(sum(report.rows.values()), 'row')} of {report.folder} to {place}, "
+        f"and found each equal.\nThe old tables are in {report.kept}, which you may delete."
+    )
+
+
+def _require_project(folder: Path) -> None:
+    from vilod.store.database import FILE_NAME
+
+    if not (folder.expanduser() / FILE_NAME).exists():
+        raise typer.BadParameter(f"There is no project in {folder}.", param_hint="--project")

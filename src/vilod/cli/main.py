@@ -47,6 +47,7 @@ for command in (
     keeping.imports,
     keeping.backup,
     keeping.restore,
+    keeping.move,
     learning.models,
     learning.export_model,
     data.config,

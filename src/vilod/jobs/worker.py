@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 
 from vilod.core.errors import VilodError
-from vilod.jobs.queue import LEASE_SECONDS, Queue
+from vilod.jobs.queue import LEASE_SECONDS, MAX_ATTEMPTS, Queue
 from vilod.store.database import StorageError
 from vilod.store.schema import JobRow
 
@@ -65,6 +65,9 @@ class Worker:
         except _CancelledError:
             pass
         except (VilodError, OSError) as error:
+            # The database may only be restarting.
+            if isinstance(error, StorageError) and job.attempts < MAX_ATTEMPTS:
+                raise
             self._queue.fail(job, str(error))
         except Exception as error:
             log.exception("The job %s failed", job.kind)

@@ -8,6 +8,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
+from vilod.project.transfer.moving import settle
 from vilod.project.workspace import Workspace
 from vilod.store import schema
 from vilod.store.cache import replacing
@@ -40,6 +41,7 @@ def fork_into(workspace: Workspace, folder: Path, name: str | None, labels: bool
         raise VilodError(f"{folder} is inside the project. Fork into a folder beside it.")
     try:
         fork(workspace, folder, pool_labels=labels, name=name or folder.name)
+        settle(folder / FILE_NAME)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

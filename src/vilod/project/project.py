@@ -67,6 +67,7 @@ from vilod.project.transfer.exporting import ExportReport, export_dataset
 from vilod.project.transfer.import_report import AddReport
 from vilod.project.transfer.importing import add_source
 from vilod.project.transfer.imports import Imports
+from vilod.project.transfer.moving import MoveReport, move_project
 from vilod.project.workspace import Workspace
 from vilod.select.registry import strategy_named
 
@@ -348,6 +349,10 @@ class Project:
         return backups.back_up(
             self.workspace, absolute(out), images=images, progress=self._progress
         )
+
+    def move(self) -> MoveReport:
+        """Moves the tables to the PostgreSQL that `VILOD_DATABASE_URL` names. Files stay."""
+        return move_project(self.workspace, self._progress)
 
     def people(self, name: str | None = None) -> list[Person]:
         """Each person's throughput and agreement, or this one's."""

@@ -18,7 +18,7 @@ from vilod.project.forking import fork
 from vilod.project.learning.examples import read_lesson
 from vilod.project.project import Project
 from vilod.project.records import Box, Edit
-from vilod.store.database import FILE_NAME
+from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import ImageRow
 
 HELD_OUT = 0.2
@@ -30,6 +30,9 @@ def copy_labels(source: Path, folder: Path, progress: Progress) -> None:
         with Project(source) as original:
             fork(original.workspace, folder)
     else:
+        # Rounds copy this file, and a schema would outlive the simulation's folder.
+        folder.mkdir(parents=True, exist_ok=True)
+        Database(folder / FILE_NAME, sqlite_only=True).close()
         with Project(folder, progress=progress) as project:
             project.add(source)
 

@@ -13,6 +13,7 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.store import copying
 from vilod.store.backend import Backend, StorageError, revisions, upgrade
+from vilod.store.cache import replacing
 from vilod.store.sqlite import Signpost, SqliteFile, put_up, read_signpost
 
 if TYPE_CHECKING:
@@ -90,13 +91,22 @@ class Database:
             rows = copying.copy(source, target, progress)
             copying.compare(source, target, progress)
             if keep:
-                self._file.snapshot(keep)
+                with replacing(keep) as partial:
+                    partial.touch(self.path.stat().st_mode)
+                    self._file.snapshot(partial)
             copying.drop_tables(source)
             put_up(source, schema.signpost)
         with suppress(sqlite3.Error):  # It only gives space back.
             self._file.shrink()
         self._open(sqlite_only=False)
         return rows
+
+    def shares_tables_with(self, other: Path) -> bool:
+        """Whether another file points to the same schema, as a copy of this one does."""
+        if not (self.signpost and other.is_file()) or other.samefile(self.path):
+            return False
+        with closing(SqliteFile(other)) as file:
+            return file.signpost() == self.signpost
 
     def drop(self) -> None:
         """Deletes what lies in PostgreSQL. Call it before deleting the file."""
@@ -116,7 +126,7 @@ class Database:
                 self.signpost = self._create_in_postgres()
         if self.signpost:
             if sqlite_only:
-                raise VilodError(f"{self.path} holds no tables: it only points to PostgreSQL.")
+                raise VilodError(f"{self.path.name} holds no tables: it only points to PostgreSQL.")
             self._file.close()
             self._backend = _schema(self.signpost)
             if (current := self._backend.revision()) is None:

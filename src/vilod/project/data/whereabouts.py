@@ -9,6 +9,7 @@ from pathlib import Path
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.media.scan import find_files
 from vilod.media.video import file_digest
@@ -17,6 +18,7 @@ from vilod.project.data.originals import first_pieces
 from vilod.project.history import CHUNK
 from vilod.project.transfer.import_files import MISSING, nowhere, real_paths, stamp
 from vilod.project.workspace import Workspace
+from vilod.store.database import FILE_NAME
 from vilod.store.schema import ImageRow, OriginalRow
 
 FileRow = ImageRow | OriginalRow
@@ -112,6 +114,11 @@ def follow_project(workspace: Workspace) -> None:
     if before == str(workspace.folder):
         return
     if before is not None:
+        if workspace.db.shares_tables_with(Path(before, FILE_NAME)):
+            raise VilodError(
+                f"{workspace.folder} is a copy of {before}, and both point to the same tables in "
+                "PostgreSQL. Delete one of them. To copy a project, back it up and restore it."
+            )
 
         @cache
         def moved(folder: Path) -> Path:

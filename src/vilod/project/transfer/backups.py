@@ -17,6 +17,7 @@ from vilod.project.records import Record
 from vilod.project.transfer import zips
 from vilod.project.transfer.import_copies import UPLOADS
 from vilod.project.transfer.imports import one_at_a_time
+from vilod.project.transfer.moving import BEFORE_MOVE, settle
 from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
 from vilod.store.cache import sync
@@ -24,7 +25,8 @@ from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import JobRow, Row
 
 NOT_KEPT = frozenset(
-    {FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", "token", "server.lock", "exports"}
+    {FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", BEFORE_MOVE}
+    | {"token", "server.lock", "exports"}
 )
 """At the top of a project. The token would let whoever holds the backup into the server."""
 
@@ -108,7 +110,7 @@ def restore(backup: Path, folder: Path, progress: Progress = silent) -> None:
         with tempfile.TemporaryDirectory(prefix=".restoring-", dir=folder) as name:
             staging = Path(name)
             _extract(backup, staging, progress)
-            Database(staging / FILE_NAME).close()  # Refuses a damaged or a newer one.
+            settle(staging / FILE_NAME, progress)  # Refuses a damaged or a newer one.
             # The database comes last, as it is what makes the folder a project.
             for path in sorted(staging.iterdir(), key=lambda path: path.name == FILE_NAME):
                 path.rename(folder / path.name)

@@ -13,6 +13,8 @@ from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects.postgresql.base import PGDDLCompiler, PGTypeCompiler
 from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
 
+from vilod.store.postgres.ordering import OrderingCompiler
+
 Processor = Callable[[Any], Any]
 
 # NUL is stored as 1 1, and 1 as 1 2, which keeps both equality and order.
@@ -69,6 +71,7 @@ class Dialect(PGDialect_psycopg):
     supports_statement_cache = True
     supports_native_json_serialization = supports_native_json_deserialization = False
     type_compiler_cls = _Types
+    statement_compiler = OrderingCompiler
     ddl_compiler = _Definitions
     colspecs = {  # noqa: RUF012
         **{k: v for k, v in PGDialect_psycopg.colspecs.items() if k not in (JSON, postgresql.JSON)},

@@ -15,9 +15,7 @@ from vilod.store.postgres.server import Server
 from vilod.store.sqlite import Signpost
 
 NAME = re.compile("vilod_[0-9a-f]{16}")
-READING = [
-    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
-]
+READING = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"]
 WRITING = [
     "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
     f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'",
