@@ -15,3 +15,19 @@ class ConflictError(VilodError):
 
 class ImageError(VilodError):
     """One image can't be read. Work on the other images goes on."""
+
+
+class ForbiddenError(VilodError):
+    """The person may not do this."""
+
+
+class SignInError(VilodError):
+    """A name, password, login or token is wrong, or has expired."""
+
+
+class ThrottledError(VilodError):
+    """There were too many attempts."""
+
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds

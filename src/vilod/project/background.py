@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from vilod.jobs.queue import BACKGROUND, Queue
 from vilod.jobs.worker import URGENT
 from vilod.project.workspace import Workspace
+from vilod.store.schema import CampaignRow
 
 PRIORITIES = {
     "prelabel": URGENT,
@@ -15,6 +18,7 @@ PRIORITIES = {
     "stock": 70,
     "classify": 65,
     "train": 60,
+    "campaign": 50,
     "rest": 45,
     "audit": 45,
     "suggest": 40,
@@ -41,11 +45,19 @@ class Background:
         self.queue.forget_failures()
         for kind in ("embed", "train", "suggest", "rescore", "index", "find", "classify"):
             self.submit(kind)
+        self.campaigns_changed()
 
     def labels_changed(self) -> None:
         self.submit("train")
         self.submit("suggest")
         self.submit("classify")
+        self.campaigns_changed()
+
+    def campaigns_changed(self) -> None:
+        with self._workspace.db.read() as session:
+            running = session.scalar(select(CampaignRow.id).filter_by(state="open").limit(1))
+        if running:
+            self.submit("campaign")
 
     def objects_changed(self) -> None:
         self.submit("classify")

@@ -4,6 +4,7 @@ import time
 
 from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
+from vilod.project.campaigns.campaigns import RETIRED
 from vilod.project.learning import training
 from vilod.project.mapping.atlas import FIRST_LAYOUT
 from vilod.project.project import Project
@@ -44,7 +45,7 @@ def handlers(project: Project) -> dict[str, Handler]:
     ) -> None:
         project.suggestions.replace_skipped()
         if asked or _batch_is_due(project):
-            while project.prelabels.rescore_some():
+            while project.prelabels.rescore_some(RETIRED):
                 pass
             if asked or not project.status().round or project.rounds.budget_is_met():
                 project.suggestions.renew(count, strategy, None, within)
@@ -101,9 +102,10 @@ def handlers(project: Project) -> dict[str, Handler]:
         "stock": stock,
         "rest": label_rest,
         "audit": audit,
+        "campaign": lambda: project.campaigns.advance_some(lambda: train(asked=True)),
         "compare": project.health.compare_some,
         "embed": embed,
-        "rescore": project.prelabels.rescore_some,
+        "rescore": lambda: project.prelabels.rescore_some(RETIRED),
         "index": project.prelabels.index_some,
     }
 

@@ -14,6 +14,8 @@ from vilod.project.assuring.audit import Audit
 from vilod.project.assuring.rest import Rest
 from vilod.project.background import Background
 from vilod.project.bulk import Bulk
+from vilod.project.campaigns.campaigns import Campaigns
+from vilod.project.campaigns.crowd import Crowd
 from vilod.project.choosing.rounds import Rounds
 from vilod.project.choosing.suggestions import Suggestions
 from vilod.project.classes import Classes
@@ -118,6 +120,8 @@ class Project:
         self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
         self.rest = Rest(self.library, self.versions, self.prelabels)
         self.audit = Audit(self.library, self.versions, self.prelabels)
+        self.campaigns = Campaigns(self.library, self.versions, self.prelabels)
+        self.crowd = Crowd(self.library)
         self.background = Background(self.workspace)
         self.health = Health(self.workspace, progress)
         self._progress = progress
@@ -271,6 +275,11 @@ class Project:
             self.rest.undo()
         self.find(*words, **options)
         return self.label_found()
+
+    def advance_campaigns(self) -> None:
+        """Trains, detects and makes tasks, until each open campaign waits for answers or ends."""
+        while self.campaigns.advance_some(self.train):
+            pass
 
     def cancel_training(self) -> None:
         """Stops the training that a server's worker is doing. The model in use stays."""

@@ -8,14 +8,22 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from vilod.core.errors import ConflictError, NotFoundError, VilodError
+from vilod.core.errors import (
+    ConflictError,
+    NotFoundError,
+    SignInError,
+    ThrottledError,
+    VilodError,
+)
 from vilod.project.project import Project
 from vilod.server import tasks
 from vilod.server.guard import Guard
 from vilod.server.routes import (
     assure,
     atlas,
+    campaigns,
     classes,
+    crowd,
     exports,
     health,
     images,
@@ -30,8 +38,10 @@ from vilod.store.database import StorageError
 
 PAGE = Path(__file__).parent / "static"
 STATUS_CODES: dict[type[Exception], int] = {
+    SignInError: 401,
     NotFoundError: 404,
     ConflictError: 409,
+    ThrottledError: 429,
     StorageError: 503,
 }
 
@@ -55,6 +65,8 @@ def create_api() -> FastAPI:
         search,
         review,
         assure,
+        campaigns,
+        crowd,
         together,
         transfer,
         exports,

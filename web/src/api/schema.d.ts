@@ -1252,6 +1252,282 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/campaigns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Campaigns
+         * @description Newest first.
+         */
+        get: operations["get_campaigns"];
+        put?: never;
+        /** Open Campaign */
+        post: operations["open_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Dashboard */
+        get: operations["get_dashboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change Campaign
+         * @description Also pauses, ends and reopens it.
+         */
+        patch: operations["change_campaign"];
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Renew Campaign Link
+         * @description The old link stops working, for those who have joined too.
+         */
+        post: operations["renew_campaign_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/rounds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Campaign Round
+         * @description Starts the next round now, with the images that are corrected so far.
+         */
+        post: operations["start_campaign_round"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Campaign Images */
+        get: operations["get_campaign_images"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/volunteers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Volunteers
+         * @description Those with the most answers first.
+         */
+        get: operations["get_volunteers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/volunteers/{volunteer_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Block Volunteer
+         * @description A blocked volunteer gets no tasks, and has no weight in those that are not settled.
+         */
+        put: operations["block_volunteer"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/disputes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Disputes
+         * @description The reviewer's queue. `everything` adds the tasks that the crowd is still working on.
+         */
+        get: operations["get_disputes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/disputes/{task_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Settle Dispute
+         * @description `unclear` takes the image out of the campaign. 409 if the task is settled by now.
+         */
+        post: operations["settle_dispute"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/crowd/{link}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Welcome */
+        get: operations["get_welcome"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/crowd/{link}/volunteers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Join Campaign
+         * @description 429 if too many have joined from this address in the last hour.
+         */
+        post: operations["join_campaign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/crowd/{link}/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take Task
+         * @description The same task until it is answered. 401 for an unknown key, 429 for too many tasks.
+         */
+        post: operations["take_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/crowd/{link}/tasks/{ticket}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Task Picture
+         * @description A JPEG. Fetching it starts the task's clock.
+         */
+        get: operations["get_task_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/crowd/{link}/tasks/{ticket}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer Task
+         * @description Only the first answer counts. Sending it again gives the same receipt.
+         */
+        post: operations["answer_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/next": {
         parameters: {
             query?: never;
@@ -1922,17 +2198,17 @@ export interface components {
         };
         /**
          * Answer
-         * @description Who answered, and how it understood the words.
+         * @description Exactly one field: the one for the task's kind, or `unclear`.
          */
-        Answer: {
-            /** Back End */
-            back_end: string;
-            /** Confidence */
-            confidence: number;
-            /** Meanings */
-            meanings: {
-                [key: string]: string[];
-            };
+        "Answer-Input": {
+            /** Yes */
+            yes?: boolean | null;
+            /** Count */
+            count?: number | null;
+            /** Boxes */
+            boxes?: components["schemas"]["Mark"][] | null;
+            /** Unclear */
+            unclear?: boolean | null;
         };
         /** AuditReport */
         AuditReport: {
@@ -2008,6 +2284,11 @@ export interface components {
                 [key: string]: number;
             };
         };
+        /** Blocking */
+        Blocking: {
+            /** Blocked */
+            blocked: boolean;
+        };
         /** Body_add_example_image */
         Body_add_example_image: {
             /**
@@ -2082,6 +2363,143 @@ export interface components {
             role: "labeler" | "reviewer" | "owner" | "administrator";
             /** Team */
             team: boolean;
+        };
+        /** Campaign */
+        Campaign: {
+            /** Id */
+            id: number;
+            /** Title */
+            title: string;
+            /** Instructions */
+            instructions: string;
+            /** Link */
+            link: string;
+            /** Created */
+            created: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "paused" | "ended";
+            /** Ending */
+            ending: ("nothing_informative" | "max_marked" | "owner") | null;
+            /** Round */
+            round: number;
+            /**
+             * Phase
+             * @enum {string}
+             */
+            phase: "training" | "detecting" | "asking";
+            /** Limited */
+            limited: boolean;
+            settings: components["schemas"]["CampaignSettings"];
+            /** To Review */
+            to_review: number;
+        };
+        /**
+         * CampaignChange
+         * @description What is left out stays, within `settings` too.
+         */
+        CampaignChange: {
+            /** Title */
+            title?: string | null;
+            /** Instructions */
+            instructions?: string | null;
+            settings?: components["schemas"]["CampaignSettings"] | null;
+            /** State */
+            state?: ("open" | "paused" | "ended") | null;
+        };
+        /** CampaignRound */
+        CampaignRound: {
+            /** Number */
+            number: number;
+            /** Began */
+            began: number;
+            /** Model Version */
+            model_version: number | null;
+            /** Detected */
+            detected: number;
+            /** Spared */
+            spared: number;
+            /** Rechecked */
+            rechecked: number;
+            /** Informative */
+            informative: number;
+            /** Retired */
+            retired: number;
+            /** Learned */
+            learned: number;
+            /** Answers */
+            answers: number;
+            /** Map50 */
+            map50: number | null;
+        };
+        /** CampaignSettings */
+        CampaignSettings: {
+            /**
+             * Batch
+             * @default 100
+             */
+            batch?: number;
+            /**
+             * Checks
+             * @default 2000
+             */
+            checks?: number;
+            /**
+             * Recheck
+             * @default 0.05
+             */
+            recheck?: number;
+            /** Max Marked */
+            max_marked?: number | null;
+            /**
+             * Confidence
+             * @default 0.97
+             */
+            confidence?: number;
+            /**
+             * Most People
+             * @default 7
+             */
+            most_people?: number;
+            /**
+             * Yes No Seconds
+             * @default 2
+             */
+            yes_no_seconds?: number;
+            /**
+             * Count Seconds
+             * @default 3
+             */
+            count_seconds?: number;
+            /**
+             * Mark Seconds
+             * @default 5
+             */
+            mark_seconds?: number;
+            /**
+             * Joins Per Hour
+             * @default 60
+             */
+            joins_per_hour?: number;
+            /**
+             * Tasks Per Minute
+             * @default 40
+             */
+            tasks_per_minute?: number;
+            /**
+             * Shared Network
+             * @default false
+             */
+            shared_network?: boolean;
+            /**
+             * Borrow Labels
+             * @default false
+             */
+            borrow_labels?: boolean;
+            /** Seed */
+            seed?: number | null;
         };
         /**
          * Check
@@ -2212,6 +2630,58 @@ export interface components {
              * @enum {string}
              */
             split: "pool" | "val" | "test";
+        };
+        /** Dashboard */
+        Dashboard: {
+            campaign: components["schemas"]["Campaign"];
+            /** Images */
+            images: {
+                [key: string]: number;
+            };
+            /** Kinds */
+            kinds: components["schemas"]["KindFigures"][];
+            /** Volunteers */
+            volunteers: {
+                [key: string]: number;
+            };
+            /** Active */
+            active: number;
+            /** Known Answers */
+            known_answers: number;
+            /** Rounds */
+            rounds: components["schemas"]["CampaignRound"][];
+            /** Detections Saved */
+            detections_saved: number | null;
+            /** Advice */
+            advice: string[];
+        };
+        /**
+         * Dispute
+         * @description A task for a reviewer.
+         */
+        Dispute: {
+            /** Id */
+            id: number;
+            /** Image Id */
+            image_id: number;
+            /** Image Name */
+            image_name: string;
+            question: components["schemas"]["Question"];
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "disagreement" | "unclear" | "calibration" | "stalled" | "open";
+            /** Votes */
+            votes: components["schemas"]["Vote"][];
+            leading: components["schemas"]["vilod__project__campaigns__task_records__Answer"] | null;
+        };
+        /** Disputes */
+        Disputes: {
+            /** Total */
+            total: number;
+            /** Tasks */
+            tasks: components["schemas"]["Dispute"][];
         };
         /** DuplicateReport */
         DuplicateReport: {
@@ -2658,6 +3128,30 @@ export interface components {
             /** Left */
             left: number[];
         };
+        /** KindFigures */
+        KindFigures: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "yes_no" | "count" | "mark";
+            /** Tasks */
+            tasks: {
+                [key: string]: number;
+            };
+            /** Answers */
+            answers: number;
+            /** Hidden */
+            hidden: number;
+            /** Too Fast */
+            too_fast: number;
+            /** Unclear */
+            unclear: number;
+            /** Reviewed */
+            reviewed: number;
+            /** Answers Per Verdict */
+            answers_per_verdict: number | null;
+        };
         /** LabelClass */
         LabelClass: {
             /** Id */
@@ -2764,6 +3258,22 @@ export interface components {
             /** Outgrown */
             outgrown: boolean;
         };
+        /**
+         * Mark
+         * @description A box in pixels of a task's `width` and `height`.
+         */
+        Mark: {
+            /** Class Id */
+            class_id: number;
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
+        };
         /** MarkRequest */
         MarkRequest: {
             /** Ids */
@@ -2860,6 +3370,35 @@ export interface components {
             y2: number;
             /** Similarity */
             similarity: number;
+        };
+        /** NewCampaign */
+        NewCampaign: {
+            /** Title */
+            title: string;
+            /**
+             * Instructions
+             * @default
+             */
+            instructions?: string;
+            /**
+             * @default {
+             *       "batch": 100,
+             *       "checks": 2000,
+             *       "recheck": 0.05,
+             *       "confidence": 0.97,
+             *       "most_people": 7,
+             *       "yes_no_seconds": 2,
+             *       "count_seconds": 3,
+             *       "mark_seconds": 5,
+             *       "joins_per_hour": 60,
+             *       "tasks_per_minute": 40,
+             *       "shared_network": false,
+             *       "borrow_labels": false
+             *     }
+             */
+            settings?: components["schemas"]["CampaignSettings"];
+            /** Within */
+            within?: number[] | null;
         };
         /** NewPlace */
         NewPlace: {
@@ -3133,7 +3672,7 @@ export interface components {
             finder: string;
             /** Page */
             page: number;
-            answer?: components["schemas"]["Answer"] | null;
+            answer?: components["schemas"]["vilod__project__finding__search_records__Answer"] | null;
             /** Problem */
             problem?: string | null;
             /**
@@ -3171,12 +3710,38 @@ export interface components {
             /** Score */
             score: number;
         };
+        /**
+         * Question
+         * @description `yes_no`: does `box` fit one object of its class? `count`: how many objects of `classes`
+         *     are there, all together? `mark`: draw a box around each of them.
+         */
+        Question: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "yes_no" | "count" | "mark";
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Classes */
+            classes: components["schemas"]["TaskClass"][];
+            box: components["schemas"]["Mark"] | null;
+        };
         /** Queued */
         Queued: {
             /** Id */
             id: number;
             /** Reason */
             reason: string;
+        };
+        /** Receipt */
+        Receipt: {
+            /** Counted */
+            counted: boolean;
+            /** Answers */
+            answers: number;
         };
         /** RelinkReport */
         RelinkReport: {
@@ -3334,7 +3899,7 @@ export interface components {
              * @default false
              */
             running?: boolean;
-            answer?: components["schemas"]["Answer"] | null;
+            answer?: components["schemas"]["vilod__project__finding__search_records__Answer"] | null;
             /** Problem */
             problem?: string | null;
             /**
@@ -3732,6 +4297,55 @@ export interface components {
              */
             state: "unlabeled" | "draft" | "done" | "skipped";
         };
+        /** Task */
+        Task: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "yes_no" | "count" | "mark";
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Classes */
+            classes: components["schemas"]["TaskClass"][];
+            box: components["schemas"]["Mark"] | null;
+            /** Ticket */
+            ticket: string;
+            /** Min Seconds */
+            min_seconds: number;
+        };
+        /** TaskClass */
+        TaskClass: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+        };
+        /** TaskOffer */
+        TaskOffer: {
+            task: components["schemas"]["Task"] | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "paused" | "ended";
+            /** Answers */
+            answers: number;
+        };
+        /** TaskWish */
+        TaskWish: {
+            /**
+             * Kinds
+             * @default [
+             *       "yes_no",
+             *       "count",
+             *       "mark"
+             *     ]
+             */
+            kinds?: ("yes_no" | "count" | "mark")[];
+        };
         /** TileSource */
         TileSource: {
             /** Image */
@@ -3843,6 +4457,65 @@ export interface components {
             warm_started: boolean;
             quality: components["schemas"]["Estimate"] | null;
         };
+        /** VolunteerFigures */
+        VolunteerFigures: {
+            /** Id */
+            id: number;
+            /** Joined */
+            joined: number;
+            /**
+             * Standing
+             * @enum {string}
+             */
+            standing: "newcomer" | "trusted" | "distrusted";
+            /** Blocked */
+            blocked: boolean;
+            /** Reliability */
+            reliability: number;
+            /** Answers */
+            answers: number;
+            /** Too Fast */
+            too_fast: number;
+            /** Right */
+            right: number;
+            /** Wrong */
+            wrong: number;
+        };
+        /** VolunteerKey */
+        VolunteerKey: {
+            /** Key */
+            key: string;
+        };
+        /** Vote */
+        Vote: {
+            /** Volunteer */
+            volunteer: number;
+            /**
+             * Standing
+             * @enum {string}
+             */
+            standing: "newcomer" | "trusted" | "distrusted";
+            /** Reliability */
+            reliability: number;
+            /** Weight */
+            weight: number;
+            answer: components["schemas"]["vilod__project__campaigns__task_records__Answer"];
+        };
+        /**
+         * Welcome
+         * @description What anyone with the link may know.
+         */
+        Welcome: {
+            /** Title */
+            title: string;
+            /** Instructions */
+            instructions: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "open" | "paused" | "ended";
+        };
         /**
          * WholeImage
          * @description An image as “anything missed?” shows it.
@@ -3884,6 +4557,34 @@ export interface components {
              * @default false
              */
             tiles?: boolean;
+        };
+        /**
+         * Answer
+         * @description Exactly one field: the one for the task's kind, or `unclear`.
+         */
+        vilod__project__campaigns__task_records__Answer: {
+            /** Yes */
+            yes?: boolean | null;
+            /** Count */
+            count?: number | null;
+            /** Boxes */
+            boxes?: components["schemas"]["Mark"][] | null;
+            /** Unclear */
+            unclear?: boolean | null;
+        };
+        /**
+         * Answer
+         * @description Who answered, and how it understood the words.
+         */
+        vilod__project__finding__search_records__Answer: {
+            /** Back End */
+            back_end: string;
+            /** Confidence */
+            confidence: number;
+            /** Meanings */
+            meanings: {
+                [key: string]: string[];
+            };
         };
     };
     responses: never;
@@ -6085,6 +6786,526 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Finding"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_campaigns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Campaign"][];
+                };
+            };
+        };
+    };
+    open_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCampaign"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Campaign"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_dashboard: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dashboard"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    change_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CampaignChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Campaign"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    renew_campaign_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Campaign"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    start_campaign_round: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Campaign"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_campaign_images: {
+        parameters: {
+            query: {
+                stage: "waiting" | "checking" | "retired" | "informative" | "marking" | "corrected" | "learned" | "left";
+            };
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number[];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_volunteers: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VolunteerFigures"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    block_volunteer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+                volunteer_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Blocking"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VolunteerFigures"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_disputes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                everything?: boolean;
+            };
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Disputes"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    settle_dispute: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+                task_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answer-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_welcome: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Welcome"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    join_campaign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VolunteerKey"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    take_task: {
+        parameters: {
+            query?: never;
+            header?: {
+                "x-volunteer-key"?: string;
+            };
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaskWish"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskOffer"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_task_picture: {
+        parameters: {
+            query?: never;
+            header?: {
+                "x-volunteer-key"?: string;
+            };
+            path: {
+                link: string;
+                ticket: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    answer_task: {
+        parameters: {
+            query?: never;
+            header?: {
+                "x-volunteer-key"?: string;
+            };
+            path: {
+                link: string;
+                ticket: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answer-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
                 };
             };
             /** @description Validation Error */

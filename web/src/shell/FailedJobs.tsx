@@ -5,6 +5,7 @@ import { Banner } from "../ui/Banner";
 
 const WORK: Record<string, string> = {
   audit: "The audit",
+  campaign: "The campaign's next step",
   classify: "Classing objects",
   compare: "Comparing images",
   cutouts: "Classing objects",

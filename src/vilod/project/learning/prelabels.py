@@ -48,10 +48,12 @@ class Prelabels:
         self._process(images[:INDEX_SLICE], loaded, needs)
         return len(images) > INDEX_SLICE
 
-    def rescore_some(self) -> bool:
+    def rescore_some(self, spared: ColumnElement[bool] | None = None) -> bool:
         """Runs the model in use on a slice of the indexed images. True while more is left."""
         loaded, needs = self._model()
         behind = self._indexed(needs) & self._stale(loaded)
+        if spared is not None:
+            behind &= ~spared
         left, total = self._counts(behind, self._indexed(needs))
         if left:
             self._library.progress("Updating pre-labels", total - left, total)

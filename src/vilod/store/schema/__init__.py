@@ -5,6 +5,14 @@ Each file must be imported here, or `Row.metadata` lacks its tables.
 
 from vilod.store.schema.auto import AuditRow, FindingRow, RunImageRow, RunRow
 from vilod.store.schema.base import Row
+from vilod.store.schema.crowd import (
+    CampaignImageRow,
+    CampaignRoundRow,
+    CampaignRow,
+    HandoutRow,
+    TaskRow,
+    VolunteerRow,
+)
 from vilod.store.schema.images import ImageRow, ImportRow, OriginalRow, PointRow, SketchRow
 from vilod.store.schema.labels import BoxRow, ChangeRow, ChecklistRow, ClassRow
 from vilod.store.schema.models import ChoiceRow, ModelRow, PredictionRow, SuggestionRow
@@ -27,6 +35,9 @@ __all__ = [
     "AuditRow",
     "AuthorRow",
     "BoxRow",
+    "CampaignImageRow",
+    "CampaignRoundRow",
+    "CampaignRow",
     "ChangeRow",
     "ChecklistRow",
     "ChoiceRow",
@@ -37,6 +48,7 @@ __all__ = [
     "EndpointRow",
     "ExampleRow",
     "FindingRow",
+    "HandoutRow",
     "ImageRow",
     "ImportRow",
     "JobRow",
@@ -57,7 +69,9 @@ __all__ = [
     "SearchRow",
     "SketchRow",
     "SuggestionRow",
+    "TaskRow",
     "TrialRow",
     "VerdictRow",
+    "VolunteerRow",
     "WordSearchRow",
 ]

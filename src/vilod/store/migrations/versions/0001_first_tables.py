@@ -16,6 +16,23 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_authors_name")),
     )
     op.create_table(
+        "campaigns",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("instructions", sa.String(), nullable=False),
+        sa.Column("link", sa.String(), nullable=False),
+        sa.Column("secret", sa.BigInteger(), nullable=False),
+        sa.Column("created", sa.Double(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("limited", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("ending", sa.String(), nullable=True),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("phase", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_campaigns")),
+        sa.UniqueConstraint("link", name=op.f("uq_campaigns_link")),
+    )
+    op.create_table(
         "endpoint_keys",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -105,6 +122,26 @@ def upgrade() -> None:
         sa.Column("fingerprint", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_audits_project_id")),
         sa.PrimaryKeyConstraint("project_id", name=op.f("pk_audits")),
+    )
+    op.create_table(
+        "campaign_rounds",
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("began", sa.Double(), nullable=False),
+        sa.Column("model_version", sa.Integer(), nullable=True),
+        sa.Column("detected", sa.Integer(), nullable=False),
+        sa.Column("spared", sa.Integer(), nullable=False),
+        sa.Column("rechecked", sa.Integer(), nullable=False),
+        sa.Column("informative", sa.Integer(), nullable=False),
+        sa.Column("retired", sa.Integer(), nullable=False),
+        sa.Column("learned", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"],
+            ["campaigns.id"],
+            name=op.f("fk_campaign_rounds_campaign_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("campaign_id", "number", name=op.f("pk_campaign_rounds")),
     )
     op.create_table(
         "checklists",
@@ -245,6 +282,38 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project_id", name=op.f("pk_runs")),
     )
     op.create_table(
+        "volunteers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("key_digest", sa.String(), nullable=False),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("joined", sa.Double(), nullable=False),
+        sa.Column("standing", sa.String(), nullable=False),
+        sa.Column("blocked", sa.Boolean(), nullable=False),
+        sa.Column("outvoted", sa.Boolean(), nullable=False),
+        sa.Column("credit", sa.Double(), nullable=False),
+        sa.Column("debit", sa.Double(), nullable=False),
+        sa.Column("right", sa.Integer(), nullable=False),
+        sa.Column("wrong", sa.Integer(), nullable=False),
+        sa.Column("handed", sa.Integer(), nullable=False),
+        sa.Column("answers", sa.Integer(), nullable=False),
+        sa.Column("too_fast", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"],
+            ["campaigns.id"],
+            name=op.f("fk_volunteers_campaign_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_volunteers")),
+        sa.UniqueConstraint("key_digest", name=op.f("uq_volunteers_key_digest")),
+    )
+    op.create_index(
+        op.f("ix_volunteers_campaign_id_address_joined"),
+        "volunteers",
+        ["campaign_id", "address", "joined"],
+        unique=False,
+    )
+    op.create_table(
         "word_searches",
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("run", sa.Integer(), nullable=False),
@@ -339,6 +408,34 @@ def upgrade() -> None:
     op.create_index(op.f("ix_boxes_class_id"), "boxes", ["class_id"], unique=False)
     op.create_index(op.f("ix_boxes_image_id"), "boxes", ["image_id"], unique=False)
     op.create_table(
+        "campaign_images",
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.String(), nullable=False),
+        sa.Column("place", sa.Double(), nullable=False),
+        sa.Column("due", sa.Boolean(), nullable=False),
+        sa.Column("claims", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"],
+            ["campaigns.id"],
+            name=op.f("fk_campaign_images_campaign_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["image_id"], ["images.id"], name=op.f("fk_campaign_images_image_id")
+        ),
+        sa.PrimaryKeyConstraint("campaign_id", "image_id", name=op.f("pk_campaign_images")),
+    )
+    op.create_index(
+        op.f("ix_campaign_images_campaign_id_stage_place"),
+        "campaign_images",
+        ["campaign_id", "stage", "place"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_campaign_images_image_id"), "campaign_images", ["image_id"], unique=False
+    )
+    op.create_table(
         "changes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("image_id", sa.Integer(), nullable=False),
@@ -358,6 +455,49 @@ def upgrade() -> None:
     op.create_index(op.f("ix_changes_at"), "changes", ["at"], unique=False)
     op.create_index(op.f("ix_changes_image_id"), "changes", ["image_id"], unique=False)
     op.create_index(op.f("ix_changes_import_id"), "changes", ["import_id"], unique=False)
+    op.create_table(
+        "crowd_tasks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("image_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("class_ids", sa.JSON(), nullable=False),
+        sa.Column("box", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("place", sa.Double(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=True),
+        sa.Column("seats", sa.Integer(), nullable=False),
+        sa.Column("answered_at", sa.Double(), nullable=True),
+        sa.Column("verdict", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("reviewer_id", sa.Integer(), nullable=True),
+        sa.Column("known", sa.Integer(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"],
+            ["campaigns.id"],
+            name=op.f("fk_crowd_tasks_campaign_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["image_id"], ["images.id"], name=op.f("fk_crowd_tasks_image_id")),
+        sa.ForeignKeyConstraint(
+            ["reviewer_id"], ["authors.id"], name=op.f("fk_crowd_tasks_reviewer_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_crowd_tasks")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_crowd_tasks_campaign_id_kind_known_place"),
+        "crowd_tasks",
+        ["campaign_id", "kind", "known", "place"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_crowd_tasks_campaign_id_state_place"),
+        "crowd_tasks",
+        ["campaign_id", "state", "place"],
+        unique=False,
+    )
+    op.create_index(op.f("ix_crowd_tasks_image_id"), "crowd_tasks", ["image_id"], unique=False)
     op.create_table(
         "findings",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -493,6 +633,41 @@ def upgrade() -> None:
             ["object_id"], ["objects.id"], name=op.f("fk_cutouts_object_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("object_id", name=op.f("pk_cutouts")),
+    )
+    op.create_table(
+        "handouts",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("ticket", sa.String(), nullable=False),
+        sa.Column("task_id", sa.Integer(), nullable=False),
+        sa.Column("volunteer_id", sa.Integer(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("handed_at", sa.Double(), nullable=False),
+        sa.Column("shown_at", sa.Double(), nullable=True),
+        sa.Column("answer", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("unclear", sa.Boolean(), nullable=False),
+        sa.Column("right", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["task_id"], ["crowd_tasks.id"], name=op.f("fk_handouts_task_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["volunteer_id"],
+            ["volunteers.id"],
+            name=op.f("fk_handouts_volunteer_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_handouts")),
+        sa.UniqueConstraint(
+            "task_id", "volunteer_id", name=op.f("uq_handouts_task_id_volunteer_id")
+        ),
+        sa.UniqueConstraint("ticket", name=op.f("uq_handouts_ticket")),
+    )
+    op.create_index(
+        op.f("ix_handouts_volunteer_id_handed_at"),
+        "handouts",
+        ["volunteer_id", "handed_at"],
+        unique=False,
     )
     op.create_table(
         "verdicts",

@@ -1,0 +1,1 @@
+"""From volunteers' votes to verdicts. Arrays in, arrays out."""

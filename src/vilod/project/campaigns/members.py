@@ -1,0 +1,58 @@
+"""Which images belong to a campaign."""
+
+from collections.abc import Collection
+
+from sqlalchemy import insert, select, update
+
+from vilod.core.errors import NotFoundError
+from vilod.core.vocabulary import Stage
+from vilod.project.campaigns.desk import Desk
+from vilod.project.campaigns.scope import FREE, SHOWABLE
+from vilod.project.campaigns.stages import drop_tasks
+from vilod.project.history import CHUNK
+from vilod.store.schema import CampaignImageRow, ImageRow
+
+BUSY: tuple[Stage, ...] = ("checking", "informative", "marking", "corrected")
+IDLE: tuple[Stage, ...] = ("waiting", "retired")
+"""These can be many, so they are looked at once a round."""
+
+
+def enrol(desk: Desk, image_ids: Collection[int] | None) -> int:
+    """Adds these images, or the pool, one of each set of copies. Returns how many are to do.
+
+    Named images that are labelled join as having left, so that hidden tasks may show them.
+    """
+    session = desk.session
+    query = select(ImageRow.id, ImageRow.digest, FREE).order_by(ImageRow.digest, ImageRow.id)
+    inside = select(ImageRow.digest).join(CampaignImageRow).where(desk.images)
+    query = query.where(SHOWABLE, ImageRow.digest.not_in(inside))
+    if image_ids is None:
+        rows = session.execute(query.where(FREE)).all()
+    else:
+        wanted = set(image_ids)
+        if unknown := wanted - set(session.scalars(select(ImageRow.id))):
+            raise NotFoundError(f"The project has no image {min(unknown)}.")
+        rows = [row for row in session.execute(query) if row.id in wanted]
+    distinct = list({digest: (key, free) for key, digest, free in reversed(rows)}.values())
+    if distinct:
+        places = desk.rng("enrol", distinct[0][0]).random(len(distinct)).tolist()
+        new = [
+            {"image_id": key, "place": place, "stage": "waiting" if free else "left"}
+            for (key, free), place in zip(distinct, places, strict=True)
+        ]
+        session.execute(insert(CampaignImageRow).values(campaign_id=desk.campaign.id), new)
+    return sum(bool(free) for _, free in distinct)
+
+
+def release(desk: Desk, stages: Collection[Stage]) -> None:
+    """Lets go of the images that a person has worked on, or that may no longer be shown."""
+    query = desk.at(*stages).join(ImageRow).where(~FREE)
+    gone = desk.session.scalars(query.with_only_columns(CampaignImageRow.image_id)).all()
+    for start in range(0, len(gone), CHUNK):
+        leave(desk, gone[start : start + CHUNK])
+
+
+def leave(desk: Desk, image_ids: Collection[int]) -> None:
+    drop_tasks(desk, image_ids)
+    chosen = update(CampaignImageRow).where(desk.images, CampaignImageRow.image_id.in_(image_ids))
+    desk.session.execute(chosen.values(stage="left", due=False))
