@@ -7,8 +7,9 @@ from vilod.core.errors import VilodError
 if TYPE_CHECKING:
     from vilod.project.project import Project
     from vilod.simulation.study import simulate
+    from vilod.team.team import Team
 
-__all__ = ["Project", "VilodError", "simulate"]
+__all__ = ["Project", "Team", "VilodError", "simulate"]
 
 
 def __getattr__(name: str) -> object:
@@ -17,6 +18,10 @@ def __getattr__(name: str) -> object:
         from vilod.project.project import Project
 
         return Project
+    if name == "Team":
+        from vilod.team.team import Team
+
+        return Team
     if name == "simulate":
         from vilod.simulation.study import simulate
 

@@ -6,7 +6,7 @@ import torch
 import transformers
 from PIL import Image
 
-from vilod import VilodError
+from vilod import Project, VilodError
 from vilod.core import boxes as geometry
 from vilod.core.arrays import unit_rows
 from vilod.core.progress import silent
@@ -59,3 +59,10 @@ def test_eight_bit_networks_agree_with_pytorch(photo, cache, monkeypatch):
 def test_a_model_of_the_wrong_kind_is_named(photo, tmp_path):
     with pytest.raises(VilodError, match="holds a detr model, not dinov2"):
         frozen(tmp_path, Settings().proposer).embed(render(photo), photo.size)
+
+
+def test_projects_in_one_process_share_a_network(empty_project, tmp_path):
+    with Project(tmp_path / "other") as other:
+        assert other.library.models is not empty_project.library.models
+        one, two = (p.library.models.network("Tokens") for p in (empty_project, other))
+    assert one is two

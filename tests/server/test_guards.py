@@ -33,10 +33,12 @@ def test_it_listens_on_loopback_alone(server):
 @pytest.mark.parametrize("token", ["", "wrong", "é"])
 def test_every_route_needs_the_token(server, stranger, token):
     routes = server.http.get("/api/openapi.json").json()["paths"] | {"/": ["get"]}
+    del routes["/api/health"]
     headers = {"authorization": f"Bearer {token}".strip().encode()}
     answers = {
         stranger.request(method, path, headers=headers, params={"token": token}).status_code
         for path, methods in routes.items()
+        if not path.startswith("/api/open/")
         for method in methods
     }
     assert answers == {401}

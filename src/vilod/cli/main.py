@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from vilod.cli import data, health, keeping, learning, together
+from vilod.cli import data, health, keeping, learning, team, team_server, together
 from vilod.cli.auditing import audit
 from vilod.cli.autolabel import autolabel
 from vilod.cli.common import tell
@@ -23,6 +23,8 @@ app = typer.Typer(
 )
 for command in (
     up,
+    team_server.serve,
+    team_server.worker,
     data.add,
     learning.index,
     data.status,
@@ -53,6 +55,7 @@ for command in (
     data.config,
 ):
     app.command()(command)
+app.add_typer(team.app, name="team")
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vilod.core.errors import VilodError
+from vilod.core.fence import UNFENCED, Fence
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.formats.coco import Coco
@@ -20,6 +21,7 @@ from vilod.media.video import is_video
 
 _ALL: tuple[Format, ...] = (Coco(), Yolo(), Voc(), Cvat(), LabelStudio(), LabelMe(), Csv())
 FORMATS = {format.name: format for format in _ALL}
+FENCED = "It leads outside the folders that this server may use."
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +44,14 @@ class Reading:
     videos: list[Path]
 
 
-def read_source(path: Path, progress: Progress = silent) -> Reading:
+def read_source(path: Path, progress: Progress = silent, fence: Fence = UNFENCED) -> Reading:
     """Asks every format, so that one folder can hold several data sets."""
-    source = Source(path, [suffix for f in _ALL for suffix in f.descriptions], progress)
+    source = Source(path, [suffix for f in _ALL for suffix in f.descriptions], progress, fence)
     asked = [f for f in _ALL if not source.description or path.suffix.lower() in f.descriptions]
     datasets = [(format.name, dataset) for format in asked for dataset in format.read(source)]
     # Formats that share a suffix find the same fault in a file.
     remarks = list(dict.fromkeys(remark for _, found in datasets for remark in found.remarks))
+    remarks += [Remark(path, None, FENCED) for path in sorted(source.refused)]
     claims: dict[Path, list[Found]] = defaultdict(list)
     for name, dataset in datasets:
         for entry in dataset.entries:

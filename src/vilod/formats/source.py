@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from vilod.core.errors import VilodError
+from vilod.core.fence import UNFENCED, Fence
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.formats.splits import folder_split
@@ -31,11 +32,18 @@ class Source:
     """A folder, one image, or a file with one of the suffixes in `descriptions`."""
 
     def __init__(
-        self, path: Path, descriptions: Collection[str], progress: Progress = silent
+        self,
+        path: Path,
+        descriptions: Collection[str],
+        progress: Progress = silent,
+        fence: Fence = UNFENCED,
     ) -> None:
         self.path = path = tidy(path.expanduser())
         self.progress = progress
-        self.listing = cache(_listing)
+        self._fence = fence
+        self.refused: set[Path] = set()
+        """Links and folders that lead outside the fence."""
+        self.listing = cache(self._listing)
         self.split_of = cache(self._split_of)
         try:
             path.stat()
@@ -48,7 +56,7 @@ class Source:
         if self.description and folded(self.folder.name) in ("annotations", "labels"):
             self.folder = self.folder.parent
         if self.description or path.is_dir():
-            self.files = find_files(self.folder)
+            self.files = find_files(fence.require(self.folder), self._admits)
             self.images = [file for file in self.files if is_image(file)]
         else:
             self.files = self.images = [path]
@@ -108,12 +116,20 @@ class Source:
                 return split
         return None
 
+    def _admits(self, path: Path) -> bool:
+        if not self._fence.holds(path):
+            self.refused.add(path)
+        return path not in self.refused
 
-def _listing(folder: Path) -> dict[str, str]:
-    """A folder's names, each under itself and under its folded form."""
-    try:
-        with os.scandir(folder) as entries:
-            names = [entry.name for entry in entries if not entry.name.startswith(".")]
-    except OSError:
-        return {}  # Nothing says that the folders around a source are open to its user.
-    return {folded(name): name for name in names} | {name: name for name in names}
+    def _listing(self, folder: Path) -> dict[str, str]:
+        """A folder's names, each under itself and under its folded form."""
+        holds = self._fence.holds
+        if not holds(folder):
+            return {}
+        try:
+            with os.scandir(folder) as entries:
+                visible = (entry for entry in entries if not entry.name.startswith("."))
+                names = [e.name for e in visible if not e.is_symlink() or holds(folder / e.name)]
+        except OSError:
+            return {}  # Nothing says that the folders around a source are open to its user.
+        return {folded(name): name for name in names} | {name: name for name in names}

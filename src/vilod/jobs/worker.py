@@ -1,4 +1,4 @@
-"""The loop that works off the queue, one job at a time."""
+"""Working off a project's queue, one job at a time."""
 
 import logging
 import threading
@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 
 from vilod.core.errors import VilodError
-from vilod.jobs.queue import LEASE_SECONDS, MAX_ATTEMPTS, Queue
+from vilod.jobs.queue import MAX_ATTEMPTS, Queue
 from vilod.store.database import StorageError
 from vilod.store.schema import JobRow
 
@@ -17,8 +17,6 @@ Handler = Callable[..., bool | None]
 
 URGENT = 100
 """A person is waiting for a job of this priority, so it runs in the middle of any other."""
-POLL_SECONDS = 0.05
-LOOK_SECONDS = 2.0
 REPORT_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
@@ -32,27 +30,13 @@ class Worker:
     def __init__(self, queue: Queue) -> None:
         self.name = uuid.uuid4().hex
         self.handlers: Mapping[str, Handler] = {}
+        self.cut_in: Callable[[], object] = lambda: self.run_next(URGENT)
+        """Runs an urgent job, if one waits, in the middle of another."""
         self._queue = queue
         self._thread = threading.current_thread()
         self._running: list[JobRow] = []
         self._reported = (0.0, "")
         self._history: dict[str, deque[tuple[float, int]]] = {}
-
-    def serve(self, look_around: Callable[[], None]) -> None:
-        """Runs jobs until the process ends. While idle, it calls `look_around` now and then."""
-        looked = time.monotonic()
-        threading.Thread(target=self._keep_leases, daemon=True).start()
-        while True:
-            try:
-                if self.run_next():
-                    continue
-                time.sleep(POLL_SECONDS)
-                if time.monotonic() - looked > LOOK_SECONDS:
-                    looked = time.monotonic()
-                    look_around()
-            except StorageError as error:
-                log.error("%s", error)
-                time.sleep(LEASE_SECONDS)  # The job's lease runs out, so it is tried again.
 
     def run_next(self, min_priority: int = 0) -> bool:
         """Runs one job, if one waits."""
@@ -90,7 +74,15 @@ class Worker:
         if not self._queue.report(job, step, done, total, left):
             raise _CancelledError
         if job.priority < URGENT and threading.current_thread() is self._thread:
-            self.run_next(URGENT)
+            self.cut_in()
+
+    def renew(self) -> None:
+        """Keeps the leases of the running jobs."""
+        if self._running:
+            self._queue.heartbeat(self.name)
+
+    def release(self) -> None:
+        self._queue.release(self.name)
 
     def _seconds_left(self, step: str, done: int, total: int, now: float) -> float | None:
         history = self._history.setdefault(step, deque(maxlen=30))
@@ -99,12 +91,3 @@ class Worker:
         history.append((now, done))
         then, done_then = history[0]
         return (total - done) * (now - then) / (done - done_then) if done > done_then else None
-
-    def _keep_leases(self) -> None:
-        while True:
-            time.sleep(LEASE_SECONDS / 4)
-            try:
-                if self._running:
-                    self._queue.heartbeat(self.name)
-            except StorageError as error:
-                log.error("%s", error)

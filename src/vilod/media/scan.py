@@ -1,11 +1,12 @@
 """Finding the images below a folder, and checking them."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from vilod.core.errors import ImageError, VilodError
+from vilod.core.fence import UNFENCED
 from vilod.core.progress import Progress, silent
 from vilod.media.images import TRAINER_SUFFIXES, ImageFile, probe
 
@@ -15,18 +16,22 @@ OWN_FILES = frozenset({"vilod.db", EXPORT_MANIFEST})
 """A folder with one of these is a project or an export, and holds copies of images."""
 JUNK = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 THREADS = min(8, os.cpu_count() or 1)
+Admits = Callable[[Path], bool]
 
 
 def is_image(path: Path) -> bool:
     return path.suffix.lower() in IMAGE_SUFFIXES
 
 
-def find_files(folder: Path) -> list[Path]:
-    """The user's files below a folder, sorted. Links are followed, and keep their own paths."""
+def find_files(folder: Path, admits: Admits = UNFENCED.holds) -> list[Path]:
+    """The user's files below a folder, sorted. Links are followed, and keep their own paths.
+
+    Each link and each folder is taken only if `admits` says so.
+    """
     if not folder.is_dir():
         raise VilodError(f"{folder} is not a folder.")
     try:
-        return list(_walk(folder, frozenset()))
+        return list(_walk(folder, frozenset(), admits))
     except OSError as error:
         raise VilodError(f"Can't read {error.filename}: {error.strerror}.") from error
 
@@ -36,7 +41,7 @@ def find_images(folder: Path) -> list[Path]:
     return [path for path in find_files(folder) if is_image(path)]
 
 
-def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+def _walk(folder: Path, above: frozenset[Path], admits: Admits) -> Iterator[Path]:
     real = folder.resolve()
     # A link to a folder on the way here, or to one around those, would never end.
     if any(earlier.is_relative_to(real) for earlier in above):
@@ -54,9 +59,11 @@ def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
         if entry.name.startswith(".") or entry.name in JUNK:
             continue
         path = folder / entry.name
+        if (entry.is_symlink() or entry.is_dir()) and not admits(path):
+            continue
         # The entry knows its kind for free, but raises for a link that points at itself.
         if (path if entry.is_symlink() else entry).is_dir():
-            yield from _walk(path, above | {real})
+            yield from _walk(path, above | {real}, admits)
         else:
             yield path
 

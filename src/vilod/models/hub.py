@@ -3,6 +3,7 @@
 import hashlib
 import os
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,16 @@ def fetch(model: str, progress: Progress) -> Weights:
     for name in FILES:
         if not (folder / name).is_file():
             raise VilodError(f"The model folder {folder} has no {name}.")
-        with (folder / name).open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+        status = (folder / name).stat()
+        digest.update(_digest(folder / name, status.st_size, status.st_ctime_ns))
     return Weights(folder, digest.hexdigest()[:16])
+
+
+@lru_cache
+def _digest(path: Path, size: int, changed_ns: int) -> bytes:
+    """Read once for all of a worker's projects, unless the file changes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def _from_hub(model: str, name: str, progress: Progress) -> Path:

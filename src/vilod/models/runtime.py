@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from vilod.core.arrays import Floats, Pixels
 from vilod.core.errors import VilodError
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
 
 Network = Callable[[Pixels], list[Floats]]
 """Takes one RGB image (height, width, 3). Safe to call from several threads."""
+
+
+_loaded: WeakValueDictionary[tuple[Path, str], Network] = WeakValueDictionary()
+"""So that a worker holds each network once, however many projects use it."""
 
 
 def cores() -> int:
@@ -44,7 +49,12 @@ def converted(build: Callable[[], "nn.Module"], file: Path) -> Path:
 
 def load_network(build: Callable[[], "nn.Module"], file: Path) -> Network:
     """Makes a module callable on arrays. Its ONNX form is made once and kept in `file`."""
-    if (chosen := device()) != "cpu":
+    key = file, device()
+    return _loaded.get(key) or _loaded.setdefault(key, _load(build, *key))
+
+
+def _load(build: Callable[[], "nn.Module"], file: Path, chosen: str) -> Network:
+    if chosen != "cpu":
         return on_torch(build(), chosen)
 
     _without_telemetry()

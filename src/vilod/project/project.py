@@ -291,7 +291,9 @@ class Project:
 
     def baselines(self, source: Location | None = None) -> list[Baseline]:
         """The learning curves of another project or a simulation; by default, of its own ones."""
-        return own_baselines(self.folder) if source is None else baselines_in(absolute(source))
+        if source is None:
+            return own_baselines(self.folder)
+        return baselines_in(absolute(source), self.workspace.fence())
 
     def review_prelabels(self) -> Collected:
         """Runs the model on the pool, and makes objects of its pre-labels."""
@@ -342,7 +344,7 @@ class Project:
         return export_dataset(
             self.workspace,
             format,
-            absolute(out),
+            self.workspace.fence().require(absolute(out)),
             link=link,
             model_labels=model_labels,
             tiles=tiles,

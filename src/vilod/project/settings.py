@@ -1,5 +1,7 @@
 """Changing a project's settings."""
 
+import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -7,12 +9,16 @@ from pydantic import ValidationError
 from sqlalchemy import delete, select, update
 
 from vilod.core.errors import VilodError
+from vilod.core.fence import Fence
 from vilod.project.records import Settings
 from vilod.project.workspace import Workspace
 from vilod.select.registry import strategy_named
 from vilod.store.schema import ImageRow, ModelRow, PointRow, PredictionRow
 
+HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 MODELS = ("embedder", "proposer")
+NAMING_MODELS = frozenset({*MODELS, "cutout_embedder", "finder"})
+"""Each is a hub id or a folder, so it makes the machine download or read something."""
 SIMILARITY_SCALE = ("similarity", "cutout_embedder", "cutout_side", "cutout_turns")
 """A threshold that was chosen under other values of these means nothing."""
 
@@ -21,11 +27,11 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
     changes = dict(changes)
     if changes.get("min_similarity") in ("", "auto", "None"):
         changes["min_similarity"] = None
-    for name in changes.keys() & {*MODELS, "cutout_embedder", "finder"}:
+    for name in changes.keys() & NAMING_MODELS:
         if not changes[name] and name != "finder":
             raise VilodError(f"Can't set {name}. It needs a hub id or a folder.")
-        if changes[name] and (folder := Path(str(changes[name])).expanduser()).is_dir():
-            changes[name] = str(folder.resolve())
+        if changes[name]:
+            changes[name] = _model_named(str(changes[name]), workspace.fence())
     mine = ImageRow.project_id == workspace.id
     image_ids = select(ImageRow.id).where(mine)
     with workspace.db.write() as session:
@@ -62,3 +68,17 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
             workspace.touch(session, "suggestions")
         project.settings = new.model_dump(exclude_unset=True)
     return new
+
+
+def _model_named(name: str, fence: Fence) -> str:
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 (`Path.expanduser` raises for `~draft`.)
+    if "\0" in name:
+        raise VilodError("A model's name can't hold a null character.")
+    if not folder.is_dir():
+        # A folder that is made later would be read without another look.
+        if not HUB_ID.fullmatch(name):
+            fence.require(folder)
+        return name
+    for path in fence.require(folder).iterdir():
+        fence.require(path)
+    return str(folder.resolve())

@@ -2,6 +2,7 @@
 
 import copy
 import getpass
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 from urllib.request import url2pathname
@@ -10,6 +11,7 @@ from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
+from vilod.core.fence import Fence
 from vilod.project.records import Settings
 from vilod.store.cache import Cache
 from vilod.store.database import FILE_NAME, Database
@@ -33,6 +35,8 @@ class Workspace:
         self._home = self.folder.as_uri() + "/"
         self.db = Database(self.folder / FILE_NAME)
         self.cache = Cache()
+        self.fence: Callable[[], Fence] = Fence
+        """Where users' paths may lead at present. A team's server narrows it."""
         self.id = self._ensure(
             select(ProjectRow), ProjectRow(name=self.folder.name, folder=str(self.folder))
         )
@@ -87,6 +91,13 @@ class Workspace:
                 row = session.scalar(query) or new
                 session.add(row)
         return row.id
+
+
+def existing(folder: Path) -> Path:
+    """For a server: opening would start a new project where a disk is merely not mounted."""
+    if not (folder / FILE_NAME).is_file():
+        raise VilodError(f"There is no project in {folder}.")
+    return folder
 
 
 def _login() -> str:

@@ -10,6 +10,7 @@ from fastapi.staticfiles import StaticFiles
 
 from vilod.core.errors import (
     ConflictError,
+    ForbiddenError,
     NotFoundError,
     SignInError,
     ThrottledError,
@@ -17,7 +18,8 @@ from vilod.core.errors import (
 )
 from vilod.project.project import Project
 from vilod.server import tasks
-from vilod.server.guard import Guard
+from vilod.server.guard import HEALTH
+from vilod.server.lone_guard import LoneGuard
 from vilod.server.routes import (
     assure,
     atlas,
@@ -34,24 +36,29 @@ from vilod.server.routes import (
     together,
     transfer,
 )
+from vilod.server.site import Site
+from vilod.server.team import administration, entering, membership, projects
+from vilod.server.team.guard import TeamGuard
 from vilod.store.database import StorageError
+from vilod.team.team import Team
 
 PAGE = Path(__file__).parent / "static"
 STATUS_CODES: dict[type[Exception], int] = {
     SignInError: 401,
+    ForbiddenError: 403,
     NotFoundError: 404,
     ConflictError: 409,
-    ThrottledError: 429,
     StorageError: 503,
 }
 
 
-def create_api() -> FastAPI:
+def create_api(*, team: bool = False) -> FastAPI:
     app = FastAPI(
         title="vilod",
         openapi_url="/api/openapi.json",
         docs_url=None,  # Both of FastAPI's documentation pages load scripts from a CDN.
         redoc_url=None,
+        root_path_in_servers=False,  # Or one project's name would stay in the schema for all.
         generate_unique_id_function=lambda route: route.name,
         # With the right variables set, FastAPI would export requests and errors by OpenTelemetry.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
@@ -74,6 +81,17 @@ def create_api() -> FastAPI:
         tasks,
     ):
         app.include_router(topic.router, prefix="/api")
+    for topic in (entering, projects, membership, administration) if team else ():
+        app.include_router(topic.router, prefix="/api")
+
+    @app.get(HEALTH)
+    async def get_health() -> str:
+        """Needs no login. It says that the server answers, and nothing else."""
+        return "ok"
+
+    @app.exception_handler(ThrottledError)
+    def explain_wait(_: Request, error: ThrottledError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 429, {"retry-after": str(error.seconds)})
 
     @app.exception_handler(VilodError)
     def explain(_: Request, error: VilodError) -> JSONResponse:
@@ -93,9 +111,19 @@ def create_api() -> FastAPI:
 
 def create_app(project: Project, token: str) -> FastAPI:
     app = create_api()
-    app.state.project = project
+    app.add_middleware(LoneGuard, project=project, token=token)
+    return _with_page(app)
+
+
+def create_team_app(team: Team, site: Site) -> FastAPI:
+    app = create_api(team=True)
+    app.state.team, app.state.site = team, site
+    app.add_middleware(TeamGuard, team=team, site=site)
+    return _with_page(app)
+
+
+def _with_page(app: FastAPI) -> FastAPI:
     app.state.tasks = {}
-    app.add_middleware(Guard, project=project, token=token)
     app.mount("/assets", StaticFiles(directory=PAGE / "assets", check_dir=False))
 
     @app.get("/{view:path}", include_in_schema=False)
@@ -110,4 +138,4 @@ def create_app(project: Project, token: str) -> FastAPI:
 
 
 if __name__ == "__main__":
-    print(json.dumps(create_api().openapi()))
+    print(json.dumps(create_api(team=True).openapi()))

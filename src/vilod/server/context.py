@@ -12,9 +12,12 @@ from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Path, Request
 
+from vilod.core.errors import ForbiddenError
 from vilod.core.roles import Rank, covers
 from vilod.project.project import Project
 from vilod.project.records import Record
+
+NO_PREFIX = "On a team's server, this route lies under a project: /p/NAME/api/..."
 
 
 class Caller(Record):
@@ -24,11 +27,15 @@ class Caller(Record):
     team: bool
     """False for a lone user, who has no account."""
 
+    def require(self, needed: Rank) -> None:
+        if not covers(self.role, needed):
+            raise ForbiddenError(f"This needs the role of {needed}. Yours is {self.role}.")
+
 
 async def _caller(request: Request) -> Caller:
     caller: Caller | None = request.state.caller
     if caller is None:
-        raise HTTPException(401, "Sign in first.")
+        raise HTTPException(404, NO_PREFIX)
     return caller
 
 
@@ -42,8 +49,7 @@ async def _project(request: Request) -> Project:
 
 def _only(needed: Rank) -> Any:
     async def admit(request: Request, caller: Who) -> Project:
-        if not covers(caller.role, needed):
-            raise HTTPException(403, f"This needs the role of {needed}. Yours is {caller.role}.")
+        caller.require(needed)
         return await _project(request)
 
     return Depends(admit)

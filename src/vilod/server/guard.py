@@ -1,26 +1,21 @@
-"""Who may talk to the server: the holder of the token, from the server's own page."""
+"""What every request passes first: its host, origin and size are checked, and who sent it."""
 
-import os
-import re
-import secrets
-from pathlib import Path
-from urllib.parse import urlencode
+from abc import ABC, abstractmethod
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from vilod.project.project import Project
 from vilod.project.transfer.intake import MAX_UPLOAD_BYTES
-from vilod.server.context import Caller
+from vilod.server.site import Site
 
-LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d+))?")
 OPEN_PATHS = ("/assets/", "/api/open/", "/open/")
 """These need no login, and may be called from any origin. Their routes check a credential."""
+HEALTH = "/api/health"
 MAX_JSON_BYTES = 8 << 20
-COOKIE_SECONDS = 365 * 24 * 3600
 HEADERS = {
+    "cache-control": "private, no-cache",
     "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; "
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; "
     "form-action 'self'",
@@ -30,20 +25,10 @@ HEADERS = {
 }
 
 
-def project_token(folder: Path) -> str:
-    """The project's token. It lasts, so that an open page outlives a restart of the server."""
-    path = folder / "token"
-    if not path.exists() or not path.read_text().strip():
-        with open(path, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(secrets.token_urlsafe(24))
-    return path.read_text().strip()
-
-
-class Guard:
-    def __init__(self, app: ASGIApp, project: Project, token: str) -> None:
+class Guard(ABC):
+    def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app = app
-        self._project = project
-        self._token = token
+        self._site = site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -55,51 +40,62 @@ class Guard:
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
-        app = self._intercept(Request(scope)) or self._app
+        scope["root_path"] = self.prefix(scope["path"])
+        app = await self._route(Request(scope))
         await app(scope, receive, send_with_headers)
 
-    def _intercept(self, request: Request) -> Response | None:
-        host = request.headers.get("host", "")
+    def prefix(self, path: str) -> str:
+        """The start of a path that names its project."""
+        return ""
+
+    @abstractmethod
+    async def admit(self, request: Request) -> ASGIApp:
+        """Notes the request's project and caller in its state, or answers with a refusal."""
+
+    async def _route(self, request: Request) -> ASGIApp:
+        if request.scope["path"] == HEALTH:  # A monitor knows the server by any name.
+            return self._app
+        host, path = request.headers.get("host", ""), path_of(request)
         # A foreign name that resolves to this machine is another site's way in.
-        if not (address := LOOPBACK.fullmatch(host)):
-            return _refusal(request, 403, "vilod answers only to 127.0.0.1 and localhost.")
-        request.state.project, request.state.caller = self._project, None
-        request.state.address = f"http://{host}"
-        if request.scope["path"].startswith(OPEN_PATHS):
-            return _too_large(request)
-        if request.headers.get("origin", f"http://{host}") != f"http://{host}":
-            return _refusal(request, 403, "vilod answers only to its own page.")
+        if not self._site.answers_to(host):
+            return refusal(request, 403, f"vilod answers only to {self._site.names}.")
+        origin = request.headers.get("origin")
+        if not (origin is None or is_open(request) or self._site.is_own(origin, host)):
+            return refusal(request, 403, "vilod answers only to its own page.")
+        if "transfer-encoding" in request.headers:
+            return refusal(request, 411, "Send the request with a Content-Length.")
 
-        # Browsers share cookies between ports, so each server's has its own name.
-        cookie = f"vilod-{address[1] or 80}"
-        is_api = request.scope["path"].startswith("/api/")
-        if not is_api and self._is_token(request.query_params.get("token")):
-            rest = urlencode([p for p in request.query_params.multi_items() if p[0] != "token"])
-            path = "/" + request.scope["path"].lstrip("/\\")
-            response = RedirectResponse(f"{path}?{rest}" if rest else path, 303)
-            response.set_cookie(cookie, self._token, COOKIE_SECONDS, httponly=True, samesite="lax")
-            return response
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if not (self._is_token(bearer) or self._is_token(request.cookies.get(cookie))):
-            return _refusal(request, 401, "Open the link that `vilod up` printed, with its token.")
-        name = self._project.workspace.author
-        request.state.caller = Caller(name=name, role="administrator", team=False)
-        return _too_large(request)
-
-    def _is_token(self, given: str | None) -> bool:
-        return secrets.compare_digest((given or "").encode(), self._token.encode())
+        request.state.project = request.state.caller = request.state.identity = None
+        request.state.address = self._site.origin(host) + request.scope["root_path"]
+        app = await self.admit(request)
+        # A body is read before its route checks the role, so only uploaders may send a large one.
+        upload = request.state.caller and request.state.caller.role != "labeler"
+        limit = MAX_UPLOAD_BYTES if upload and path.endswith("/files") else MAX_JSON_BYTES
+        if not isinstance(app, Response) and int(request.headers.get("content-length", 0)) > limit:
+            return refusal(request, 413, f"The request is over the limit of {limit >> 20} MB.")
+        return app
 
 
-def _too_large(request: Request) -> Response | None:
-    if "transfer-encoding" in request.headers:
-        return _refusal(request, 411, "Send the request with a Content-Length.")
-    limit = MAX_UPLOAD_BYTES if request.scope["path"].endswith("/files") else MAX_JSON_BYTES
-    if int(request.headers.get("content-length", 0)) > limit:
-        return _refusal(request, 413, f"The request is over the limit of {limit >> 20} MB.")
-    return None
+def path_of(request: Request) -> str:
+    """Without its project's prefix."""
+    path: str = request.scope["path"]
+    return path.removeprefix(request.scope["root_path"])
 
 
-def _refusal(request: Request, status: int, message: str) -> Response:
-    if request.scope["path"].startswith("/api/"):
+def is_open(request: Request) -> bool:
+    return path_of(request).startswith(OPEN_PATHS)
+
+
+def is_api(request: Request) -> bool:
+    return path_of(request).startswith("/api/")
+
+
+def bearer(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def refusal(request: Request, status: int, message: str) -> Response:
+    if is_api(request):
         return JSONResponse({"detail": message}, status)
     return PlainTextResponse(message, status)

@@ -1,18 +1,18 @@
 """Running the server and its worker."""
 
 import errno
-import os
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import uvicorn
-from filelock import FileLock, Timeout
+from starlette.types import ASGIApp
 
 from vilod.core.errors import VilodError
 from vilod.project.project import Project
+from vilod.project.serving_lock import sole_server
 from vilod.project.worker import running_worker
-from vilod.server.guard import project_token
 
 DEFAULT_PORTS = range(8450, 8500)
 
@@ -20,16 +20,8 @@ DEFAULT_PORTS = range(8450, 8500)
 @contextmanager
 def reserve(project: Project, port: int | None) -> Iterator[socket.socket]:
     """Takes the project and a loopback port, so that either's being busy is told at once."""
-    lock = FileLock(project.folder / "server.lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise VilodError(f"Another `vilod up` is already serving {project.folder}.") from None
-    try:
-        with _listen(port) as listener:
-            yield listener
-    finally:
-        lock.release()
+    with sole_server(project.folder), listen(port) as listener:
+        yield listener
 
 
 def serve(
@@ -44,28 +36,46 @@ def serve(
         project.background.catch_up()
 
         from vilod.server.app import create_app
+        from vilod.server.lone_guard import project_token
 
         token = project_token(project.folder)
-        config = uvicorn.Config(
-            create_app(project, token),
-            log_level="warning",
-            access_log=False,
-            proxy_headers=False,
-            ws="none",
-            timeout_graceful_shutdown=3,
-        )
+        app = create_app(project, token)
         announce(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
-        uvicorn.Server(config).run([listener])
+        run(app, listener)
 
 
-def _listen(port: int | None) -> socket.socket:
+def run(
+    app: ASGIApp,
+    listener: socket.socket,
+    *,
+    proxies: Sequence[str] = (),
+    certificate: Path | None = None,
+    key: Path | None = None,
+) -> None:
+    """`proxies` are the networks whose word is taken for the client's address."""
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=list(proxies),
+        ssl_certfile=certificate,
+        ssl_keyfile=key,
+        ws="none",
+        timeout_graceful_shutdown=3,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in DEFAULT_PORTS if port is None else [port]:
         try:
-            listener = socket.create_server(("127.0.0.1", candidate))
+            listener = socket.create_server((host, candidate), family=family)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                cause = os.strerror(error.errno or 0)
-                raise VilodError(f"Can't listen on port {candidate}: {cause}.") from error
+                cause = str(error.strerror).partition(" (while")[0]
+                raise VilodError(f"Can't listen on {host}, port {candidate}: {cause}.") from error
         else:
             # Connections inherit this. Without it, small answers wait 40 ms for an acknowledgement.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

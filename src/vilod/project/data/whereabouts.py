@@ -83,7 +83,8 @@ def file_problems(workspace: Workspace) -> list[FileProblem]:
 
 def relink(workspace: Workspace, folder: Path, progress: Progress = silent) -> RelinkReport:
     """Points each file that is gone or changed at one below `folder` with the bytes it had."""
-    candidates = find_files(folder.resolve())
+    fence = workspace.fence()
+    candidates = find_files(fence.require(folder).resolve(), fence.holds)
     check_files(workspace, progress)
     rows = _files(workspace)
     lost = [row for row in rows if row.problem]
@@ -139,6 +140,11 @@ def follow_project(workspace: Workspace) -> None:
         _move(workspace, found)
     with workspace.db.write() as session:
         workspace.row(session).folder = str(workspace.folder)
+
+
+def source_files(workspace: Workspace) -> list[Path]:
+    """Where the project's images and videos lie."""
+    return [workspace.path(row.uri) for row in _files(workspace)]
 
 
 def amend(session: Session, row: FileRow, **values: object) -> None:

@@ -1,6 +1,7 @@
 """The back end that answers a search. This runs models: not for the server."""
 
 from collections.abc import Sequence
+from weakref import WeakValueDictionary
 
 from vilod.models.words import load_finder
 from vilod.models.words.base import Finder, Hits
@@ -9,6 +10,9 @@ from vilod.models.words.vocabulary import ANYTHING
 from vilod.project.finding.search_records import Answer, Search
 from vilod.project.library import Library
 from vilod.store.schema import ImageRow
+
+_shared: WeakValueDictionary[tuple[str, str], Finder] = WeakValueDictionary()
+"""Among the projects of one worker."""
 
 
 class Finders:
@@ -30,7 +34,8 @@ class Finders:
         key = settings.finder if words else "", settings.proposer
         if key not in self._loaded:
             self._loaded.clear()  # Two of these may not fit in memory.
-            self._loaded[key] = load_finder(*key, self._library.progress)
+            self._loaded[key] = _shared.get(key) or load_finder(*key, self._library.progress)
+            _shared[key] = self._loaded[key]
         return self._loaded[key]
 
 

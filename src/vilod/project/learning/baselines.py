@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from sqlalchemy import select
 
 from vilod.core.errors import VilodError
+from vilod.core.fence import Fence
 from vilod.project.learning.versions import describe
 from vilod.project.records import Record
 from vilod.project.simulation_records import RESULTS, SIMULATIONS, Simulation
@@ -37,8 +38,10 @@ def own_baselines(project: Path) -> list[Baseline]:
     return found
 
 
-def baselines_in(source: Path) -> list[Baseline]:
+def baselines_in(source: Path, fence: Fence) -> list[Baseline]:
     """From a project's folder, a simulation's folder, or its JSON file."""
+    for path in (source, source / FILE_NAME, source / RESULTS):
+        fence.require(path)
     if (source / FILE_NAME).is_file():
         return [_labelled(source)]
     file = source / RESULTS if source.is_dir() else source

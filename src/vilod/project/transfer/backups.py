@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from sqlalchemy import bindparam, delete, select, update
 
 from vilod.core.errors import VilodError
+from vilod.core.fence import Fence
 from vilod.core.progress import Progress, silent
 from vilod.project.records import Record
 from vilod.project.transfer import zips
@@ -46,6 +47,7 @@ def back_up(
     if out.is_dir():
         raise VilodError(f"{out} is a folder. Name a zip to write, such as {out / 'backup.zip'}.")
     zips.check_free(out, zips.BACKUP)
+    fence = workspace.fence()
     with one_at_a_time(workspace, progress), scratch(workspace) as folder:
         # The database comes first: a file is on disk before a row names it.
         progress("Copying the database", 0, 0)
@@ -53,10 +55,15 @@ def back_up(
         with closing(Database(folder / FILE_NAME)) as snapshot:
             sources, outside = _sources(workspace, snapshot, images)
         files = {FILE_NAME: folder / FILE_NAME} | dict(_own_files(workspace.folder)) | sources
-        present = {name: file for name, file in files.items() if file.is_file()}
+        present = {name: file for name, file in files.items() if _packable(file, fence)}
         zips.write_zip(out, zips.BACKUP, present, progress)
     missing = [str(file) for name, file in files.items() if name not in present]
     return BackupReport(file=str(out), bytes=out.stat().st_size, outside=outside, missing=missing)
+
+
+def _packable(file: Path, fence: Fence) -> bool:
+    """A source file may have become a link to somewhere else since it was added."""
+    return file.is_file() and (fence.holds(file) or file.resolve() == file)
 
 
 def _own_files(project: Path) -> Iterator[tuple[str, Path]]:

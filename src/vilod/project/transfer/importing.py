@@ -13,6 +13,7 @@ from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.formats.records import Remark
 from vilod.formats.registry import read_source
+from vilod.formats.source import tidy
 from vilod.project.classes import ClassTable
 from vilod.project.data.leaving_pool import left_pool
 from vilod.project.data.pieces import Cutting, shelf
@@ -42,13 +43,15 @@ def add_source(
 ) -> AddReport:
     """Reads everything first, then stores it in batches. A dry run stores it in a throwaway."""
     notes, cutting = Notes(), cutting or Cutting()
+    fence = workspace.fence()
+    fence.require(tidy(source))
     with ExitStack() as stack:
         if dry_run:
             workspace = stack.enter_context(_throwaway(workspace))
         else:
             stack.enter_context(one_at_a_time(workspace, progress))
         place = stack.enter_context(import_copies.placed(workspace, source, dry_run, progress))
-        reading = read_source(place.path, progress)
+        reading = read_source(place.path, progress, fence.around(place.path))
         notes.summary += place.remarks
         with workspace.db.read() as session:
             known = import_files.image_rows(workspace, session)

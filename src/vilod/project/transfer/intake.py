@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import BinaryIO
 
 from vilod.core.errors import VilodError
+from vilod.core.fence import UNFENCED, Fence
 from vilod.project.records import Record
 from vilod.project.transfer.import_copies import FILES
 from vilod.project.transfer.scratch import scratch_root
@@ -19,17 +20,25 @@ MAX_UPLOAD_BYTES = 1 << 30
 class Folder(Record):
     path: str
     parent: str | None
+    roots: list[str]
+    """On a team's server, the folders that may be browsed."""
     folders: list[str]
     zips: list[str]
     files: int
 
 
-def browse(path: str | None) -> Folder:
-    """A folder's visible sub-folders and zips, for choosing a source. Starts where vilod did."""
+def browse(path: str | None, fence: Fence = UNFENCED) -> Folder:
+    """A folder's visible sub-folders and zips. Starts at the first root, or where vilod did."""
+    if fence.roots == () and not path:
+        raise VilodError("No folder of the server is allowed yet. Allow one under Administration.")
     try:
-        folder = Path(path).expanduser().resolve() if path else Path.cwd()
+        start = fence.roots[0] if fence.roots else Path.cwd()
+        folder = fence.require(Path(path).expanduser() if path else start).resolve()
         with os.scandir(folder) as listing:
-            entries = [(e.name, e.is_dir()) for e in listing if not e.name.startswith(".")]
+            visible = (e for e in listing if not e.name.startswith("."))
+            # Only a link or a folder can lead outside, and most entries are neither.
+            held = (e for e in visible if e.is_file(follow_symlinks=False) or fence.holds(Path(e)))
+            entries = [(e.name, e.is_dir()) for e in held]
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", error)
         raise VilodError(f"Can't open the folder {path}: {cause}.") from error
@@ -39,7 +48,8 @@ def browse(path: str | None) -> Folder:
     ]
     return Folder(
         path=str(folder),
-        parent=None if folder.parent == folder else str(folder.parent),
+        parent=str(above) if (above := folder.parent) != folder and fence.holds(above) else None,
+        roots=[str(root) for root in fence.roots or ()],
         folders=[name for name in names if name.isprintable()][:MAX_LISTED],
         zips=sorted(zips, key=str.casefold)[:MAX_LISTED],
         files=len(entries) - len(names),

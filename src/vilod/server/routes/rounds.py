@@ -23,6 +23,7 @@ from vilod.server.context import (
     AsOwner,
     AsReviewer,
     PathId,
+    Who,
 )
 
 router = APIRouter()
@@ -96,8 +97,10 @@ def get_training_report(project: AsReviewer) -> TrainingReport:
 
 
 @router.get("/baselines")
-def get_baselines(project: AsReviewer, source: str | None = None) -> list[Baseline]:
-    """`source` is a folder on the server's disk."""
+def get_baselines(project: AsReviewer, caller: Who, source: str | None = None) -> list[Baseline]:
+    """`source` is a folder on the server's disk, which only an administrator may name."""
+    if source is not None:
+        caller.require("administrator")
     return project.baselines(source)
 
 

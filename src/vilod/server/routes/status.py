@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from sse_starlette import EventSourceResponse
 
 from vilod.project.records import Record, Settings, Status
+from vilod.project.settings import NAMING_MODELS
 from vilod.server.context import (
     ONLY_LABELERS,
     AsLabeler,
@@ -92,7 +93,11 @@ def get_settings(project: AsLabeler) -> Settings:
 
 
 @router.patch("/settings")
-def change_settings(project: AsOwner, change: SettingsChange) -> Settings:
-    settings = project.configure(**change.model_dump(exclude_none=True))
+def change_settings(project: AsOwner, caller: Who, change: SettingsChange) -> Settings:
+    """Only an administrator may name a model, as the server then reads or downloads it."""
+    changes = change.model_dump(exclude_none=True)
+    if changes.keys() & NAMING_MODELS:
+        caller.require("administrator")
+    settings = project.configure(**changes)
     project.background.labels_changed()
     return settings

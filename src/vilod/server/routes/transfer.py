@@ -15,7 +15,7 @@ from vilod.project.transfer.import_report import AddReport
 from vilod.project.transfer.import_undo import UndoReport
 from vilod.project.transfer.imports import PastImport
 from vilod.server.context import (
-    ONLY_ADMINISTRATORS,
+    AsAdministrator,
     AsOwner,
     PathId,
 )
@@ -37,9 +37,9 @@ class Source(AddOptions):
     path: str = Field(min_length=1)
 
 
-@router.get("/folders", dependencies=[ONLY_ADMINISTRATORS])
-def browse_folders(path: str | None = None) -> intake.Folder:
-    return intake.browse(path)
+@router.get("/folders")
+def browse_folders(project: AsAdministrator, path: str | None = None) -> intake.Folder:
+    return intake.browse(path, project.workspace.fence())
 
 
 @router.post("/sources")

@@ -1,0 +1,63 @@
+"""The projects that a worker process has open."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from vilod.core.errors import VilodError
+from vilod.jobs.rota import Rota
+from vilod.jobs.worker import Worker
+from vilod.project.handlers import handlers
+from vilod.project.project import Project
+from vilod.project.workspace import existing
+
+log = logging.getLogger(__name__)
+
+
+class Shifts:
+    def __init__(self, folders: Callable[[], Collection[Path]], rota: Rota) -> None:
+        self._folders, self._rota = folders, rota
+        self._open: dict[Path, tuple[Project, Worker]] = {}
+        self._told: dict[Path | None, str] = {}
+
+    def look_around(self) -> None:
+        """Follows the list of projects, and queues what was left undone in each."""
+        with self._tolerating(None):
+            folders = self._folders()
+            for gone in self._open.keys() - set(folders):
+                project, worker = self._open.pop(gone)
+                self._rota.leave(worker)
+                project.close()
+            for folder in folders:
+                with self._tolerating(folder):
+                    if folder in self._open:
+                        _notice_new_images(self._open[folder][0])
+                    else:
+                        self._take_on(folder)
+
+    def _take_on(self, folder: Path) -> None:
+        project = Project(existing(folder), progress=lambda *report: worker.progress(*report))
+        worker: Worker = Worker(project.background.queue)
+        worker.handlers = handlers(project)
+        self._open[folder] = project, worker
+        self._rota.join(worker)
+        project.library.forgive()
+        project.health.check_files()
+
+    @contextmanager
+    def _tolerating(self, folder: Path | None) -> Iterator[None]:
+        """One project's trouble must not stop the others. It is told once."""
+        try:
+            yield
+        except (VilodError, OSError) as error:
+            if self._told.get(folder) != str(error):
+                log.error("%s", error)
+            self._told[folder] = str(error)
+
+
+def _notice_new_images(project: Project) -> None:
+    # `vilod add` and the Python API queue nothing, as there may be no worker.
+    embedded, total = project.atlas.counts()
+    if embedded < total and not project.status().jobs:
+        project.background.catch_up()

@@ -1,0 +1,1 @@
+"""The Python API of a server with accounts and several projects."""
