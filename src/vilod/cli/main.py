@@ -10,6 +10,7 @@ from vilod.cli.autolabel import autolabel
 from vilod.cli.common import tell
 from vilod.cli.finding import find
 from vilod.cli.reviewing import review
+from vilod.cli.serving import serving
 from vilod.cli.simulating import simulate
 from vilod.cli.up import up
 from vilod.core.errors import VilodError
@@ -52,6 +53,7 @@ for command in (
     keeping.move,
     learning.models,
     learning.export_model,
+    serving,
     data.config,
 ):
     app.command()(command)

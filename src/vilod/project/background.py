@@ -12,11 +12,13 @@ from vilod.store.schema import CampaignRow
 PRIORITIES = {
     "prelabel": URGENT,
     "like": URGENT,
+    "answer": URGENT,
     "object-map": 75,
     "preview": 90,
     "round": 70,
     "stock": 70,
     "classify": 65,
+    "trial": 62,
     "train": 60,
     "campaign": 50,
     "rest": 45,
@@ -65,7 +67,8 @@ class Background:
 
     def prelabel(self, image_ids: Sequence[int]) -> None:
         """Puts these images, the open one first, ahead of all other work."""
-        self.submit("prelabel", image_ids=list(image_ids))
+        # Under each person's own key, so that no request takes the place of another's.
+        self.submit("prelabel", **{f"for_{self._workspace.author_id}": list(image_ids)})
 
     def pause(self, paused: bool) -> None:
         """Stops or resumes indexing. Pre-labels, training and suggestions go on."""

@@ -1,6 +1,7 @@
 """What the worker does for each kind of job."""
 
 import time
+from itertools import zip_longest
 
 from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
@@ -15,6 +16,11 @@ EAGER_PRELABELS = 3
 
 def handlers(project: Project) -> dict[str, Handler]:
     background = project.background
+
+    def prelabel(**wanted: list[int]) -> None:
+        # Everybody's open image comes before anybody's next one.
+        in_turn = (key for keys in zip_longest(*wanted.values()) for key in keys if key)
+        project.prelabels.refresh(list(in_turn))
 
     def prelabel_batch() -> None:
         if project.versions.current():
@@ -36,6 +42,12 @@ def handlers(project: Project) -> dict[str, Handler]:
                 # Ahead of the next training, or steady labeling would never let the round end.
                 background.submit("round")
             prelabel_batch()
+        if project.serving.due():
+            background.submit("trial")
+
+    def trial(asked: bool = False, version: int | None = None) -> None:
+        if version := version or project.serving.due():
+            project.serving.serve(version)
 
     def suggest(
         asked: bool = False,
@@ -88,7 +100,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         background.submit("index")
 
     return {
-        "prelabel": project.prelabels.refresh,
+        "prelabel": prelabel,
         "preview": project.previews.make,
         "classify": classify,
         "cutouts": project.classing.update_some,
@@ -100,6 +112,8 @@ def handlers(project: Project) -> dict[str, Handler]:
         "object-map": lambda asked: project.object_atlas.draw(),
         "round": end_round,
         "stock": stock,
+        "answer": project.serving.answer_waiting,
+        "trial": trial,
         "rest": label_rest,
         "audit": audit,
         "campaign": lambda: project.campaigns.advance_some(lambda: train(asked=True)),

@@ -57,6 +57,7 @@ from vilod.project.reviewing.review import Review
 from vilod.project.reviewing.review_records import Collected, ObjectPage, ObjectQuery
 from vilod.project.reviewing.verdicts import Verdicts
 from vilod.project.seen import SeenImage
+from vilod.project.serving.serving import Serving
 from vilod.project.settings import change_settings
 from vilod.project.status import read_status
 from vilod.project.together.events import read_history
@@ -122,6 +123,7 @@ class Project:
         self.audit = Audit(self.library, self.versions, self.prelabels)
         self.campaigns = Campaigns(self.library, self.versions, self.prelabels)
         self.crowd = Crowd(self.library)
+        self.serving = Serving(self.library, self.versions)
         self.background = Background(self.workspace)
         self.health = Health(self.workspace, progress)
         self._progress = progress

@@ -79,9 +79,12 @@ class SeenImage:
         width, height = (max(1, round(length * scale)) for length in self.size)
         image, buffer = load(self.file, (width, height)), io.BytesIO()
         image.save(buffer, "JPEG", quality=82)
-        with replacing(self._thumbnail_path, durable=False) as partial:
-            partial.write_bytes(buffer.getvalue())
+        self._store_thumbnail(buffer.getvalue())
         return image, buffer.getvalue()
+
+    def _store_thumbnail(self, picture: bytes) -> None:
+        with replacing(self._thumbnail_path, durable=False) as partial:
+            partial.write_bytes(picture)
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
         return np.asarray(load(self.file, size))
@@ -108,3 +111,22 @@ class Glimpse(SeenImage):
         if kind not in self.features:
             self.features[kind] = compute()
         return self.features[kind]
+
+
+@dataclass(frozen=True)
+class Passing(SeenImage):
+    """An image that was sent for a prediction. It leaves nothing in the cache, unless it stays."""
+
+    features: dict[str, Arrays] = field(default_factory=dict)
+
+    def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
+        if kind not in self.features:
+            self.features[kind] = self.cache.read(kind, self.file.digest) or compute()
+        return self.features[kind]
+
+    def stay(self) -> None:
+        for kind, arrays in self.features.items():
+            self.cache.write(kind, self.file.digest, arrays)
+
+    def _store_thumbnail(self, picture: bytes) -> None:
+        """It is made again if the image stays."""

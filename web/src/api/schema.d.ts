@@ -1700,6 +1700,139 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/forks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fork Beside
+         * @description A lone user's fork, in a folder beside the project's. Answers with that folder.
+         */
+        post: operations["fork_beside"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/predict": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Predict
+         * @description The served model's objects in the image file that is the body. Needs a prediction key.
+         */
+        post: operations["predict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/serving": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Serving */
+        get: operations["get_serving"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Serving */
+        patch: operations["change_serving"];
+        trace?: never;
+    };
+    "/api/serving/version": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Serve Version
+         * @description In place of another version, the worker serves it only if it is no worse in a trial.
+         */
+        put: operations["serve_version"];
+        post?: never;
+        /** Stop Serving */
+        delete: operations["stop_serving"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/serving/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add Prediction Key */
+        post: operations["add_prediction_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/serving/keys/{key_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke Prediction Key */
+        delete: operations["revoke_prediction_key"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/serving/kept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Discard Kept Images
+         * @description Deletes the kept images that are skipped, or that nobody has worked on, and counts them.
+         */
+        delete: operations["discard_kept_images"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/folders": {
         parameters: {
             query?: never;
@@ -3290,6 +3423,24 @@ export interface components {
             /** Revision */
             revision?: number | null;
         };
+        /** Endpoint */
+        Endpoint: {
+            /** Version */
+            version: number | null;
+            settings: components["schemas"]["ServingSettings"];
+            limits: components["schemas"]["Limits"];
+            /** Keys */
+            keys: components["schemas"]["vilod__project__serving__records__Key"][];
+            kept: components["schemas"]["KeptImages"];
+            /** Held Out */
+            held_out: number;
+            /** Held Out Needed */
+            held_out_needed: number;
+            /** Trials */
+            trials: components["schemas"]["Trial"][];
+            /** Url */
+            url: string;
+        };
         /**
          * Estimate
          * @description Metrics on images that the predicting model had not learned from.
@@ -3466,6 +3617,18 @@ export interface components {
             /** Files */
             files: number;
         };
+        /** FolderFork */
+        FolderFork: {
+            /** Name */
+            name: string;
+            /** Strategy */
+            strategy?: string | null;
+            /**
+             * Labels
+             * @default true
+             */
+            labels?: boolean;
+        };
         /** ForkRequest */
         ForkRequest: {
             /** Title */
@@ -3479,6 +3642,24 @@ export interface components {
              * @default true
              */
             labels?: boolean;
+        };
+        /**
+         * Found
+         * @description An object, in pixels of the upright image.
+         */
+        Found: {
+            /** Name */
+            name: string;
+            /** Score */
+            score: number;
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
         };
         /** FrameSource */
         FrameSource: {
@@ -3679,6 +3860,8 @@ export interface components {
              * @default
              */
             name?: string;
+            /** Kept */
+            kept?: boolean | null;
             /** Min Confidence */
             min_confidence?: number | null;
             /** Max Confidence */
@@ -3765,26 +3948,25 @@ export interface components {
             /** Left */
             left: number[];
         };
-        /**
-         * Key
-         * @description A browser's login, or an API token.
-         */
-        Key: {
-            /** Id */
-            id: number;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "login" | "token";
+        /** KeptImages */
+        KeptImages: {
+            /** Total */
+            total: number;
+            /** Uncertain */
+            uncertain: number;
+            /** Novel */
+            novel: number;
+            /** Done */
+            done: number;
+            /** Waiting */
+            waiting: number[];
+            /** Held Out Waiting */
+            held_out_waiting: number[];
+        };
+        /** KeyRequest */
+        KeyRequest: {
             /** Name */
             name: string;
-            /** Created At */
-            created_at: number;
-            /** Used At */
-            used_at: number | null;
-            /** Expires At */
-            expires_at: number | null;
         };
         /** KindFigures */
         KindFigures: {
@@ -3869,6 +4051,15 @@ export interface components {
             /** Following */
             following?: number | null;
         };
+        /** Limits */
+        Limits: {
+            /** Bytes */
+            bytes: number;
+            /** Pixels */
+            pixels: number;
+            /** Waiting */
+            waiting: number;
+        };
         /** Listed */
         Listed: {
             /** Name */
@@ -3920,6 +4111,8 @@ export interface components {
             suggested: boolean[];
             /** Vouched */
             vouched: boolean[];
+            /** Kept */
+            kept: boolean[];
             /** Class Id */
             class_id: (number | null)[];
             /** Predicted Id */
@@ -4098,26 +4291,6 @@ export interface components {
             settings?: components["schemas"]["CampaignSettings"];
             /** Within */
             within?: number[] | null;
-        };
-        /** NewKey */
-        NewKey: {
-            /** Id */
-            id: number;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "login" | "token";
-            /** Name */
-            name: string;
-            /** Created At */
-            created_at: number;
-            /** Used At */
-            used_at: number | null;
-            /** Expires At */
-            expires_at: number | null;
-            /** Secret */
-            secret: string;
         };
         /** NewPlace */
         NewPlace: {
@@ -4731,6 +4904,47 @@ export interface components {
              */
             note?: string;
         };
+        /** ServingChange */
+        ServingChange: {
+            /** Per Minute */
+            per_minute?: number | null;
+            /** Keep */
+            keep?: boolean | null;
+            /** Quota */
+            quota?: number | null;
+            /** Uncertain Below */
+            uncertain_below?: number | null;
+            /** Auto Promote */
+            auto_promote?: boolean | null;
+        };
+        /** ServingSettings */
+        ServingSettings: {
+            /**
+             * Per Minute
+             * @default 60
+             */
+            per_minute: number;
+            /**
+             * Keep
+             * @default false
+             */
+            keep: boolean;
+            /**
+             * Quota
+             * @default 500
+             */
+            quota: number;
+            /**
+             * Uncertain Below
+             * @default 0.7
+             */
+            uncertain_below: number;
+            /**
+             * Auto Promote
+             * @default false
+             */
+            auto_promote: boolean;
+        };
         /** Settings */
         Settings: {
             /**
@@ -5200,6 +5414,26 @@ export interface components {
             /** Cancelled */
             cancelled: boolean;
         };
+        /**
+         * Trial
+         * @description Two versions' mAP50-95 on labels that neither has learned from.
+         */
+        Trial: {
+            /** At */
+            at: number;
+            /** Version */
+            version: number;
+            /** Served */
+            served: number;
+            /** Images */
+            images: number;
+            /** Map */
+            map: number;
+            /** Served Map */
+            served_map: number;
+            /** Promoted */
+            promoted: boolean;
+        };
         /** UndoReport */
         UndoReport: {
             /** Removed */
@@ -5268,6 +5502,16 @@ export interface components {
             /** Warm Started */
             warm_started: boolean;
             quality: components["schemas"]["Estimate"] | null;
+        };
+        /** VersionRequest */
+        VersionRequest: {
+            /** Version */
+            version: number;
+            /**
+             * Force
+             * @default false
+             */
+            force?: boolean;
         };
         /** VolunteerFigures */
         VolunteerFigures: {
@@ -5397,6 +5641,88 @@ export interface components {
             meanings: {
                 [key: string]: string[];
             };
+        };
+        /** Answer */
+        vilod__project__serving__records__Answer: {
+            /** Model Version */
+            model_version: number;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Objects */
+            objects: components["schemas"]["Found"][];
+            /** Kept */
+            kept: ("uncertain" | "novel") | null;
+        };
+        /** Key */
+        vilod__project__serving__records__Key: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Created */
+            created: number;
+            /** Last Used */
+            last_used: number | null;
+            /** Requests */
+            requests: number;
+        };
+        /** NewKey */
+        vilod__project__serving__records__NewKey: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Created */
+            created: number;
+            /** Last Used */
+            last_used: number | null;
+            /** Requests */
+            requests: number;
+            /** Key */
+            key: string;
+        };
+        /**
+         * Key
+         * @description A browser's login, or an API token.
+         */
+        vilod__team__records__Key: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "login" | "token";
+            /** Name */
+            name: string;
+            /** Created At */
+            created_at: number;
+            /** Used At */
+            used_at: number | null;
+            /** Expires At */
+            expires_at: number | null;
+        };
+        /** NewKey */
+        vilod__team__records__NewKey: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "login" | "token";
+            /** Name */
+            name: string;
+            /** Created At */
+            created_at: number;
+            /** Used At */
+            used_at: number | null;
+            /** Expires At */
+            expires_at: number | null;
+            /** Secret */
+            secret: string;
         };
     };
     responses: never;
@@ -8413,6 +8739,260 @@ export interface operations {
             };
         };
     };
+    fork_beside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderFork"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    predict: {
+        parameters: {
+            query?: {
+                min_score?: number | null;
+            };
+            header?: {
+                authorization?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["vilod__project__serving__records__Answer"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_serving: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Endpoint"];
+                };
+            };
+        };
+    };
+    change_serving: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    serve_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VersionRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    stop_serving: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    add_prediction_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeyRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["vilod__project__serving__records__NewKey"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    revoke_prediction_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    discard_kept_images: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": number;
+                };
+            };
+        };
+    };
     browse_folders: {
         parameters: {
             query?: {
@@ -9341,7 +9921,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Key"][];
+                    "application/json": components["schemas"]["vilod__team__records__Key"][];
                 };
             };
         };
@@ -9365,7 +9945,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NewKey"];
+                    "application/json": components["schemas"]["vilod__team__records__NewKey"];
                 };
             };
             /** @description Validation Error */

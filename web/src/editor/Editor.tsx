@@ -1,5 +1,6 @@
 import { useCallback, useState } from "react";
 import type { ImageCard, LabelClass } from "../api/types";
+import { SentBack } from "../people/SentBack";
 import { ActionBar } from "./ActionBar";
 import { BoxPanel } from "./BoxPanel";
 import { ClassPicker } from "./ClassPicker";
@@ -56,6 +57,7 @@ export function Editor({ card, classes, queue }: Props) {
         onVisible={() => setVisible(true)}
       />
       <aside className="sidebar" aria-label="Classes and boxes">
+        <SentBack card={card} />
         <ClassPicker
           classes={classes}
           current={selectedBox(editing)?.class_id ?? classId}

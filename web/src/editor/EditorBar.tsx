@@ -14,6 +14,7 @@ import { answer, api, ofImage } from "../api/client";
 import type { ImageCard } from "../api/types";
 import { Provenance } from "../images/Provenance";
 import { LISTS } from "../navigation/place";
+import { ImageHistory } from "../people/ImageHistory";
 import { outbox, useUnsaved } from "../saving/saves";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -103,6 +104,7 @@ export function EditorBar({ card, queue, editing, dispatch }: Props) {
         disabled={!editing.future.length}
         onClick={redo}
       />
+      <ImageHistory id={card.id} />
       <IconButton icon={Keyboard} label="Keys (?)" onClick={() => setShowKeys(true)} />
       {showKeys && <KeysDialog onClose={() => setShowKeys(false)} />}
     </div>

@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { useCard } from "../api/cards";
 import { fileUrl } from "../api/client";
 import { classesQuery } from "../api/queries";
+import { Taken } from "../people/Taken";
 import { useRestarts } from "../saving/saves";
 import { Empty } from "../ui/Empty";
 import { keepKeysWorking } from "../ui/useKeys";
@@ -23,7 +24,9 @@ export function EditorPage({ id }: { id: number }) {
       onMouseDownCapture={keepKeysWorking}
       onPointerUpCapture={letGoOfSlider}
     >
-      {card.data && classes.data ? (
+      {queue.holder ? (
+        <Taken id={id} queue={queue} />
+      ) : card.data && classes.data ? (
         <Editor
           key={`${id} ${card.data.path} ${restarts}`}
           card={card.data}

@@ -7,6 +7,7 @@ import { useStatus } from "../api/status";
 import { withReplacements } from "../navigation/batch";
 import { useIsWaiting, useListIds } from "../navigation/lists";
 import { usePlace } from "../navigation/place";
+import { useLease } from "../people/useLease";
 
 const AHEAD = 3;
 
@@ -25,10 +26,10 @@ export function useQueue(id: number) {
   const labeling =
     list === "suggested" || ((list === "selection" || list === "all") && isWaiting(id));
   const later = ids.slice(index + 1);
-  const upcoming = (labeling ? [...later, ...ids.slice(0, index)].filter(isWaiting) : later).slice(
-    0,
-    AHEAD,
-  );
+  const own = labeling ? [...later, ...ids.slice(0, index)].filter(isWaiting) : later;
+  // In a team the server deals the suggestions out, so that no two people get the same one.
+  const { holder, following, awaitFollowing } = useLease(id, list === "suggested");
+  const upcoming = following ?? own.slice(0, AHEAD);
 
   const cards = useQueries({ queries: upcoming.map(cardQuery) });
   const version = useStatus().model?.version;
@@ -43,8 +44,12 @@ export function useQueue(id: number) {
 
   const stepper = (to?: number) => (to === undefined ? undefined : () => stepTo(to, ids));
   const leave = () => (from ? navigate(from) : showList(list === "recheck" ? "suggested" : list));
+  const goOn = (to?: number) =>
+    to === undefined ? leave() : stepTo(to, [...new Set([...ids, to])]);
   return {
     list,
+    /** Who else has the image open. */
+    holder,
     position: index + 1,
     total: ids.length,
     /** The next images that can be shown. */
@@ -53,7 +58,7 @@ export function useQueue(id: number) {
     before: trail.from ?? ids[index - 1],
     previous: stepper(ids[index - 1]),
     next: stepper(ids[index + 1]),
-    advance: stepper(upcoming[0]) ?? leave,
+    advance: () => (following?.length === 0 ? void awaitFollowing().then(goOn) : goOn(upcoming[0])),
     leave,
     leadsTo: from ? "Back" : "Map",
   };

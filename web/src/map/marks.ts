@@ -9,6 +9,7 @@ export const SHAPES = { circle: 0, diamond: 1, triangle: 2, cross: 3, square: 4 
 /** The kinds of point, from the bottom of the picture to its top. Sizes are in CSS pixels. */
 export const LAYERS = {
   unlabeled: { label: "Unlabeled", shape: "diamond", size: 11, colour: GREY },
+  kept: { label: "From use", shape: "diamond", size: 15, colour: "#d6409f" },
   skipped: { label: "Skipped", shape: "cross", size: 10, colour: GREY },
   empty: { label: "Nothing here", shape: "circle", size: 9, colour: "#646c7d" },
   vouched: { label: "Model labels", shape: "square", size: 10, colour: GREY },
@@ -44,7 +45,8 @@ export function layerOf(points: MapPoints, index: number): Layer {
   if (state === "done") return points.class_id[index] === null ? "empty" : "done";
   if (state === "skipped") return "skipped";
   if (points.vouched[index]) return "vouched";
-  return points.suggested[index] ? "suggested" : "unlabeled";
+  if (points.suggested[index]) return "suggested";
+  return points.kept[index] ? "kept" : "unlabeled";
 }
 
 const PAINTS = {

@@ -22,7 +22,9 @@ export const STATES: Record<State, string> = {
   skipped: "Skipped",
 };
 
-export const FILTERS = ["name", "class", "state", "from", "to"] as const;
+export const SOURCES = { added: "Added", kept: "From use" };
+
+export const FILTERS = ["name", "class", "state", "source", "from", "to"] as const;
 export const OPTIONS = ["colour", "heat", "hide", ...FILTERS] as const;
 export type Changes = Partial<Record<(typeof OPTIONS)[number] | "show", string>>;
 
@@ -37,10 +39,12 @@ function share(percent: string | null) {
 
 export function filterOf(params: URLSearchParams): ImageFilter | undefined {
   const classId = params.get("class") ?? "";
+  const source = oneOf(SOURCES, params.get("source"));
   const filter = {
     name: params.get("name")?.trim() || undefined,
     class_id: /^\d{1,9}$/.test(classId) ? Number(classId) : undefined,
     state: oneOf(STATES, params.get("state")),
+    kept: source && source === "kept",
     min_confidence: share(params.get("from")),
     max_confidence: share(params.get("to")),
   };

@@ -8,7 +8,9 @@ import { EditorPage } from "../editor/EditorPage";
 import { ExportDialog } from "../export/ExportDialog";
 import { HealthPage } from "../health/HealthPage";
 import { AddPage } from "../intake/AddPage";
+import { PeoplePage } from "../people/PeoplePage";
 import { SaveProblems } from "../saving/SaveProblems";
+import { ServingPage } from "../serving/ServingPage";
 import { TrainingPage } from "../training/TrainingPage";
 import { Empty } from "../ui/Empty";
 import { Workbench } from "../workbench/Workbench";
@@ -41,6 +43,8 @@ export function App() {
         <Route path="/label/:id">{({ id }) => <EditorPage id={Number(id)} />}</Route>
         <Route path="/auto/:tab?">{({ tab }) => <AutoLabelPage tab={tab} />}</Route>
         <Route path="/training" component={TrainingPage} />
+        <Route path="/serving" component={ServingPage} />
+        <Route path="/people/:tab?">{({ tab }) => <PeoplePage tab={tab} />}</Route>
         <Route path="/data" component={HealthPage} />
         <Redirect to="/" replace />
       </Switch>

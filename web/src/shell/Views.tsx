@@ -1,4 +1,5 @@
 import { Link, useLocation } from "wouter";
+import { useMay, useMe } from "../api/me";
 import { useStatus } from "../api/status";
 import { number } from "../ui/format";
 
@@ -6,15 +7,18 @@ const VIEWS = [
   ["/", "Label", /^\/($|label\/)/],
   ["/auto", "Auto-label", /^\/auto/],
   ["/training", "Training", /^\/training/],
+  ["/serving", "Serving", /^\/serving/],
+  ["/people", "People", /^\/people/],
   ["/data", "Data", /^\/data/],
 ] as const;
 
 export function Views() {
   const [location] = useLocation();
   const { unreadable } = useStatus();
+  const hidden = [!useMay("owner") && "/serving", !useMe().team && "/people"];
   return (
     <nav className="views row" aria-label="Views">
-      {VIEWS.map(([href, name, paths]) => (
+      {VIEWS.filter(([href]) => !hidden.includes(href)).map(([href, name, paths]) => (
         <Link key={href} href={href} aria-current={paths.test(location) ? "page" : undefined}>
           {name}
           {href === "/data" && unreadable > 0 && (

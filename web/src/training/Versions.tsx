@@ -2,19 +2,13 @@ import { useMutation } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
 import type { TrainingReport } from "../api/training";
 import { useArrowKeys } from "../charts/useArrowKeys";
-import { number } from "../ui/format";
+import { moment, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Card } from "./Card";
 import { Reading } from "./Figures";
 import { useView } from "./useView";
 
 const LATEST = 3;
-const when = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "2-digit",
-  minute: "2-digit",
-});
 
 export function Versions({ report, inUse }: { report: TrainingReport; inUse: number }) {
   const [all, showAll] = useView("versions");
@@ -54,7 +48,7 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
                 <td>{round || "–"}</td>
                 <td>{number(images)}</td>
                 <td>{quality ? <Reading of={quality} metric="map" /> : "–"}</td>
-                <td>{when.format(created * 1000)}</td>
+                <td>{moment(created)}</td>
                 <td>
                   <button
                     className="small"

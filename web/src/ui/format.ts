@@ -19,3 +19,13 @@ export function clock(seconds: number) {
   const tenths = Math.round(seconds * 10);
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
+
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+
+/** A day and time, from seconds since 1970. */
+export const moment = (at: number) => MOMENT.format(at * 1000);

@@ -1,17 +1,21 @@
+import { useMe } from "../api/me";
 import { useRecheck, useSuggestions } from "../api/queries";
 import { useStatus } from "../api/status";
+import { useSentBack } from "../api/together";
 import { useRound } from "../api/training";
 import { useExportDialog } from "../export/ExportDialog";
 import { useIsWaiting } from "../navigation/lists";
 import { type ListName, usePlace } from "../navigation/place";
+import { useNextImage } from "../people/useLease";
 import { useTraining } from "../training/useTraining";
 import { count } from "../ui/format";
+import { Problem } from "../ui/Problem";
 import { useKeys } from "../ui/useKeys";
 
 interface Step {
   title: string;
   text: string;
-  action?: { label: string; run: () => void };
+  action?: { label: string; run: () => void; error?: Error | null };
 }
 
 function useNextStep(): Step {
@@ -21,11 +25,21 @@ function useNextStep(): Step {
   const round = useRound().data;
   const training = useTraining();
   const batch = useSuggestions().data?.map(({ id }) => id) ?? [];
-  const label = (text: string, ids: number[], name: ListName) => ({
-    label: text,
-    run: () => openImage(ids.find(isWaiting) ?? ids[0]!, ids, name),
-  });
+  const { team } = useMe();
+  const next = useNextImage(batch);
+  const label = (text: string, ids: number[], name: ListName) =>
+    team && name === "suggested"
+      ? { label: text, run: () => next.mutate(), error: next.error }
+      : { label: text, run: () => openImage(ids.find(isWaiting) ?? ids[0]!, ids, name) };
 
+  const sentBack = useSentBack();
+  if (sentBack.length) {
+    return {
+      title: "A reviewer asks for changes",
+      text: `${count(sentBack.length, "image")} came back to you with a comment.`,
+      action: label("See what to change", batch, "suggested"),
+    };
+  }
   const left = states.unlabeled + states.draft - model_labeled;
   if (round && !round.auto_train && round.image_ids.length >= round.budget && boxes && left) {
     return training.job
@@ -43,7 +57,7 @@ function useNextStep(): Step {
       action: label("Label selection", selection, "selection"),
     };
   }
-  if (batch.some(isWaiting)) {
+  if (batch.some(isWaiting) || (team && left > 0 && batch.length > 0)) {
     return {
       title: model ? "Review the suggestions" : "Label your first images",
       text: model
@@ -80,6 +94,7 @@ export function NextStep() {
             {action.label} <kbd aria-hidden>Enter</kbd>
           </button>
         )}
+        <Problem error={action?.error} />
       </div>
       {to_recheck > 0 && (
         <>

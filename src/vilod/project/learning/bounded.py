@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy import select
 
-from vilod.core.arrays import Ints
+from vilod.core.arrays import Bools, Ints
 from vilod.learn.base import Example, Trained
 from vilod.learn.bounded import resting
 from vilod.project.workspace import Workspace
@@ -37,6 +37,11 @@ def bound(
     ratio = settings.bounded_earlier, settings.bounded_new
     rests = resting([e.labels.classes for e in examples], new, ratio, [seed, start.version])
     return [replace(e, resting=rest) for e, rest in zip(examples, rests.tolist(), strict=True)]
+
+
+def among(roll: bytes, images: Sequence[ImageRow]) -> Bools:
+    """Which of the images, or their copies, were in the training set with this roll call."""
+    return np.isin(_names(images)[:, 0], np.frombuffer(roll, "<i8")[::2])
 
 
 def count_rested(examples: Sequence[Example], trained: Trained) -> int:

@@ -42,9 +42,8 @@ class Versions:
 
     def use(self, version: int) -> None:
         """Goes back, or forward, to a version. The next training starts from it."""
+        self.row(version)
         with self._workspace.db.write() as session:
-            if session.scalar(self._query.filter_by(version=version)) is None:
-                raise NotFoundError(f"There is no model version {version}.")
             self._workspace.row(session).model_version = version
             self._workspace.touch(session, "predictions")
 
@@ -63,14 +62,25 @@ class Versions:
         if row is None:
             return None
         if self._loaded is None or self._loaded.row.version != row.version:
-            try:
-                arrays = safetensors.numpy.load(self._file(row.version).read_bytes())
-            except (OSError, SafetensorError) as error:
-                raise VilodError(
-                    f"Can't read {self._file(row.version)}. Run `vilod train --from-scratch`."
-                ) from error
-            self._loaded = Loaded(row, learner_named(row.learner).load(arrays))
+            self._loaded = self.read(row.version)
         return self._loaded
+
+    def row(self, version: int) -> ModelRow:
+        with self._workspace.db.read() as session:
+            if (row := session.scalar(self._query.filter_by(version=version))) is None:
+                raise NotFoundError(f"There is no model version {version}.")
+        return row
+
+    def read(self, version: int) -> Loaded:
+        """Any version, from its file."""
+        row = self.row(version)
+        try:
+            arrays = safetensors.numpy.load(self._file(version).read_bytes())
+        except (OSError, SafetensorError) as error:
+            raise VilodError(
+                f"Can't read {self._file(version)}. Run `vilod train --from-scratch`."
+            ) from error
+        return Loaded(row, learner_named(row.learner).load(arrays))
 
     def require(self) -> Loaded:
         if (loaded := self.load()) is None:

@@ -101,6 +101,7 @@ class Atlas:
             rows = session.execute(
                 select(ImageRow.id, ImageRow.state, PointRow.x, PointRow.y, PointRow.cluster)
                 .add_columns(PredictionRow.class_id, PredictionRow.confidence, ImageRow.vouched)
+                .add_columns(ImageRow.kept)
                 .join(PointRow)
                 .outerjoin(PredictionRow)
                 .where(ImageRow.project_id == self._workspace.id, ImageRow.split == "pool")
@@ -114,6 +115,7 @@ class Atlas:
             state=[row.state for row in rows],
             suggested=[row.id in suggested and not row.vouched for row in rows],
             vouched=[row.vouched for row in rows],
+            kept=[row.kept is not None for row in rows],
             class_id=[
                 majority(np.array(drawn[row.id])) if row.state == "done" or row.vouched else None
                 for row in rows

@@ -28,6 +28,8 @@ class Browsing:
         query = query.outerjoin(PredictionRow)
         if wanted.state:
             query = query.where(ImageRow.state == wanted.state)
+        if wanted.kept is not None:
+            query = query.where(ImageRow.kept.is_not(None) == wanted.kept)
         if wanted.min_confidence is not None:
             query = query.where(PredictionRow.confidence >= wanted.min_confidence)
         if wanted.max_confidence is not None:

@@ -32,6 +32,8 @@ class MapPoints(Record):
     suggested: list[bool]
     vouched: list[bool]
     """Labelled by the model."""
+    kept: list[bool]
+    """Kept by the prediction endpoint."""
     class_id: list[int | None]
     """The majority class of a done image's boxes, or of its model labels."""
     predicted_id: list[int | None]
@@ -63,6 +65,8 @@ class ImageFilter(Record):
     """The class of a box; in an unlabeled image, of a pre-label."""
     name: str = Field(default="", max_length=1_000)
     """A part of the name, in any case."""
+    kept: bool | None = None
+    """Whether the prediction endpoint kept it."""
     min_confidence: float | None = Field(default=None, ge=0, le=1)
     max_confidence: float | None = Field(default=None, ge=0, le=1)
 

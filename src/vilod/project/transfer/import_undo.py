@@ -3,26 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Column, delete, func, select, union, update
+from sqlalchemy import delete, func, select, union
 from sqlalchemy.orm import Session
 
 from vilod.core.progress import Progress
 from vilod.project.classes import ClassTable
 from vilod.project.data.leaving_pool import left_pool
+from vilod.project.data.removing import references, remove_images, worked_on
 from vilod.project.history import MODEL_KIND, Labelling, write_labels
 from vilod.project.records import Record
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import (
-    BoxRow,
     ChangeRow,
     ChecklistRow,
     ClassRow,
     ImageRow,
     ImportRow,
-    JobRow,
     ModelRow,
-    Row,
 )
 
 
@@ -71,7 +69,7 @@ def _undo_batch(
     history = session.scalars(standing).all()
     latest = {change.image_id: change for change in history}
     own = {change.image_id: change for change in history if change.import_id == import_id}
-    worked_on = _worked_on(session, ids)
+    others = worked_on(session, ids)
     aliases = ClassTable(workspace, session).aliases
     gone, kept, restored, changes, held_out = [], [], set(), [], []
     for image in session.scalars(select(ImageRow).where(ImageRow.id.in_(ids))).all():
@@ -82,7 +80,7 @@ def _undo_batch(
             restored.add(image.id)
         if not (change or is_new):
             continue
-        if latest.get(image.id) is not change or (is_new and image.id in worked_on):
+        if latest.get(image.id) is not change or (is_new and image.id in others):
             kept.append(image.name)
         elif is_new:
             gone.append(image.id)
@@ -94,34 +92,8 @@ def _undo_batch(
             restored.add(image.id)
     left_pool(workspace, session, held_out)
     write_labels(workspace, session, changes, "undo", import_id)
-    for column in _references(ImageRow):
-        session.execute(delete(column.table).where(column.in_(gone)))
-    session.execute(delete(ImageRow).where(ImageRow.id.in_(gone)))
-    if gone:
-        # A job in flight may hold one of these images. Without its lease it just starts again.
-        running = update(JobRow).filter_by(project_id=workspace.id, state="running")
-        session.execute(running.values(state="queued", worker=None, attempts=0))
-    for part in ("labels", "map", "predictions", "suggestions", "objects"):
-        workspace.touch(session, part)
+    remove_images(workspace, session, gone)
     return UndoReport(removed=len(gone), restored=len(restored), kept=kept, removed_classes=[])
-
-
-def _references(target: type[Row]) -> list[Column[int]]:
-    """The columns that point at a table, in an order in which their rows can be deleted."""
-    return [
-        key.parent
-        for table in reversed(Row.metadata.sorted_tables)
-        for key in table.foreign_keys
-        if key.column.table is target.__table__ and table is not target.__table__
-    ]
-
-
-def _worked_on(session: Session, ids: Sequence[int]) -> set[int]:
-    """The images that hold anybody's work besides labels: a row of any table with an author."""
-    labels = (BoxRow.__table__, ChangeRow.__table__)
-    columns = [c for c in _references(ImageRow) if "author_id" in c.table.c]
-    queries = [select(c).where(c.in_(ids)) for c in columns if c.table not in labels]
-    return {image_id for query in queries for image_id in session.scalars(query)}
 
 
 def _remove_classes(workspace: Workspace, session: Session, record: ImportRow) -> list[str]:
@@ -129,7 +101,7 @@ def _remove_classes(workspace: Workspace, session: Session, record: ImportRow) -
     table = ClassTable(workspace, session)
     unused = set(record.class_ids) & table.names.keys()
     unused -= {target for key, target in table.aliases.items() if key != target}
-    for column in _references(ClassRow):
+    for column in references(ClassRow):
         unused -= set(session.scalars(select(column).where(column.in_(unused)).distinct()))
     for class_ids in session.scalars(select(ModelRow.class_ids)):
         unused -= set(class_ids)

@@ -5,11 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query
 from pydantic import Field
 
+from vilod.core.errors import VilodError
 from vilod.core.roles import covers
 from vilod.project.project import Project
 from vilod.project.records import Id, Record
 from vilod.project.together.records import MAX_COMMENT, History, Lease, Person, SignOffQueue
-from vilod.server.context import AsLabeler, AsReviewer, PathId, Who
+from vilod.server.context import AsAdministrator, AsLabeler, AsReviewer, PathId, Who
 
 router = APIRouter()
 Name = Annotated[str | None, Query(max_length=200, pattern=r"^[^\x00]*$")]
@@ -19,6 +20,12 @@ class ReviewRequest(Record):
     comment: str = Field(default="", max_length=MAX_COMMENT)
     revision: Id | None = None
     """The one that the reviewer saw. If the image has changed since, the answer is 409."""
+
+
+class FolderFork(Record):
+    name: str = Field(max_length=60, pattern=r"^\w[\w .-]*$")
+    strategy: str | None = None
+    labels: bool = True
 
 
 def _keep_stocked(project: Project) -> None:
@@ -94,3 +101,13 @@ def get_history(
 @router.get("/images/{image_id}/history")
 def get_image_history(project: AsLabeler, image_id: PathId) -> History:
     return project.history(image_id=image_id)
+
+
+@router.post("/forks", status_code=201)
+def fork_beside(project: AsAdministrator, caller: Who, wanted: FolderFork) -> str:
+    """A lone user's fork, in a folder beside the project's. Answers with that folder."""
+    if caller.team:
+        raise VilodError("On a team's server a fork is one of its projects: use POST /api/fork.")
+    folder = project.folder.with_name(wanted.name)
+    with project.fork(folder, strategy=wanted.strategy, labels=wanted.labels) as fork:
+        return str(fork.folder)

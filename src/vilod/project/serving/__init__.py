@@ -1,0 +1,1 @@
+"""The prediction endpoint, and learning from what it is sent."""

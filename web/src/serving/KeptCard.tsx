@@ -1,0 +1,129 @@
+import { useState } from "react";
+import { Link } from "wouter";
+import { answer, api } from "../api/client";
+import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
+import { useSuggesting } from "../api/strategies";
+import { Thumbnail } from "../images/Thumbnail";
+import { visitEditor } from "../navigation/place";
+import { Card, Note } from "../training/Card";
+import { Choice } from "../ui/Choice";
+import { count, number } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { Confirm } from "./Confirm";
+import { NumberField } from "./NumberField";
+
+const PICTURES = 12;
+
+export function KeptCard({ endpoint }: { endpoint: Endpoint }) {
+  const { total, uncertain, novel, done } = endpoint.kept;
+  const { settings, change, error } = useServingSettings(endpoint);
+  const figures = { Kept: total, Uncertain: uncertain, Novel: novel, Done: done };
+  return (
+    <Card title="Images from use" wide>
+      <div className="kept">
+        <div className="stack">
+          <Choice
+            label="Keep uncertain or novel images"
+            checked={settings.keep}
+            onChange={(keep) => change({ keep })}
+          >
+            They join the project as they were sent, and its members can see them. Copies are left
+            out. One in five is held out for trials. The rest join training, in bounded rounds, once
+            they are labelled.
+          </Choice>
+          <NumberField
+            label="Most images to keep"
+            {...{ value: settings.quota, min: 1, max: 100_000 }}
+            onChange={(quota) => change({ quota })}
+          />
+          <NumberField
+            label="Uncertain below a confidence of (%)"
+            {...{ value: Math.round(settings.uncertain_below * 100), min: 0, max: 100 }}
+            onChange={(value) => change({ uncertain_below: value / 100 })}
+          />
+          <Problem error={error} />
+        </div>
+        {total ? (
+          <div className="stack">
+            <dl className="figures">
+              {Object.entries(figures).map(([name, value]) => (
+                <div key={name}>
+                  <dt>{name}</dt>
+                  <dd>{number(value)}</dd>
+                </div>
+              ))}
+              <div className="quota">
+                <dt>{total < settings.quota ? "Quota" : "The quota is used up"}</dt>
+                <dd>
+                  <progress aria-label="Quota" value={total} max={settings.quota} />
+                </dd>
+              </div>
+            </dl>
+            <Waiting kept={endpoint.kept} />
+          </div>
+        ) : (
+          <Note>
+            {settings.keep
+              ? "None so far. They appear here, and on the map, as they arrive."
+              : "Nothing that the endpoint is sent is stored."}
+          </Note>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function Waiting({ kept: { waiting, held_out_waiting, total, done } }: Pick<Endpoint, "kept">) {
+  const all = [...waiting, ...held_out_waiting].toSorted((a, b) => b - a);
+  const { suggest, busy, error } = useSuggesting();
+  const [asking, setAsking] = useState(false);
+  const discard = useEndpointChange(() => answer(api.DELETE("/api/serving/kept")));
+  return (
+    <>
+      <ul className="arrivals" aria-label="Latest arrivals">
+        {all.slice(0, PICTURES).map((id, index) => (
+          <li key={id}>
+            <button aria-label={`Label arrival ${index + 1}`} onClick={() => visitEditor(id, all)}>
+              <Thumbnail id={id} cropped />
+            </button>
+          </li>
+        ))}
+      </ul>
+      <div className="row">
+        <button
+          className="primary"
+          disabled={!all.length}
+          onClick={() => visitEditor(all[0]!, all)}
+        >
+          Label {count(all.length, "image")}
+        </button>
+        <button
+          title="End this round, and choose the next batch among these images"
+          disabled={!waiting.length || busy}
+          onClick={() => suggest(waiting)}
+        >
+          Make them the next batch
+        </button>
+        <Link href="/?show=all&source=kept" className="button">
+          Show on the map
+        </Link>
+        <span className="grow" />
+        <button className="quiet" disabled={total === done} onClick={() => setAsking(true)}>
+          Discard
+        </button>
+      </div>
+      <Problem error={error ?? discard.error} />
+      {asking && (
+        <Confirm
+          title="Discard the kept images?"
+          action="Delete them"
+          onConfirm={() => discard.mutate()}
+          onClose={() => setAsking(false)}
+        >
+          This deletes the files of those that are skipped, or that nobody has worked on. It can’t
+          be undone.
+        </Confirm>
+      )}
+    </>
+  );
+}

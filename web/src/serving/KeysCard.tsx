@@ -1,0 +1,87 @@
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { answer, api } from "../api/client";
+import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
+import { Card } from "../training/Card";
+import { count, moment, number } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
+import { Problem } from "../ui/Problem";
+import { Confirm } from "./Confirm";
+import { NumberField } from "./NumberField";
+
+export function KeysCard({ endpoint }: { endpoint: Endpoint }) {
+  const { keys, url, limits } = endpoint;
+  const [name, setName] = useState("");
+  const [doomed, setDoomed] = useState<Endpoint["keys"][number]>();
+  const { settings, change, error } = useServingSettings(endpoint);
+  const add = useEndpointChange(() => answer(api.POST("/api/serving/keys", { body: { name } })));
+  const revoke = useEndpointChange((key_id: number) =>
+    answer(api.DELETE("/api/serving/keys/{key_id}", { params: { path: { key_id } } })),
+  );
+  const fresh = keys.some(({ id }) => id === add.data?.id) ? add.data : undefined;
+  return (
+    <Card title="Keys">
+      <form
+        className="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          add.mutate(undefined, { onSuccess: () => setName("") });
+        }}
+      >
+        <input
+          className="grow"
+          aria-label="Name of a new key"
+          placeholder="Who will use it, such as “gate camera”"
+          maxLength={100}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
+        <button disabled={!name.trim() || add.isPending}>Make a key</button>
+      </form>
+      <Problem error={add.error ?? revoke.error ?? error} />
+      {fresh && (
+        <p className="report">
+          Copy the key for {fresh.name} now. It is not shown again.
+          <output className="snippet" aria-label="New key">
+            {fresh.key}
+          </output>
+        </p>
+      )}
+      <ul className="keys" aria-label="Keys">
+        {keys.map((key) => (
+          <li key={key.id} className="row">
+            <strong className="grow clip">{key.name}</strong>
+            <span className="muted">
+              {key.last_used
+                ? `${count(key.requests, "request")}, the last ${moment(key.last_used)}`
+                : "Not used yet"}
+            </span>
+            <IconButton icon={Trash2} label={`Revoke ${key.name}`} onClick={() => setDoomed(key)} />
+          </li>
+        ))}
+      </ul>
+      <code className="snippet">
+        {`curl -H "Authorization: Bearer ${fresh?.key ?? "KEY"}" \\\n  --data-binary @photo.jpg ${url}`}
+      </code>
+      <p className="muted">
+        One image a request, of up to {limits.bytes >> 20} MB and {number(limits.pixels / 1e6)}{" "}
+        million pixels. A key opens nothing else.
+      </p>
+      <NumberField
+        label="Requests a minute for each key"
+        {...{ value: settings.per_minute, min: 1, max: 6000 }}
+        onChange={(per_minute) => change({ per_minute })}
+      />
+      {doomed && (
+        <Confirm
+          title={`Revoke the key “${doomed.name}”?`}
+          action="Revoke"
+          onConfirm={() => revoke.mutate(doomed.id)}
+          onClose={() => setDoomed(undefined)}
+        >
+          Whatever uses it gets no more answers. This can’t be undone.
+        </Confirm>
+      )}
+    </Card>
+  );
+}
