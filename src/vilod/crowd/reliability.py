@@ -11,7 +11,7 @@ ACCURACIES = np.array([0.1, 0.5, 0.75, 0.9, 0.97])
 PRIOR = np.array([0.15, 0.3, 0.1, 0.35, 0.1])
 """What a stranger may be: a liar, a guesser, or one of three kinds of honest person."""
 TRUSTED_FROM = 0.98
-DISTRUSTED_BELOW = 0.05
+DISTRUSTED_BELOW = 0.03
 """The chance of being honest."""
 MEMORY = 0.97
 """What each new result leaves of the earlier ones, so that trust can be lost again."""
@@ -21,9 +21,14 @@ NEWCOMERS_WEIGHT = 1.4
 STRANGER_WEIGHT = 0.2
 """The most that a vote weighs without a single right answer behind it."""
 HIDDEN_FOR_NEWCOMERS = 0.5
-HIDDEN_AFTER_LOSS = 0.25
+HIDDEN_OVER_BUDGET = 0.1
+HIDDEN_AFTER_LOSS = 0.2
 HIDDEN_OTHERWISE = 0.02
 """The chance that a task is a hidden one. Being outvoted is a reason to look again."""
+HIDDEN_BUDGET = 0.13
+"""Hidden tasks for each real one. Past it, newcomers are measured more slowly."""
+ENOUGH_TRUSTED = 5
+"""With fewer, measuring newcomers is worth any price."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +66,9 @@ def remember(credit: float, debit: float, right: bool, worth: float) -> tuple[fl
     return credit * MEMORY + worth * right, debit * MEMORY + (not right)
 
 
-def hidden_chance(trusted: bool, outvoted: bool) -> float:
+def hidden_chance(trusted: bool, outvoted: bool, thrifty: bool) -> float:
     if not trusted:
-        return HIDDEN_FOR_NEWCOMERS
+        return HIDDEN_OVER_BUDGET if thrifty else HIDDEN_FOR_NEWCOMERS
     return HIDDEN_AFTER_LOSS if outvoted else HIDDEN_OTHERWISE
 
 

@@ -25,7 +25,7 @@ class CampaignSettings(Record):
     """The campaign ends when so many images have been marked."""
     confidence: float = Field(default=0.97, ge=0.9, le=0.9999)
     """How sure the votes must make a verdict."""
-    most_people: int = Field(default=7, ge=3, le=25)
+    most_people: int = Field(default=8, ge=3, le=25)
     """A task that so many trusted volunteers have not settled goes to a reviewer."""
     yes_no_seconds: Seconds = 2
     count_seconds: Seconds = 3

@@ -174,6 +174,8 @@ def _hand(
         handed_at=now,
     )
     desk.session.add(handout)
+    desk.campaign.handed_hidden += handout.hidden
+    desk.campaign.handed_real += not handout.hidden
     volunteer.handed, volunteer.outvoted = volunteer.handed + 1, False
     return handout
 

@@ -14,7 +14,7 @@ from vilod.project.campaigns.campaign_records import CampaignSettings
 from vilod.project.campaigns.task_records import Mark, Question, TaskClass
 from vilod.project.classes import ClassTable
 from vilod.project.workspace import Workspace
-from vilod.store.schema import CampaignImageRow, CampaignRoundRow, CampaignRow, ImageRow, TaskRow
+from vilod.store.schema import CampaignImageRow, CampaignRoundRow, CampaignRow, ImageRow, TaskRow, VolunteerRow
 
 
 class Desk:
@@ -60,6 +60,10 @@ class Desk:
     def has_task(self, *conditions: ColumnElement[bool]) -> bool:
         query = select(TaskRow.id).where(self.tasks, *conditions)
         return self.session.scalar(query.limit(1)) is not None
+
+    def trusted(self) -> int:
+        query = select(VolunteerRow.id).filter_by(campaign_id=self.campaign.id, blocked=False)
+        return self.count(query.filter_by(standing="trusted"))
 
     def this_round(self) -> CampaignRoundRow:
         return self.session.get_one(CampaignRoundRow, (self.campaign.id, self.campaign.round))

@@ -43,9 +43,8 @@ def settle(desk: Desk, task_id: int, verdict: Answer) -> None:
 
 def calibrations(desk: Desk) -> list[int]:
     """While few are trusted and few answers are known, the open tasks with the most votes."""
-    trusted = select(VolunteerRow.id).filter_by(campaign_id=desk.campaign.id, standing="trusted")
     if (
-        desk.count(trusted.filter_by(blocked=False)) >= PEOPLE
+        desk.trusted() >= PEOPLE
         or desk.count(hidden.known_tasks(desk).limit(ENOUGH_KNOWN)) == ENOUGH_KNOWN
     ):
         return []

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import exists, func, select
 
 from vilod.core.vocabulary import OPEN, TaskKind
-from vilod.crowd.reliability import hidden_chance
+from vilod.crowd.reliability import ENOUGH_TRUSTED, HIDDEN_BUDGET, hidden_chance
 from vilod.project.campaigns import hidden
 from vilod.project.campaigns.desk import Desk
 from vilod.project.campaigns.scope import SHOWABLE
@@ -27,7 +27,9 @@ def choose(
         return real
     if real:
         # A hidden task takes the place of a real one of its kind, so the kind gives nothing away.
-        swap = rng.random() < hidden_chance(trusted, volunteer.outvoted)
+        over = desk.campaign.handed_hidden > HIDDEN_BUDGET * desk.campaign.handed_real
+        thrifty = over and not trusted and desk.trusted() >= ENOUGH_TRUSTED
+        swap = rng.random() < hidden_chance(trusted, volunteer.outvoted, thrifty)
         return (swap and hidden.pick(desk, volunteer, real.kind, rng)) or real
     if trusted and not known:
         return None

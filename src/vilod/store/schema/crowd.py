@@ -31,6 +31,8 @@ class CampaignRow(Row):
     ending: Mapped[str | None]
     round: Mapped[int] = mapped_column(default=1)
     phase: Mapped[Phase] = mapped_column(default="training")
+    handed_real: Mapped[int] = mapped_column(default=0)
+    handed_hidden: Mapped[int] = mapped_column(default=0)
 
 
 class CampaignRoundRow(Row):

@@ -29,6 +29,8 @@ def upgrade() -> None:
         sa.Column("ending", sa.String(), nullable=True),
         sa.Column("round", sa.Integer(), nullable=False),
         sa.Column("phase", sa.String(), nullable=False),
+        sa.Column("handed_real", sa.Integer(), nullable=False),
+        sa.Column("handed_hidden", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_campaigns")),
         sa.UniqueConstraint("link", name=op.f("uq_campaigns_link")),
     )
