@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from vilod.cli import data, health, keeping, learning, team, team_server, together
+from vilod.cli import campaigning, data, health, keeping, learning, team, team_server, together
 from vilod.cli.auditing import audit
 from vilod.cli.autolabel import autolabel
 from vilod.cli.common import tell
@@ -58,6 +58,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(team.app, name="team")
+app.add_typer(campaigning.app, name="campaign")
 
 
 def main() -> None:

@@ -69,7 +69,7 @@ class Crowd:
             limit = desk.settings.joins_per_hour
             if desk.count(lately.filter_by(address=network)) >= limit:
                 raise ThrottledError(
-                    "Too many have joined from your network. Try again in an hour."
+                    "Too many have joined from your network. Try again later.", HOUR
                 )
             if desk.count(lately) >= max(limit, CAMPAIGN_JOINS_PER_HOUR):
                 raise ThrottledError("Too many have joined this campaign. Try again later.", HOUR)

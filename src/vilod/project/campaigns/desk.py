@@ -14,7 +14,14 @@ from vilod.project.campaigns.campaign_records import CampaignSettings
 from vilod.project.campaigns.task_records import Mark, Question, TaskClass
 from vilod.project.classes import ClassTable
 from vilod.project.workspace import Workspace
-from vilod.store.schema import CampaignImageRow, CampaignRoundRow, CampaignRow, ImageRow, TaskRow, VolunteerRow
+from vilod.store.schema import (
+    CampaignImageRow,
+    CampaignRoundRow,
+    CampaignRow,
+    ImageRow,
+    TaskRow,
+    VolunteerRow,
+)
 
 
 class Desk:

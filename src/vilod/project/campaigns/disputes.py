@@ -10,7 +10,7 @@ from vilod.project.campaigns import answers, hidden, judging
 from vilod.project.campaigns.campaign_records import Dispute, Disputes, Vote
 from vilod.project.campaigns.desk import Desk
 from vilod.project.campaigns.task_records import Answer
-from vilod.store.schema import HandoutRow, ImageRow, TaskRow, VolunteerRow
+from vilod.store.schema import HandoutRow, ImageRow, TaskRow
 
 STALLED_SECONDS = 24 * 3600
 ENOUGH_KNOWN = 30
