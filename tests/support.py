@@ -85,3 +85,13 @@ def serving(project_folder, *arguments, port=0):
         finally:
             if process.poll() is None:
                 process.terminate()
+
+
+@contextmanager
+def running(*arguments):
+    """Any command of vilod's that goes on until it is stopped."""
+    with psutil.Popen([*VILOD, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()

@@ -6,6 +6,7 @@ export default defineConfig({
   build: {
     outDir: "../src/vilod/server/static",
     emptyOutDir: true,
+    rolldownOptions: { input: ["index.html", "team.html"] },
     // The page is served from the user's own machine, where size costs little.
     chunkSizeWarningLimit: 1500,
     reportCompressedSize: false,

@@ -91,7 +91,7 @@ def picture(page):
 def open_id(page):
     """The id of the image in the editor, once its picture has loaded."""
     expect(button(page, "Nothing here")).to_be_enabled()
-    return int(picture(page).get_attribute("src").split("/")[3])
+    return int(picture(page).get_attribute("src").split("/")[-2])
 
 
 def on_screen(over, points):

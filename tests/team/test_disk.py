@@ -60,6 +60,12 @@ def test_an_owner_names_no_place_and_no_model(host, disk):
     assert owner.patch("/api/settings", json={"batch_size": 7}).status_code == 200
 
 
+def test_a_reviewer_changes_only_the_settings_of_the_search(host):
+    reviewer = host.client("rita", "/p/birds")
+    for change, status in (({"finder": "", "cutout_turns": 2}, 200), ({"auto_train": False}, 403)):
+        assert reviewer.patch("/api/settings", json=change).status_code == status
+
+
 def test_browsing_starts_and_ends_at_a_root(host, disk, private):
     folder = host.client("ada", "/p/birds").get("/api/folders").json()
     assert (folder["path"], folder["parent"]) == (str(disk / "allowed"), None)

@@ -1,15 +1,12 @@
 """`vilod serve`, `vilod worker` and `vilod team`, run as an administrator runs them."""
 
 import json
-import subprocess
-from contextlib import contextmanager
 
 import httpx
-import psutil
 import pytest
 from typer.testing import CliRunner
 
-from tests.support import VILOD, draw_pictures, eventually
+from tests.support import draw_pictures, eventually, running
 from tests.team.hosting import PASSWORD
 from vilod import VilodError
 from vilod.cli.main import app
@@ -17,15 +14,6 @@ from vilod.project.serving_lock import sole_server
 from vilod.server.serve import listen
 
 PUBLIC = "https://labels.invalid"
-
-
-@contextmanager
-def running(*arguments):
-    with psutil.Popen([*VILOD, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
 
 
 def command(home, *arguments, **more):

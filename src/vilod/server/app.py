@@ -129,12 +129,14 @@ def _with_page(app: FastAPI) -> FastAPI:
     app.mount("/assets", StaticFiles(directory=PAGE / "assets", check_dir=False))
 
     @app.get("/{view:path}", include_in_schema=False)
-    def page(view: str) -> FileResponse:
+    def page(view: str, request: Request) -> FileResponse:
         if view.startswith("api/"):
             raise HTTPException(404)
-        if not (PAGE / "index.html").exists():
+        in_project = request.state.project or request.scope["root_path"]
+        file = PAGE / ("index.html" if in_project else "team.html")
+        if not file.exists():
             raise VilodError("This installation lacks the page. Install vilod again with pip.")
-        return FileResponse(PAGE / "index.html", headers={"cache-control": "no-cache"})
+        return FileResponse(file, headers={"cache-control": "no-cache"})
 
     return app
 

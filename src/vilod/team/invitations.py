@@ -13,7 +13,7 @@ from vilod.team.accounts import add_account, shut_out
 from vilod.team.hashing import digest, hash_password, new_secret
 from vilod.team.keys import LOGIN_DAYS, issue
 from vilod.team.members import require_role
-from vilod.team.records import Invitation, NewInvitation, NewKey
+from vilod.team.records import Invitation, NewAccountKey, NewInvitation
 from vilod.team.rows import (
     DAY,
     account_named,
@@ -87,7 +87,7 @@ class Invitations:
         with self._db.read() as session:
             return _describe(_find(session, secret)).model_copy(update={"note": ""})
 
-    def join(self, secret: str, name: str, password: str, *, device: str = "") -> NewKey:
+    def join(self, secret: str, name: str, password: str, *, device: str = "") -> NewAccountKey:
         """Makes the account, or sets the password of the one being reset, and signs it in."""
         self.read(secret)  # Before the slow hash, which strangers must not be able to ask for.
         password_hash = hash_password(password)

@@ -9,7 +9,7 @@ from vilod.core.errors import NotFoundError, SignInError, VilodError
 from vilod.store.database import Database
 from vilod.store.team.schema import AccountRow, KeyKind, KeyRow
 from vilod.team.hashing import digest, hash_password, is_password, new_secret
-from vilod.team.records import Identity, Key, NewKey
+from vilod.team.records import AccountKey, Identity, NewAccountKey
 from vilod.team.rows import DAY, MAX_TEXT, account_named, find_account, folded, short_text
 from vilod.team.throttle import Throttle
 
@@ -25,7 +25,9 @@ class Keys:
         self._db = db
         self._throttle = Throttle()
 
-    def sign_in(self, name: str, password: str, *, address: str = "", device: str = "") -> NewKey:
+    def sign_in(
+        self, name: str, password: str, *, address: str = "", device: str = ""
+    ) -> NewAccountKey:
         """A new login. Failures are throttled by name and by `address`."""
         checked = self._check(name, password, address, SignInError(WRONG))
         with self._db.write() as session:
@@ -42,7 +44,7 @@ class Keys:
             logins = delete(KeyRow).filter_by(account_id=checked.id, kind="login")
             session.execute(logins.where(KeyRow.id != keep))
 
-    def create_token(self, account: str, name: str, *, days: int | None = None) -> NewKey:
+    def create_token(self, account: str, name: str, *, days: int | None = None) -> NewAccountKey:
         """An API token with all of the account's rights. Without `days`, it lasts until revoked."""
         if days is not None and not 1 <= days <= MAX_TOKEN_DAYS:
             raise VilodError(f"A token lasts 1 to {MAX_TOKEN_DAYS:,} days, or until it is revoked.")
@@ -54,12 +56,12 @@ class Keys:
                 raise VilodError(f"The account {holder.name} is disabled.")
             return issue(session, holder, "token", name, days)
 
-    def of(self, account: str) -> list[Key]:
+    def of(self, account: str) -> list[AccountKey]:
         """Those that still work, newest first."""
         with self._db.read() as session:
             own = select(KeyRow).filter_by(account_id=account_named(session, account).id)
             rows = session.scalars(own.order_by(KeyRow.id.desc()))
-            return [Key.model_validate(r, from_attributes=True) for r in rows if _works(r)]
+            return [AccountKey.model_validate(r, from_attributes=True) for r in rows if _works(r)]
 
     def revoke(self, account: str, key_id: int) -> None:
         with self._db.write() as session:
@@ -96,7 +98,7 @@ class Keys:
 
 def issue(
     session: Session, account: AccountRow, kind: KeyKind, name: str, days: int | None
-) -> NewKey:
+) -> NewAccountKey:
     # The prefix lets a scanner for leaked secrets tell a token.
     secret, now = f"vilod_{new_secret()}", time.time()
     session.execute(delete(KeyRow).where(KeyRow.expires_at < now))
@@ -110,7 +112,9 @@ def issue(
     )
     session.add(row)
     session.flush()
-    return NewKey(secret=secret, **{field: getattr(row, field) for field in Key.model_fields})
+    return NewAccountKey(
+        secret=secret, **{field: getattr(row, field) for field in AccountKey.model_fields}
+    )
 
 
 def _works(key: KeyRow) -> bool:

@@ -14,7 +14,7 @@ class Account(Record):
     created_at: float
 
 
-class Key(Record):
+class AccountKey(Record):
     """A browser's login, or an API token."""
 
     id: int
@@ -25,7 +25,7 @@ class Key(Record):
     expires_at: float | None
 
 
-class NewKey(Key):
+class NewAccountKey(AccountKey):
     secret: str
     """It is not stored, so it can't be shown again."""
 

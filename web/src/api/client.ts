@@ -15,7 +15,7 @@ interface Answer<T> {
 /** A request's data. Throws an `ApiError` whose message can be shown as it is. */
 export async function answer<T>(request: Promise<Answer<T>>): Promise<T> {
   const { data, error, response } = await request.catch(() => {
-    throw new ApiError(0, "Can't reach the server. Is “vilod up” still running?");
+    throw new ApiError(0, "Can't reach the server. Is it still running?");
   });
   if (response.ok) return data as T;
   const detail = (error as { detail?: unknown } | undefined)?.detail;
@@ -23,7 +23,7 @@ export async function answer<T>(request: Promise<Answer<T>>): Promise<T> {
     response.status,
     typeof detail === "string"
       ? detail
-      : `The server failed (${response.status}). Its terminal says why.`,
+      : `The server failed (${response.status}). Its log says why.`,
   );
 }
 

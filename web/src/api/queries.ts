@@ -2,8 +2,8 @@ import { QueryClient, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
 import type { LabelClass } from "./types";
 
-// Nothing goes stale by age: the status stream says what changed. The server is on this machine,
-// so it answers even while the browser believes that it is offline.
+// Nothing goes stale by age: the status stream says what changed. The server may be this machine,
+// and answer even while the browser believes that it is offline.
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { staleTime: Infinity, retry: false, networkMode: "always" },

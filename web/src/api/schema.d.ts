@@ -114,7 +114,7 @@ export interface paths {
         head?: never;
         /**
          * Change Settings
-         * @description Only an administrator may name a model, as the server then reads or downloads it.
+         * @description A reviewer may tune the search. Other settings need an owner, and models an administrator.
          */
         patch: operations["change_settings"];
         trace?: never;
@@ -2818,6 +2818,27 @@ export interface components {
             disabled?: boolean | null;
         };
         /**
+         * AccountKey
+         * @description A browser's login, or an API token.
+         */
+        AccountKey: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "login" | "token";
+            /** Name */
+            name: string;
+            /** Created At */
+            created_at: number;
+            /** Used At */
+            used_at: number | null;
+            /** Expires At */
+            expires_at: number | null;
+        };
+        /**
          * AddOptions
          * @description The options of `Project.add`.
          */
@@ -3151,7 +3172,7 @@ export interface components {
             confidence?: number;
             /**
              * Most People
-             * @default 7
+             * @default 8
              */
             most_people?: number;
             /**
@@ -3430,7 +3451,7 @@ export interface components {
             settings: components["schemas"]["ServingSettings"];
             limits: components["schemas"]["Limits"];
             /** Keys */
-            keys: components["schemas"]["vilod__project__serving__records__Key"][];
+            keys: components["schemas"]["Key"][];
             kept: components["schemas"]["KeptImages"];
             /** Held Out */
             held_out: number;
@@ -3963,6 +3984,19 @@ export interface components {
             /** Held Out Waiting */
             held_out_waiting: number[];
         };
+        /** Key */
+        Key: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Created */
+            created: number;
+            /** Last Used */
+            last_used: number | null;
+            /** Requests */
+            requests: number;
+        };
         /** KeyRequest */
         KeyRequest: {
             /** Name */
@@ -4263,6 +4297,26 @@ export interface components {
             /** Similarity */
             similarity: number;
         };
+        /** NewAccountKey */
+        NewAccountKey: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "login" | "token";
+            /** Name */
+            name: string;
+            /** Created At */
+            created_at: number;
+            /** Used At */
+            used_at: number | null;
+            /** Expires At */
+            expires_at: number | null;
+            /** Secret */
+            secret: string;
+        };
         /** NewCampaign */
         NewCampaign: {
             /** Title */
@@ -4278,7 +4332,7 @@ export interface components {
              *       "checks": 2000,
              *       "recheck": 0.05,
              *       "confidence": 0.97,
-             *       "most_people": 7,
+             *       "most_people": 8,
              *       "yes_no_seconds": 2,
              *       "count_seconds": 3,
              *       "mark_seconds": 5,
@@ -4291,6 +4345,21 @@ export interface components {
             settings?: components["schemas"]["CampaignSettings"];
             /** Within */
             within?: number[] | null;
+        };
+        /** NewKey */
+        NewKey: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Created */
+            created: number;
+            /** Last Used */
+            last_used: number | null;
+            /** Requests */
+            requests: number;
+            /** Key */
+            key: string;
         };
         /** NewPlace */
         NewPlace: {
@@ -5654,75 +5723,6 @@ export interface components {
             objects: components["schemas"]["Found"][];
             /** Kept */
             kept: ("uncertain" | "novel") | null;
-        };
-        /** Key */
-        vilod__project__serving__records__Key: {
-            /** Id */
-            id: number;
-            /** Name */
-            name: string;
-            /** Created */
-            created: number;
-            /** Last Used */
-            last_used: number | null;
-            /** Requests */
-            requests: number;
-        };
-        /** NewKey */
-        vilod__project__serving__records__NewKey: {
-            /** Id */
-            id: number;
-            /** Name */
-            name: string;
-            /** Created */
-            created: number;
-            /** Last Used */
-            last_used: number | null;
-            /** Requests */
-            requests: number;
-            /** Key */
-            key: string;
-        };
-        /**
-         * Key
-         * @description A browser's login, or an API token.
-         */
-        vilod__team__records__Key: {
-            /** Id */
-            id: number;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "login" | "token";
-            /** Name */
-            name: string;
-            /** Created At */
-            created_at: number;
-            /** Used At */
-            used_at: number | null;
-            /** Expires At */
-            expires_at: number | null;
-        };
-        /** NewKey */
-        vilod__team__records__NewKey: {
-            /** Id */
-            id: number;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "login" | "token";
-            /** Name */
-            name: string;
-            /** Created At */
-            created_at: number;
-            /** Used At */
-            used_at: number | null;
-            /** Expires At */
-            expires_at: number | null;
-            /** Secret */
-            secret: string;
         };
     };
     responses: never;
@@ -8930,7 +8930,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["vilod__project__serving__records__NewKey"];
+                    "application/json": components["schemas"]["NewKey"];
                 };
             };
             /** @description Validation Error */
@@ -9921,7 +9921,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["vilod__team__records__Key"][];
+                    "application/json": components["schemas"]["AccountKey"][];
                 };
             };
         };
@@ -9945,7 +9945,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["vilod__team__records__NewKey"];
+                    "application/json": components["schemas"]["NewAccountKey"];
                 };
             };
             /** @description Validation Error */

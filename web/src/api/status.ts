@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { url } from "./base";
 import { staleQueries } from "./changes";
 import { answer, api } from "./client";
+import type { ApiError } from "./errors";
 import { queryClient } from "./queries";
 import type { Status } from "./types";
 
@@ -9,7 +10,9 @@ const REFETCH_MS = 600;
 const RECONNECT_MS = 1500;
 
 /** The latest status, and while the stream is down, why. */
-export const useConnection = create<{ status?: Status; problem?: string }>(() => ({}));
+export const useConnection = create<{ status?: Status; problem?: string; refusal?: number }>(
+  () => ({}),
+);
 
 /** For components under `App`, which renders them only once a status has come. */
 export const useStatus = () => useConnection((connection) => connection.status!);
@@ -45,7 +48,7 @@ export function followStatus(onConnect: () => void) {
     stream.addEventListener("message", (event: MessageEvent<string>) => {
       const before = useConnection.getState().status;
       const status = JSON.parse(event.data) as Status;
-      useConnection.setState({ status, problem: undefined });
+      useConnection.setState({ status, problem: undefined, refusal: undefined });
       if (first) {
         first = false;
         void queryClient.invalidateQueries();
@@ -59,8 +62,8 @@ export function followStatus(onConnect: () => void) {
       stream?.close();
       timer = window.setTimeout(connect, RECONNECT_MS);
       // A stream doesn't say why it failed; a plain request does.
-      answer(api.GET("/api/status")).catch((error: Error) =>
-        useConnection.setState({ problem: error.message }),
+      answer(api.GET("/api/status")).catch((error: ApiError) =>
+        useConnection.setState({ problem: error.message, refusal: error.status }),
       );
     });
   }

@@ -1,7 +1,9 @@
 import { Pencil } from "lucide-react";
 import { useState } from "react";
+import { useMay } from "../api/me";
 import { useClasses } from "../api/queries";
 import type { LabelClass } from "../api/types";
+import { Only } from "../shell/Only";
 import { count, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { ClassDialog } from "./ClassDialog";
@@ -10,11 +12,18 @@ import { NameForm } from "./NameForm";
 
 export function ClassList() {
   const classes = useClasses();
+  const reviewer = useMay("reviewer");
   const [edited, setEdited] = useState<LabelClass>();
   return (
     <section className="section" aria-label="Classes">
       <h2>Classes</h2>
-      {classes.length === 0 && <p className="muted">Name what you look for, now or as you draw.</p>}
+      {classes.length === 0 && (
+        <p className="muted">
+          {reviewer
+            ? "Name what you look for, now or as you draw."
+            : "A reviewer or an owner has to name them first."}
+        </p>
+      )}
       <ul>
         {classes.map((item) => (
           <li key={item.id} className="row">
@@ -22,15 +31,19 @@ export function ClassList() {
             <span className="muted" title={count(item.boxes, "box", "boxes")}>
               {number(item.boxes)}
             </span>
-            <IconButton
-              icon={Pencil}
-              label={`Rename or merge ${item.name}`}
-              onClick={() => setEdited(item)}
-            />
+            <Only to="owner">
+              <IconButton
+                icon={Pencil}
+                label={`Rename or merge ${item.name}`}
+                onClick={() => setEdited(item)}
+              />
+            </Only>
           </li>
         ))}
       </ul>
-      <NameForm label="New class" />
+      <Only to="reviewer">
+        <NameForm label="New class" />
+      </Only>
       {edited && <ClassDialog edited={edited} onClose={() => setEdited(undefined)} />}
     </section>
   );

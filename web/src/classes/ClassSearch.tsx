@@ -1,6 +1,7 @@
 /* oxlint-disable jsx-a11y/prefer-tag-over-role -- No element gives a ranked list under a field. */
 import { Plus } from "lucide-react";
 import { type ComponentProps, type KeyboardEvent, useId, useState } from "react";
+import { useMay } from "../api/me";
 import { useClasses } from "../api/queries";
 import type { LabelClass } from "../api/types";
 import { Problem } from "../ui/Problem";
@@ -20,13 +21,14 @@ type Props = Pick<ComponentProps<"input">, "ref" | "autoFocus"> & {
 /** Finds a class as its name is typed. The last choice makes a new one of what was typed. */
 export function ClassSearch({ label, onPick, onCancel, ...field }: Props) {
   const list = useId();
+  const mayAdd = useMay("reviewer");
   const classes = useClasses();
   const { add, error } = useAddClass();
   const [{ text, active }, setSearch] = useState({ text: "", active: 0 });
   const type = (typed: string) => setSearch({ text: typed, active: 0 });
   const name = cleanName(text);
   const choices: (LabelClass | "new")[] = name ? matching(classes, name).slice(0, MAX_MATCHES) : [];
-  if (name && !classes.some((known) => known.name === name)) choices.push("new");
+  if (mayAdd && name && !classes.some((known) => known.name === name)) choices.push("new");
 
   function choose(choice: LabelClass | "new") {
     const picked = (id: number) => {
@@ -92,6 +94,9 @@ export function ClassSearch({ label, onPick, onCancel, ...field }: Props) {
           </div>
         ))}
       </div>
+      {name && !choices.length && (
+        <p className="muted">No class has that name. A reviewer can add it.</p>
+      )}
       <Problem error={error} />
     </div>
   );

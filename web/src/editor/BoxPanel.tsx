@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { CopyPlus, Eraser, ScanSearch } from "lucide-react";
 import { cardQuery } from "../api/cards";
+import { useMay } from "../api/me";
 import { isPrelabel } from "../images/prelabels";
 import { useFindMore } from "../review/useFindMore";
 import { withUnsaved } from "../saving/saves";
+import { Only } from "../shell/Only";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
@@ -35,8 +37,9 @@ export function BoxPanel({ imageId, editing, before, dispatch }: Props) {
 
   const clear = () => dispatch({ type: "clear" });
   const example = selectedBox(editing);
+  const reviewer = useMay("reviewer");
   const finding = useFindMore();
-  const findMore = () => example && finding.mutate({ ...example, image_id: imageId });
+  const findMore = () => reviewer && example && finding.mutate({ ...example, image_id: imageId });
   useKeys({ m: findMore, p: copy, "mod+backspace": clear, "mod+delete": clear });
   return (
     <section className="section box-panel" aria-label="Boxes">
@@ -44,12 +47,14 @@ export function BoxPanel({ imageId, editing, before, dispatch }: Props) {
         <h2 className="grow">
           Boxes <span className="muted">{number(shown.length)}</span>
         </h2>
-        <IconButton
-          icon={ScanSearch}
-          label="Find more like the selected box (M)"
-          disabled={!example}
-          onClick={findMore}
-        />
+        <Only to="reviewer">
+          <IconButton
+            icon={ScanSearch}
+            label="Find more like the selected box (M)"
+            disabled={!example}
+            onClick={findMore}
+          />
+        </Only>
         <IconButton
           icon={CopyPlus}
           label="Copy from the previous image (P)"

@@ -1,4 +1,5 @@
 import { memo, useEffect, useRef } from "react";
+import { useMay } from "../api/me";
 import type { LabelClass } from "../api/types";
 import { ClassLabel } from "../classes/ClassName";
 import { ClassSearch } from "../classes/ClassSearch";
@@ -14,6 +15,7 @@ interface Props {
 
 export const ClassPicker = memo(function ClassPicker(props: Props) {
   const { classes, current, hasSelection, onPick } = props;
+  const mayAdd = useMay("reviewer");
   const search = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLUListElement>(null);
   useClassNumbers(classes, onPick);
@@ -28,7 +30,7 @@ export const ClassPicker = memo(function ClassPicker(props: Props) {
       <h2>Class of the {hasSelection ? "selected" : "next"} box</h2>
       <ClassSearch
         ref={search}
-        label="Find or add a class (C)"
+        label={mayAdd ? "Find or add a class (C)" : "Find a class (C)"}
         onPick={(id) => {
           onPick(id);
           leave();

@@ -1,6 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { navigate } from "wouter/use-browser-location";
+import { navigate } from "../navigation/navigate";
 import { cardQuery } from "../api/cards";
 import { api } from "../api/client";
 import { useStatus } from "../api/status";

@@ -5,6 +5,7 @@ import { useFormats } from "../api/queries";
 import type { components } from "../api/schema";
 import { useStatus } from "../api/status";
 import { useTask } from "../api/useTask";
+import { Only } from "../shell/Only";
 import { Choice } from "../ui/Choice";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -73,27 +74,29 @@ export function ExportForm() {
           <Download /> Download zip
         </button>
       </div>
-      <form
-        className="stack tight"
-        onSubmit={(event) => {
-          event.preventDefault();
-          toFolder();
-        }}
-      >
-        <div className="row end">
-          <label className="field grow">
-            Or write to a folder
-            <input
-              value={typed}
-              placeholder={suggested}
-              onChange={(event) => setTyped(event.target.value)}
-            />
-          </label>
-          <button disabled={blocked}>Write folder</button>
-        </div>
-        <p className="muted">A full path, or a name for a folder in the project’s “exports”.</p>
-        <Choice label="Link to the images instead of copying" checked={link} onChange={setLink} />
-      </form>
+      <Only to="administrator">
+        <form
+          className="stack tight"
+          onSubmit={(event) => {
+            event.preventDefault();
+            toFolder();
+          }}
+        >
+          <div className="row end">
+            <label className="field grow">
+              Or write to a folder
+              <input
+                value={typed}
+                placeholder={suggested}
+                onChange={(event) => setTyped(event.target.value)}
+              />
+            </label>
+            <button disabled={blocked}>Write folder</button>
+          </div>
+          <p className="muted">A full path, or a name for a folder in the project’s “exports”.</p>
+          <Choice label="Link to the images instead of copying" checked={link} onChange={setLink} />
+        </form>
+      </Only>
       <TaskProgress task={task} doing="Exporting" />
       <Problem error={task.error ?? formats.error} />
       {task.data && <Written result={task.data} />}

@@ -1,5 +1,6 @@
 import { configure, useChange, useClassing } from "../api/search";
 import { type Settings, useSettings } from "../api/strategies";
+import { Only } from "../shell/Only";
 import { Card } from "../training/Card";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -41,12 +42,14 @@ function Methods({ settings }: { settings: Settings }) {
   const detail = `${settings.cutout_side},${settings.cutout_turns}`;
   const tools = (
     <>
-      <Pick
-        label="Cut-out model"
-        names={EMBEDDERS}
-        value={settings.cutout_embedder}
-        onChange={(cutout_embedder) => save.mutate({ cutout_embedder })}
-      />
+      <Only to="administrator">
+        <Pick
+          label="Cut-out model"
+          names={EMBEDDERS}
+          value={settings.cutout_embedder}
+          onChange={(cutout_embedder) => save.mutate({ cutout_embedder })}
+        />
+      </Only>
       <Pick
         label="Detail"
         names={DETAILS}

@@ -1,5 +1,6 @@
 import { ImagePlus, X } from "lucide-react";
 import { useRef, useState } from "react";
+import { url } from "../api/base";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
 import { useChange, useExampleImages } from "../api/search";
@@ -80,7 +81,7 @@ export function ExampleImages() {
                 .filter(({ class_id }) => class_id === known.id)
                 .map(({ id, name: file }) => (
                   <li key={id}>
-                    <img src={`/api/search/examples/${id}`} alt={file} loading="lazy" />
+                    <img src={url(`/api/search/examples/${id}`)} alt={file} loading="lazy" />
                     <IconButton
                       icon={X}
                       label={`Remove ${file}`}

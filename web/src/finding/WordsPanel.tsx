@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { useMay } from "../api/me";
 
 const BACK_ENDS: Record<string, [name: string, hint: string]> = {
   "": ["Built-in detector", "Knows 80 everyday things, and groups such as animal or vehicle."],
@@ -20,6 +21,7 @@ interface Props {
 }
 
 export function WordsPanel({ text, setText, finder, setFinder, onTry }: Props) {
+  const administrator = useMay("administrator");
   const [own, setOwn] = useState(!Object.hasOwn(BACK_ENDS, finder));
   return (
     <form
@@ -46,6 +48,8 @@ export function WordsPanel({ text, setText, finder, setFinder, onTry }: Props) {
       </div>
       <select
         aria-label="Back end"
+        disabled={!administrator}
+        title={administrator ? undefined : "An administrator chooses the model."}
         value={own ? OWN : finder}
         onChange={({ target: { value } }) => {
           setOwn(value === OWN);
@@ -64,6 +68,7 @@ export function WordsPanel({ text, setText, finder, setFinder, onTry }: Props) {
           aria-label="Hub id or folder"
           placeholder="Hub id or folder"
           required
+          readOnly={!administrator}
           value={finder}
           onChange={(event) => setFinder(event.target.value)}
         />

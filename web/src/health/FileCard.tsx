@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 import { answer, api } from "../api/client";
 import { useFileProblems } from "../api/health";
 import { queryClient } from "../api/queries";
+import { Only } from "../shell/Only";
 import { Card } from "../training/Card";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -36,9 +37,11 @@ export function FileCard() {
             title={`${count(problems.length, "file has", "files have")} changed or gone.`}
             detail="The labels are kept. To use a file as it is now, add it again."
           >
-            <button className="primary" onClick={() => setRelinking(true)}>
-              <FolderSearch /> Find moved files
-            </button>
+            <Only to="administrator">
+              <button className="primary" onClick={() => setRelinking(true)}>
+                <FolderSearch /> Find moved files
+              </button>
+            </Only>
           </Verdict>
           {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
           <ul className="file-problems" aria-label="Files" tabIndex={0}>

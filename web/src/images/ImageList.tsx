@@ -2,6 +2,7 @@ import { ScanSearch } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { useSuggestions } from "../api/queries";
 import { usePlace } from "../navigation/place";
+import { Only } from "../shell/Only";
 import { count, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { useImageActions } from "./actions";
@@ -60,8 +61,10 @@ export function ImageList({ ids, memory, onPoint, children }: Props) {
         {ticked.length ? (
           <>
             <strong className="grow">{number(ticked.length)} ticked</strong>
-            <button {...settle("empty")}>Mark “nothing here”</button>
-            <button {...settle("skipped")}>Skip</button>
+            <Only to="reviewer">
+              <button {...settle("empty")}>Mark “nothing here”</button>
+              <button {...settle("skipped")}>Skip</button>
+            </Only>
             {list !== "val" && list !== "test" && (
               <IconButton
                 icon={ScanSearch}

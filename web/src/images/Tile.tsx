@@ -1,6 +1,7 @@
 import { ScanSearch, SkipForward } from "lucide-react";
 import { useCard } from "../api/cards";
 import type { Suggestion } from "../api/types";
+import { Only } from "../shell/Only";
 import { IconButton } from "../ui/IconButton";
 import { Thumbnail } from "./Thumbnail";
 
@@ -56,11 +57,13 @@ export function Tile({ id, suggestion, ticked, ...on }: Props) {
         <span className="tile-actions floating" style={{ top: PICTURE_HEIGHT - 32 }}>
           <IconButton icon={ScanSearch} label="More like this" onClick={() => on.onSimilar(id)} />
           {open && (
-            <IconButton
-              icon={SkipForward}
-              label={suggestion ? "Skip, and suggest another" : "Skip this image"}
-              onClick={() => on.onSkip(id)}
-            />
+            <Only to="reviewer">
+              <IconButton
+                icon={SkipForward}
+                label={suggestion ? "Skip, and suggest another" : "Skip this image"}
+                onClick={() => on.onSkip(id)}
+              />
+            </Only>
           )}
         </span>
       )}

@@ -1,8 +1,10 @@
 import { ArrowLeft, Shapes, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link, Redirect, useLocation } from "wouter";
+import { useMe } from "../api/me";
 import { useStatus } from "../api/status";
 import type { AddOptions } from "../api/types";
+import { Only } from "../shell/Only";
 import { Choice } from "../ui/Choice";
 import { Problem } from "../ui/Problem";
 import { TaskProgress } from "../ui/TaskProgress";
@@ -17,6 +19,7 @@ import "./intake.css";
 
 export function AddPage() {
   const { images } = useStatus();
+  const { team } = useMe();
   const [, navigate] = useLocation();
   const [first] = useState(images === 0);
   const [options, setOptions] = useState<AddOptions>({});
@@ -43,7 +46,7 @@ export function AddPage() {
         <p className="muted lead" hidden={!!report}>
           {first && "Label a few, and a model learns to draw the boxes for the rest. "}
           Videos become frames. Labels come along from YOLO, COCO, Pascal VOC, CVAT, Label Studio,
-          LabelMe or CSV. Nothing leaves this computer.
+          LabelMe or CSV. {!team && "Nothing leaves this computer."}
         </p>
         <Problem error={task.error} />
         <TaskProgress task={task} doing="Reading" />
@@ -76,7 +79,9 @@ export function AddPage() {
           </div>
         )}
         <fieldset className="sources" hidden={task.isPending || task.isSuccess}>
-          <FolderBrowser onChoose={(path) => addPath(path, options)} />
+          <Only to="administrator">
+            <FolderBrowser onChoose={(path) => addPath(path, options)} />
+          </Only>
           <DropZone onFiles={(files) => addFiles(files, options)} />
           {first && (
             <section className="card">

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { CornerLeftUp, FileArchive, Folder } from "lucide-react";
+import { CornerLeftUp, FileArchive, Folder, HardDrive } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { BASE } from "../api/base";
 import { answer, api } from "../api/client";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -10,14 +11,19 @@ interface Props {
   /** For another use than adding: the button's text, and what stands above the folders. */
   action?: string;
   children?: ReactNode;
+  /** Outside any project of a team's server. */
+  ofServer?: boolean;
 }
 
-export function FolderBrowser({ onChoose, action, children }: Props) {
+export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
   const [path, setPath] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const { data: folder, error } = useQuery({
     queryKey: ["folder", path],
-    queryFn: () => answer(api.GET("/api/folders", { params: { query: { path } } })),
+    queryFn: () => {
+      const route = ofServer ? "/api/team/folders" : "/api/folders";
+      return answer(api.GET(route, { params: { query: { path } } }));
+    },
     placeholderData: keepPreviousData,
     staleTime: 0,
   });
@@ -32,7 +38,7 @@ export function FolderBrowser({ onChoose, action, children }: Props) {
       {children ?? (
         <>
           {" "}
-          <h3>Use a folder on this computer</h3>
+          <h3>Use a folder on {BASE ? "the server" : "this computer"}</h3>
           <p className="muted">The images stay where they are, and are never changed.</p>
         </>
       )}
@@ -61,6 +67,16 @@ export function FolderBrowser({ onChoose, action, children }: Props) {
             </button>
           </li>
         )}
+        {!folder?.parent &&
+          folder?.roots
+            .filter((root) => root !== folder.path)
+            .map((root) => (
+              <li key={root}>
+                <button className="item" onClick={() => browse(root)}>
+                  <HardDrive /> <span className="clip">{root}</span>
+                </button>
+              </li>
+            ))}
         {folder?.folders.map((name) => (
           <li key={name}>
             <button className="item" onClick={() => browse(inside(name))}>

@@ -1,5 +1,6 @@
 import { LoaderCircle } from "lucide-react";
 import { useMemo } from "react";
+import { useMay } from "../api/me";
 import { useClasses } from "../api/queries";
 import { useUtility } from "../api/strategies";
 import type { MapPoints } from "../api/types";
@@ -18,6 +19,7 @@ export function ColourKey({ points }: { points: MapPoints }) {
   const { colouring } = useMapOptions();
   const { busy, redraw, cluster } = useArranging();
   const utility = useUtility(colouring === "utility").data;
+  const reviewer = useMay("reviewer");
   const scored = points.confidence.some((value) => value !== null);
   return (
     <div className="colour-key">
@@ -28,7 +30,7 @@ export function ColourKey({ points }: { points: MapPoints }) {
       ) : colouring === "cluster" ? (
         <Clusters points={points} onCount={cluster.mutate} />
       ) : colouring === "label" ? (
-        points.outgrown ? (
+        points.outgrown && reviewer ? (
           <p className="row floating">
             Many images have joined since the map was drawn.
             <button onClick={() => redraw.mutate(points.layout)}>Redraw</button>
@@ -114,10 +116,12 @@ function PredictedClasses({ points }: { points: MapPoints }) {
 
 function Clusters({ points, onCount }: { points: MapPoints; onCount: (count?: number) => void }) {
   const groups = useGroups(points.id, points.cluster).toSorted((a, b) => a[0] - b[0]);
+  const reviewer = useMay("reviewer");
   return (
     <fieldset className="groups floating" aria-label="Clusters">
       <select
         aria-label="Number of clusters"
+        disabled={!reviewer}
         value=""
         onChange={({ target }) => onCount(Number(target.value) || undefined)}
       >

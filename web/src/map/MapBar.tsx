@@ -1,8 +1,10 @@
 import { ListFilter, Settings2 } from "lucide-react";
 import { useState } from "react";
+import { useMay } from "../api/me";
 import { useStatus } from "../api/status";
 import type { MapPoints } from "../api/types";
 import { COLOURINGS, HEAT_MODES, useMapOptions } from "../navigation/options";
+import { Only } from "../shell/Only";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 import { FilterBar, useFilterFields } from "./FilterBar";
@@ -21,12 +23,15 @@ export function MapBar({ points }: { points: MapPoints }) {
   const { model } = useStatus();
   const [opened, setOpened] = useState(false);
   const [arranging, setArranging] = useState(false);
+  const reviewer = useMay("reviewer");
+  const clustered = points.cluster.some((found) => found !== null);
+  const { cluster: _, ...unclustered } = COLOURINGS;
   // A filter never works unseen.
   const filtering = opened || !!filter;
 
   function colour(value: string) {
     change({ colour: value === "label" ? "" : value });
-    if (value === "cluster" && points.cluster.every((found) => found === null)) {
+    if (value === "cluster" && !clustered) {
       cluster.mutate(undefined);
     }
   }
@@ -60,7 +65,7 @@ export function MapBar({ points }: { points: MapPoints }) {
         <label className="row">
           <span className="muted">Colour</span>
           <select value={colouring} onChange={({ target }) => colour(target.value)}>
-            <Options labels={COLOURINGS} />
+            <Options labels={reviewer || clustered ? COLOURINGS : unclustered} />
           </select>
         </label>
         {model && (
@@ -71,7 +76,13 @@ export function MapBar({ points }: { points: MapPoints }) {
             </select>
           </label>
         )}
-        <IconButton icon={Settings2} label="Layout of the map" onClick={() => setArranging(true)} />
+        <Only to="reviewer">
+          <IconButton
+            icon={Settings2}
+            label="Layout of the map"
+            onClick={() => setArranging(true)}
+          />
+        </Only>
       </div>
       {filtering && <FilterBar />}
       <Problem error={cluster.error} />

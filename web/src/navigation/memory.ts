@@ -1,8 +1,10 @@
-/** Values that belong to this tab and survive a reload. */
+/** Values that belong to this tab and project, and survive a reload. */
+
+import { BASE } from "../api/base";
 
 export function recall<T>(key: string, fallback: T): T {
   try {
-    return (JSON.parse(sessionStorage.getItem(key) ?? "null") as T | null) ?? fallback;
+    return (JSON.parse(sessionStorage.getItem(BASE + key) ?? "null") as T | null) ?? fallback;
   } catch {
     return fallback;
   }
@@ -10,9 +12,9 @@ export function recall<T>(key: string, fallback: T): T {
 
 export function remember(key: string, value: unknown) {
   try {
-    sessionStorage.setItem(key, JSON.stringify(value));
+    sessionStorage.setItem(BASE + key, JSON.stringify(value));
   } catch {
     // Storage is full or forbidden. An older value must not come back in this one's place.
-    sessionStorage.removeItem(key);
+    sessionStorage.removeItem(BASE + key);
   }
 }

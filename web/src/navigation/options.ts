@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import { useSearchParams } from "wouter";
-import { navigate } from "wouter/use-browser-location";
+import { navigate } from "./navigate";
 import type { HeatMode, ImageFilter } from "../api/atlas";
 import type { State } from "../api/types";
 

@@ -1,5 +1,5 @@
 import { useSearchParams } from "wouter";
-import { navigate, useHistoryState } from "wouter/use-browser-location";
+import { here, navigate, useHistoryState } from "./navigate";
 import { oneOf, OPTIONS } from "./options";
 
 export const LISTS = {
@@ -35,7 +35,7 @@ function query(list: ListName) {
 /** Opens the editor from another view, to which it then leads back. */
 export const visitEditor = (id: number, among: number[]) =>
   navigate(`/label/${id}?show=selection`, {
-    state: { selection: among, queue: among, from: location.pathname + location.search },
+    state: { selection: among, queue: among, from: here() },
   });
 
 /** Where the person is, and the ways to go elsewhere. */

@@ -1,7 +1,7 @@
 import { CircleCheck, LayoutGrid } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { navigate } from "wouter/use-browser-location";
+import { navigate } from "../navigation/navigate";
 import { useClasses } from "../api/queries";
 import type { ObjectQuery, ReviewSummary } from "../api/review";
 import { useStatus } from "../api/status";

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { navigate } from "wouter/use-browser-location";
+import { navigate } from "../navigation/navigate";
 import { answer, api } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Example } from "../api/review";

@@ -3,9 +3,10 @@
  * Each page writes under a key of its own and holds a lock of that name, which ends with the page.
  */
 
+import { BASE } from "../api/base";
 import type { Unsaved, UnsavedById } from "./outbox";
 
-const PREFIX = "unsaved ";
+const PREFIX = `unsaved${BASE} `;
 /** After a reload, the old page's lock may take a moment to go. */
 const LOCK_PATIENCE_MS = 3000;
 

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Pause, Play } from "lucide-react";
 import { answer, api } from "../api/client";
+import { useMay } from "../api/me";
 import { useStatus } from "../api/status";
 import { IconButton } from "../ui/IconButton";
 import { JobProgress } from "./JobProgress";
@@ -9,6 +10,7 @@ import { foremost, PAUSABLE } from "./jobs";
 /** What the worker is doing. */
 export function Activity() {
   const { jobs, paused } = useStatus();
+  const owner = useMay("owner");
   const pause = useMutation({
     mutationFn: () => answer(api.PUT("/api/pause", { body: { paused: !paused } })),
   });
@@ -17,7 +19,7 @@ export function Activity() {
   if (!job && !indexing && !paused) return null;
   return (
     <section className="activity row" aria-label="Background work">
-      {(indexing || paused) && (
+      {owner && (indexing || paused) && (
         <IconButton
           icon={paused ? Play : Pause}
           label={paused ? "Resume indexing" : "Pause indexing"}

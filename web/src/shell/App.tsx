@@ -1,7 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Unplug } from "lucide-react";
+import { Images, Unplug } from "lucide-react";
 import { Redirect, Route, Switch } from "wouter";
-import { meQuery } from "../api/me";
+import { MembersPage } from "../account/MembersPage";
+import { BASE } from "../api/base";
+import { covers, meQuery } from "../api/me";
 import { useConnection } from "../api/status";
 import { AutoLabelPage } from "../autolabel/AutoLabelPage";
 import { EditorPage } from "../editor/EditorPage";
@@ -15,13 +17,18 @@ import { TrainingPage } from "../training/TrainingPage";
 import { Empty } from "../ui/Empty";
 import { Workbench } from "../workbench/Workbench";
 import { FailedJobs } from "./FailedJobs";
+import { Refused } from "./Refused";
 import { TopBar } from "./TopBar";
 import "./shell.css";
 
 export function App() {
   const problem = useConnection((connection) => connection.problem);
+  const refusal = useConnection((connection) => connection.refusal);
   const hasImages = useConnection(({ status }) => status && status.images > 0);
   const me = useQuery(meQuery).data;
+  if (BASE && (refusal === 401 || refusal === 404)) {
+    return <Refused status={refusal} wasOpen={hasImages !== undefined} />;
+  }
   if (hasImages === undefined || !me) {
     return problem ? (
       <Empty icon={Unplug} title="Not connected">
@@ -31,24 +38,34 @@ export function App() {
       <Empty title="Opening the project" />
     );
   }
+  const [reviewer, owner] = [covers(me.role, "reviewer"), covers(me.role, "owner")];
   return (
     <div className="app">
       <TopBar />
       <SaveProblems away={problem} />
-      <FailedJobs />
+      {reviewer && <FailedJobs />}
       <Switch>
-        <Route path="/add" component={AddPage} />
-        {!hasImages && <Redirect to="/add" replace />}
+        {me.team && <Route path="/members" component={MembersPage} />}
+        {owner && <Route path="/add" component={AddPage} />}
+        {!hasImages && (owner ? <Redirect to="/add" replace /> : <Route component={NoImages} />)}
         <Route path="/" component={Workbench} />
         <Route path="/label/:id">{({ id }) => <EditorPage id={Number(id)} />}</Route>
-        <Route path="/auto/:tab?">{({ tab }) => <AutoLabelPage tab={tab} />}</Route>
-        <Route path="/training" component={TrainingPage} />
-        <Route path="/serving" component={ServingPage} />
+        {reviewer && <Route path="/auto/:tab?">{({ tab }) => <AutoLabelPage tab={tab} />}</Route>}
+        {reviewer && <Route path="/training" component={TrainingPage} />}
+        {owner && <Route path="/data" component={HealthPage} />}
+        {owner && <Route path="/serving" component={ServingPage} />}
         <Route path="/people/:tab?">{({ tab }) => <PeoplePage tab={tab} />}</Route>
-        <Route path="/data" component={HealthPage} />
         <Redirect to="/" replace />
       </Switch>
       <ExportDialog />
     </div>
   );
 }
+
+const NoImages = () => (
+  <main>
+    <Empty icon={Images} title="No images yet">
+      They appear here as soon as an owner adds them.
+    </Empty>
+  </main>
+);

@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { Component, type ReactNode } from "react";
+import { url } from "../api/base";
 import { Empty } from "../ui/Empty";
 
 /** Shows a way out, in place of a blank page, when rendering fails. */
@@ -15,7 +16,7 @@ export class Crash extends Component<{ children: ReactNode }, { error?: Error }>
     return (
       <Empty icon={TriangleAlert} title="The page ran into an error">
         {this.state.error.message}
-        <a href="/">Back to the map</a>
+        <a href={url("/")}>Back to the map</a>
       </Empty>
     );
   }

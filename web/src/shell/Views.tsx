@@ -1,24 +1,28 @@
 import { Link, useLocation } from "wouter";
-import { useMay, useMe } from "../api/me";
+import { covers, useMe } from "../api/me";
 import { useStatus } from "../api/status";
 import { number } from "../ui/format";
 
+/** Each with the role that it needs. */
 const VIEWS = [
-  ["/", "Label", /^\/($|label\/)/],
-  ["/auto", "Auto-label", /^\/auto/],
-  ["/training", "Training", /^\/training/],
-  ["/serving", "Serving", /^\/serving/],
-  ["/people", "People", /^\/people/],
-  ["/data", "Data", /^\/data/],
+  ["/", "Label", /^\/($|label\/)/, "labeler"],
+  ["/auto", "Auto-label", /^\/auto/, "reviewer"],
+  ["/training", "Training", /^\/training/, "reviewer"],
+  ["/data", "Data", /^\/data/, "owner"],
+  ["/serving", "Serving", /^\/serving/, "owner"],
+  ["/people", "People", /^\/people/, "labeler"],
 ] as const;
 
 export function Views() {
   const [location] = useLocation();
   const { unreadable } = useStatus();
-  const hidden = [!useMay("owner") && "/serving", !useMe().team && "/people"];
+  const { role, team } = useMe();
+  const shown = VIEWS.filter(
+    ([href, , , needs]) => covers(role, needs) && (team || href !== "/people"),
+  );
   return (
     <nav className="views row" aria-label="Views">
-      {VIEWS.filter(([href]) => !hidden.includes(href)).map(([href, name, paths]) => (
+      {shown.map(([href, name, paths]) => (
         <Link key={href} href={href} aria-current={paths.test(location) ? "page" : undefined}>
           {name}
           {href === "/data" && unreadable > 0 && (

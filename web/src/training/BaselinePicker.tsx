@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import { useBaselines } from "../api/strategies";
+import { Only } from "../shell/Only";
 import { Dialog } from "../ui/Dialog";
 import { Problem } from "../ui/Problem";
 import { useSearchParams } from "wouter";
@@ -49,7 +50,9 @@ export function BaselinePicker() {
         {names.map((name) => (
           <option key={name}>{name}</option>
         ))}
-        <option value={ELSEWHERE}>From a folder…</option>
+        <Only to="administrator">
+          <option value={ELSEWHERE}>From a folder…</option>
+        </Only>
       </select>
       {asking && (
         <Dialog title="Compare with" onClose={() => setAsking(false)}>

@@ -4,9 +4,11 @@ import { Undo2 } from "lucide-react";
 import { type DragEvent, useState } from "react";
 import { rememberCard, useCard } from "../api/cards";
 import { answer, api, ofImage } from "../api/client";
+import { useMay } from "../api/me";
 import { queryClient } from "../api/queries";
 import { Thumbnail } from "../images/Thumbnail";
 import { usePlace } from "../navigation/place";
+import { Only } from "../shell/Only";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 
@@ -83,6 +85,7 @@ interface Props {
 
 function Labelled({ id, left, onOpen, onUndo, onDrag }: Props) {
   const name = useCard(id).data?.name ?? "image";
+  const reviewer = useMay("reviewer");
   function pickUp(event: DragEvent) {
     event.dataTransfer.setData("application/x-vilod-image", String(id));
     event.dataTransfer.effectAllowed = "move";
@@ -91,16 +94,18 @@ function Labelled({ id, left, onOpen, onUndo, onDrag }: Props) {
   return (
     <li style={{ left }}>
       <button
-        draggable
+        draggable={reviewer}
         aria-label={`Open ${name}`}
-        title={`${name}. Drag it back to the map to undo its label.`}
+        title={reviewer ? `${name}. Drag it back to the map to undo its label.` : name}
         onClick={onOpen}
-        onDragStart={pickUp}
+        onDragStart={reviewer ? pickUp : undefined}
         onDragEnd={() => onDrag(undefined)}
       >
         <Thumbnail id={id} />
       </button>
-      <IconButton icon={Undo2} label={`Undo the label of ${name}`} onClick={onUndo} />
+      <Only to="reviewer">
+        <IconButton icon={Undo2} label={`Undo the label of ${name}`} onClick={onUndo} />
+      </Only>
     </li>
   );
 }

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
+import { useMay } from "../api/me";
 import type { TrainingReport } from "../api/training";
 import { useArrowKeys } from "../charts/useArrowKeys";
 import { moment, number } from "../ui/format";
@@ -12,6 +13,7 @@ const LATEST = 3;
 
 export function Versions({ report, inUse }: { report: TrainingReport; inUse: number }) {
   const [all, showAll] = useView("versions");
+  const owner = useMay("owner");
   const keys = useArrowKeys<HTMLTableSectionElement>();
   const use = useMutation({
     mutationFn: (version: number) =>
@@ -54,6 +56,7 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
                     className="small"
                     aria-label={`${version === inUse ? "In use:" : "Use"} version ${version}`}
                     aria-pressed={version === inUse}
+                    disabled={!owner}
                     onClick={() => version === inUse || use.mutate(version)}
                   >
                     {version === inUse ? "In use" : "Use"}

@@ -6,6 +6,7 @@ import { SuggestHere } from "../images/SuggestHere";
 import { useFiltered, useListIds } from "../navigation/lists";
 import { useMapOptions } from "../navigation/options";
 import { type ListName, LISTS, usePlace } from "../navigation/place";
+import { Only } from "../shell/Only";
 import { Empty } from "../ui/Empty";
 
 const TABS: ListName[] = ["suggested", "selection", "done", "draft", "skipped", "all"];
@@ -44,7 +45,9 @@ export function ImagePanel({ onPoint }: { onPoint: (id: number | undefined) => v
       <div className="list-body">
         {ids?.length ? (
           <ImageList key={memory} ids={ids} memory={memory} onPoint={onPoint}>
-            {(list === "selection" || (list === "all" && filtered)) && <SuggestHere ids={ids} />}
+            <Only to="reviewer">
+              {(list === "selection" || (list === "all" && filtered)) && <SuggestHere ids={ids} />}
+            </Only>
             {list === "selection" && (
               <button className="quiet" onClick={() => select([])}>
                 Clear selection

@@ -1,7 +1,9 @@
 import { Sparkles, CircleStop } from "lucide-react";
 import { Link } from "wouter";
+import { useMay } from "../api/me";
 import { useStatus } from "../api/status";
 import { useRound } from "../api/training";
+import { Only } from "../shell/Only";
 import { Figures } from "../training/Figures";
 import { ModelView } from "../training/ModelView";
 import { useTraining } from "../training/useTraining";
@@ -10,6 +12,7 @@ import { Problem } from "../ui/Problem";
 
 export function ModelPanel() {
   const { model } = useStatus();
+  const reviewer = useMay("reviewer");
   const automatic = useRound().data?.auto_train ?? true;
   const { job, canStart, start, cancel, error } = useTraining();
   return (
@@ -17,32 +20,35 @@ export function ModelPanel() {
       <div className="row">
         <h2>Model</h2>
         <span className="grow">
-          {model && (
+          {model && !reviewer && `Version ${model.version}`}
+          {model && reviewer && (
             <Link href="/training" title="Open the training page">
               Version {model.version}
             </Link>
           )}
         </span>
-        {/* Two buttons, so that a click meant for one never lands on the other. */}
-        {job && (
-          <button
-            className="icon small"
-            aria-label="Cancel training"
-            title="Cancel training"
-            onClick={cancel}
-          >
-            <CircleStop />
-          </button>
-        )}
-        <button className="small" disabled={!canStart} onClick={() => start()}>
-          {job ? (
-            "Training…"
-          ) : (
-            <>
-              <Sparkles /> Train now
-            </>
+        <Only to="reviewer">
+          {/* Two buttons, so that a click meant for one never lands on the other. */}
+          {job && (
+            <button
+              className="icon small"
+              aria-label="Cancel training"
+              title="Cancel training"
+              onClick={cancel}
+            >
+              <CircleStop />
+            </button>
           )}
-        </button>
+          <button className="small" disabled={!canStart} onClick={() => start()}>
+            {job ? (
+              "Training…"
+            ) : (
+              <>
+                <Sparkles /> Train now
+              </>
+            )}
+          </button>
+        </Only>
       </div>
       {model?.quality && (
         <Figures quality={model.quality} metrics={["map", "precision", "recall"]} />
@@ -52,7 +58,7 @@ export function ModelPanel() {
           ? `Learned from ${count(model.images, "image")}.${model.quality ? "" : " Label a few more for an estimate of its quality."}`
           : automatic
             ? "It trains in the background as you finish images."
-            : "It trains when you ask it to."}
+            : `It trains when ${reviewer ? "you ask" : "a reviewer asks"} it to.`}
       </p>
       <Problem error={error} />
       <ModelView />

@@ -1,4 +1,4 @@
-import { useMe } from "../api/me";
+import { covers, useMe } from "../api/me";
 import { useRecheck, useSuggestions } from "../api/queries";
 import { useStatus } from "../api/status";
 import { useSentBack } from "../api/together";
@@ -25,7 +25,7 @@ function useNextStep(): Step {
   const round = useRound().data;
   const training = useTraining();
   const batch = useSuggestions().data?.map(({ id }) => id) ?? [];
-  const { team } = useMe();
+  const { team, role } = useMe();
   const next = useNextImage(batch);
   const label = (text: string, ids: number[], name: ListName) =>
     team && name === "suggested"
@@ -41,7 +41,8 @@ function useNextStep(): Step {
     };
   }
   const left = states.unlabeled + states.draft - model_labeled;
-  if (round && !round.auto_train && round.image_ids.length >= round.budget && boxes && left) {
+  const met = round && !round.auto_train && round.image_ids.length >= round.budget;
+  if (met && boxes && left && covers(role, "reviewer")) {
     return training.job
       ? { title: "The model is learning", text: "The next round starts when it is done." }
       : {
@@ -66,6 +67,9 @@ function useNextStep(): Step {
       action: label(labeled ? "Continue labeling" : "Start labeling", batch, "suggested"),
     };
   }
+  if (left === 0 && !covers(role, "owner")) {
+    return { title: "Every image is settled", text: "New ones appear here as they are added." };
+  }
   if (left === 0) {
     return {
       title: "Every image is settled",
@@ -75,7 +79,10 @@ function useNextStep(): Step {
       action: { label: "Export the data set", run: () => useExportDialog.setState({ open: true }) },
     };
   }
-  return { title: "Choosing images for you", text: "Meanwhile, you can name your classes." };
+  const text = covers(role, "reviewer")
+    ? "Meanwhile, you can name your classes."
+    : "They come shortly.";
+  return { title: "Choosing images for you", text };
 }
 
 export function NextStep() {

@@ -4,6 +4,7 @@ import { useSuggestions } from "../api/queries";
 import { useStatus } from "../api/status";
 import { useSettings, useSuggesting } from "../api/strategies";
 import { useRound } from "../api/training";
+import { Only } from "../shell/Only";
 import { RoundImages } from "../training/RoundImages";
 import { RoundSettings } from "../training/RoundSettings";
 import { count, number } from "../ui/format";
@@ -26,19 +27,23 @@ export function RoundPanel() {
       <div className="row round-head">
         <h2>Round {Math.max(round?.number ?? started, 1)}</h2>
         <span className="grow">{goal > 0 && `${number(done)} of ${number(goal)}`}</span>
-        <IconButton
-          icon={Shuffle}
-          label="Suggest new batch"
-          title="End this round now, and suggest a new batch"
-          disabled={busy}
-          onClick={() => suggest(undefined)}
-        />
-        <IconButton
-          icon={Settings2}
-          label="Round settings"
-          disabled={!settings}
-          onClick={() => setAdjusting(true)}
-        />
+        <Only to="reviewer">
+          <IconButton
+            icon={Shuffle}
+            label="Suggest new batch"
+            title="End this round now, and suggest a new batch"
+            disabled={busy}
+            onClick={() => suggest(undefined)}
+          />
+        </Only>
+        <Only to="owner">
+          <IconButton
+            icon={Settings2}
+            label="Round settings"
+            disabled={!settings}
+            onClick={() => setAdjusting(true)}
+          />
+        </Only>
       </div>
       <progress aria-label="Progress of this round" value={done} max={goal || 1} />
       {round && done > 0 && <RoundImages ids={round.image_ids} />}

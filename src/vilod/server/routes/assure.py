@@ -10,7 +10,6 @@ from vilod.project.assuring.rest import PRECISION
 from vilod.project.learning.training import require_boxes
 from vilod.project.records import Record
 from vilod.server.context import (
-    AsOwner,
     AsReviewer,
     PathId,
 )
@@ -37,23 +36,23 @@ def get_run(project: AsReviewer) -> Run | None:
 
 
 @router.post("/rest", status_code=202)
-def label_the_rest(project: AsOwner, wanted: RestRequest) -> None:
+def label_the_rest(project: AsReviewer, wanted: RestRequest) -> None:
     project.rest.require(wanted.precision)
     project.background.submit("rest", asked=True, precision=wanted.precision)
 
 
 @router.delete("/rest/job", status_code=204)
-def cancel_labeling_the_rest(project: AsOwner) -> None:
+def cancel_labeling_the_rest(project: AsReviewer) -> None:
     project.background.queue.cancel("rest")
 
 
 @router.put("/rest/check")
-def resize_check(project: AsOwner, wanted: CheckRequest) -> Run:
+def resize_check(project: AsReviewer, wanted: CheckRequest) -> Run:
     return project.rest.resize_check(wanted.size)
 
 
 @router.delete("/rest")
-def undo_run(project: AsOwner) -> int:
+def undo_run(project: AsReviewer) -> int:
     """Answers with the number of images that lost their model labels."""
     images = project.rest.undo()
     project.background.submit("suggest")

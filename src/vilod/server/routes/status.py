@@ -20,6 +20,7 @@ from vilod.server.context import (
 
 router = APIRouter()
 PUSH_SECONDS = 0.2
+SEARCH_SETTINGS = ("similarity", "min_similarity", "cutout_side", "cutout_turns")
 
 
 class Pause(Record):
@@ -93,11 +94,12 @@ def get_settings(project: AsLabeler) -> Settings:
 
 
 @router.patch("/settings")
-def change_settings(project: AsOwner, caller: Who, change: SettingsChange) -> Settings:
-    """Only an administrator may name a model, as the server then reads or downloads it."""
-    changes = change.model_dump(exclude_none=True)
-    if changes.keys() & NAMING_MODELS:
-        caller.require("administrator")
+def change_settings(project: AsReviewer, caller: Who, change: SettingsChange) -> Settings:
+    """A reviewer may tune the search. Other settings need an owner, and models an administrator."""
+    changes, present = change.model_dump(exclude_none=True), project.settings()
+    for name, value in changes.items():
+        if name not in SEARCH_SETTINGS and value != getattr(present, name):
+            caller.require("administrator" if name in NAMING_MODELS else "owner")
     settings = project.configure(**changes)
     project.background.labels_changed()
     return settings

@@ -8,7 +8,7 @@ from vilod.server.context import PathId
 from vilod.server.team.context import Client, Me, TheTeam, login_cookie, site_of
 from vilod.team.hashing import MAX_PASSWORD
 from vilod.team.keys import LOGIN_DAYS
-from vilod.team.records import Identity, Invitation, Key, NewKey
+from vilod.team.records import AccountKey, Identity, Invitation, NewAccountKey
 from vilod.team.rows import DAY
 
 router = APIRouter(prefix="/team")
@@ -95,13 +95,13 @@ def change_password(team: TheTeam, me: Me, change: PasswordChange, address: Clie
 
 
 @router.get("/keys")
-def get_keys(team: TheTeam, me: Me) -> list[Key]:
+def get_keys(team: TheTeam, me: Me) -> list[AccountKey]:
     """The caller's logins and API tokens."""
     return team.keys.of(me.name)
 
 
 @router.post("/keys")
-def create_token(team: TheTeam, me: Me, wanted: TokenRequest) -> NewKey:
+def create_token(team: TheTeam, me: Me, wanted: TokenRequest) -> NewAccountKey:
     if me.key_kind != "login":  # Or revoking a stolen token would not end its use.
         raise HTTPException(403, "A token can't make tokens. Sign in on the page.")
     return team.keys.create_token(me.name, wanted.name, days=wanted.days)

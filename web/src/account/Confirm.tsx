@@ -1,0 +1,45 @@
+import { type ReactNode, useState } from "react";
+import { Dialog } from "../ui/Dialog";
+import { Problem } from "../ui/Problem";
+import { useTeamChange } from "./team";
+
+interface Props {
+  /** On the button that asks, and on the one that does it. */
+  action: string;
+  question: string;
+  run: () => Promise<unknown>;
+  children: ReactNode;
+}
+
+export function Confirm({ action, question, run, children }: Props) {
+  const [asking, setAsking] = useState(false);
+  const change = useTeamChange(run);
+  function close() {
+    setAsking(false);
+    change.reset();
+  }
+  return (
+    <>
+      <button className="quiet" title={question} onClick={() => setAsking(true)}>
+        {action}
+      </button>
+      {asking && (
+        <Dialog title={question} onClose={close}>
+          <p>{children}</p>
+          <Problem error={change.error} />
+          <div className="row">
+            <span className="grow" />
+            <button onClick={close}>Cancel</button>
+            <button
+              className="primary"
+              disabled={change.isPending}
+              onClick={() => change.mutate(undefined, { onSuccess: close })}
+            >
+              {action}
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

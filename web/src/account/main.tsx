@@ -1,0 +1,4 @@
+import { show } from "../shell/show";
+import { TeamApp } from "./TeamApp";
+
+show(<TeamApp />);
