@@ -13,4 +13,4 @@ def test_a_campaign_is_opened_reviewed_and_ended(vilod, small_project):
     assert "takes `boxes`" in campaign("settle", 1, 1, "3").stderr
     campaign("settle", 1, 1, '{"boxes": []}')
     assert "ended (owner)" in campaign("change", 1, "--state", "ended").stdout
-    assert small_project.campaigns.images(1, "corrected") == [2]
+    assert small_project.campaigns.images(1, "learned") == [2]

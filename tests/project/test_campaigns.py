@@ -101,6 +101,16 @@ def test_it_stops_at_the_limit_and_goes_on_when_that_is_lifted(project):
     assert scene.now.images["marking"] == 2
 
 
+def test_answers_may_arrive_while_the_next_round_trains_and_ending_keeps_them(project):
+    scene = Scene(project)
+    scene.campaigns.next_round(scene.id)
+    for _ in range(3):
+        scene.do_all(scene.trusted(), CAT)
+    assert scene.now.campaign.phase == "training"
+    assert scene.campaigns.change(scene.id, CampaignChange(state="ended")).ending == "owner"
+    assert (project.status().labeled, scene.now.rounds[1].learned) == (7, 3)
+
+
 def test_fresh_identities_settle_nothing_and_keep_no_task_from_others(project):
     scene = Scene(project)
     for number in range(20):

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, exists, select
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.vocabulary import Stage
 from vilod.project.background import Background
-from vilod.project.campaigns import dashboard, disputes, judging, members
+from vilod.project.campaigns import batches, dashboard, disputes, judging, members
 from vilod.project.campaigns.campaign_records import (
     Campaign,
     CampaignChange,
@@ -18,7 +18,7 @@ from vilod.project.campaigns.campaign_records import (
     NewCampaign,
     VolunteerFigures,
 )
-from vilod.project.campaigns.course import Course, end_round
+from vilod.project.campaigns.course import Course, end_round, open_round
 from vilod.project.campaigns.desk import Desk
 from vilod.project.campaigns.task_records import Answer
 from vilod.project.learning.prelabels import Prelabels
@@ -67,22 +67,30 @@ class Campaigns:
                     "There is no image for the crowd. It gets the pool's images that nobody has "
                     "labelled, and never a validation or test image."
                 )
+            open_round(desk, 1)
             campaign = dashboard.describe(desk)
         Background(self._workspace).submit("campaign")
         return campaign
 
     def change(self, campaign_id: int, change: CampaignChange) -> Campaign:
-        with self._changing(campaign_id) as desk:
+        """Ending a campaign makes labels of the images that are corrected so far."""
+        with self._course.desk(campaign_id) as desk:
             row = desk.campaign
             row.title = change.title or row.title
             if change.instructions is not None:
                 row.instructions = change.instructions
             if change.settings:
                 row.settings = row.settings | change.settings.model_dump(exclude_unset=True)
-            if change.state not in (None, row.state):
-                row.state = change.state or row.state
+            if change.state and change.state != row.state:
+                row.state = change.state
                 row.ending = "owner" if row.state == "ended" else None
-            return dashboard.describe(Desk(self._workspace, desk.session, row))
+            learned = False
+            while row.state == "ended" and batches.learn_batch(desk):
+                learned = True
+            campaign = dashboard.describe(Desk(self._workspace, desk.session, row))
+        background = Background(self._workspace)
+        (background.labels_changed if learned else background.campaigns_changed)()
+        return campaign
 
     def add_images(self, campaign_id: int, image_ids: Collection[int]) -> int:
         """Returns how many are new work. If any is, a campaign that ran out of work goes on."""

@@ -81,14 +81,18 @@ class Course:
 
 def end_round(desk: Desk) -> None:
     batches.learn_batch(desk)
-    desk.campaign.round, desk.campaign.phase = desk.campaign.round + 1, "training"
+    open_round(desk, desk.campaign.round + 1)
+
+
+def open_round(desk: Desk, number: int) -> None:
+    desk.campaign.round, desk.campaign.phase = number, "training"
+    desk.session.add(CampaignRoundRow(campaign_id=desk.campaign.id, number=number))
 
 
 def _begin_round(desk: Desk) -> None:
     session, campaign = desk.session, desk.campaign
-    version = desk.workspace.row(session).model_version
-    record = CampaignRoundRow(campaign_id=campaign.id, number=campaign.round, model_version=version)
-    session.add(record)
+    record = desk.this_round()
+    version = record.model_version = desk.workspace.row(session).model_version
     if not campaign.limited:
         members.enrol(desk, None)
     members.release(desk, members.BUSY + members.IDLE)
