@@ -89,9 +89,8 @@ class Volunteer:
         else:
             # A third of the mistakes each: a wrong class, a miss, and a box in the wrong place.
             slip = np.where(rng.random(len(boxes)) < ACCURACY, -1, rng.integers(3, size=len(boxes)))
-            classes[slip == 0] = _other(
-                classes[slip == 0], asked, rng.integers(len(asked) - 1 or 1) + 1
-            )
+            step = int(rng.integers(len(asked) - 1 or 1)) + 1
+            classes[slip == 0] = _other(classes[slip == 0], asked, step)
             boxes = np.where((slip == 2)[:, None], self._anywhere(len(boxes), size), boxes)
             boxes, classes = boxes[slip != 1], classes[slip != 1]
         sides = np.tile(sizes(boxes), 2)

@@ -41,21 +41,24 @@ def ask_for_marks(desk: Desk, has_model: bool) -> None:
 
 def learn_batch(desk: Desk) -> int:
     """Makes done images of a random batch of the corrected ones. Returns how many."""
-    session, author = desk.session, desk.workspace
-    query = desk.at("corrected").join(ImageRow).join(TaskRow, TaskRow.image_id == ImageRow.id)
+    session, workspace = desk.session, desk.workspace
+    query = select(CampaignImageRow, ImageRow, TaskRow).select_from(CampaignImageRow)
+    query = query.where(desk.images, CampaignImageRow.stage == "corrected")
+    query = query.join(ImageRow).join(TaskRow, TaskRow.image_id == ImageRow.id)
     query = query.where(desk.tasks, TaskRow.kind == "mark", TaskRow.revision.is_(None))
-    query = query.where(TaskRow.state == "settled", FREE).add_columns(ImageRow, TaskRow)
+    query = query.where(TaskRow.state == "settled", FREE)
     batch = session.execute(query.order_by(CampaignImageRow.place).limit(desk.settings.batch))
-    this_round, changes = author.row(session).round, []
+    this_round, changes = workspace.row(session).round, []
     for member, image, task in batch.all():
         fused = answers.of_marking(answers.as_marking(desk, Answer.model_validate(task.verdict)))
         boxes = [
-            Box(**mark.model_dump(), origin="crowd").model_dump() | {"author_id": author.author_id}
+            Box(**mark.model_dump(), origin="crowd").model_dump()
+            | {"author_id": workspace.author_id}
             for mark in fused.boxes or ()
         ]
         checklist = desk.classes.checklist(desk.today(task.class_ids))
         changes.append((image, Labelling("done", checklist, this_round, boxes)))
         member.stage = "learned"
-    write_labels(author, session, changes, "crowd")
+    write_labels(workspace, session, changes, "crowd")
     desk.this_round().learned += len(changes)
     return len(changes)

@@ -58,11 +58,7 @@ class Desk:
         return self.session.scalars(select(func.count()).select_from(query.subquery())).one()
 
     def at(self, *stages: Stage) -> Select[CampaignImageRow]:
-        return (
-            select(CampaignImageRow)
-            .select_from(CampaignImageRow)
-            .where(self.images, CampaignImageRow.stage.in_(stages))
-        )
+        return select(CampaignImageRow).where(self.images, CampaignImageRow.stage.in_(stages))
 
     def has_task(self, *conditions: ColumnElement[bool]) -> bool:
         query = select(TaskRow.id).where(self.tasks, *conditions)
