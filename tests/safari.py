@@ -32,6 +32,14 @@ def make_safari(data, folder):
     return project
 
 
+def photos(data, kind, start, count):
+    """Photos of one animal of a class of the wildlife set, with their label files."""
+    source = data / "wildlife" / "train"
+    files = sorted((source / "labels").iterdir())
+    alone = [file for file in files if file.read_text().split()[::5] == [kind]]
+    return [(next((source / "images").glob(f"{f.stem}.*")), f) for f in alone[start:][:count]]
+
+
 def spoil(project):
     """Makes one mistake of each kind. Returns the image of each, and its true boxes."""
     cards = [card for card in project.labels.cards() if card.state == "done"]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.safari import ELEPHANT, ZEBRA
+from tests.safari import ELEPHANT, ZEBRA, photos
 from vilod.core.arrays import unit_rows
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.media.images import probe
@@ -17,14 +17,6 @@ from vilod.project.records import Edit
 from vilod.project.serving import keys
 from vilod.project.serving.records import RateError, UnknownKeyError
 from vilod.select.newcomers import is_uncertain, novelty_limit
-
-
-def photos(data, kind, start, count):
-    """Photos of one animal of a class of the wildlife set, with their label files."""
-    source = data / "wildlife" / "train"
-    files = sorted((source / "labels").iterdir())
-    alone = [file for file in files if file.read_text().split()[::5] == [kind]]
-    return [(next((source / "images").glob(f"{f.stem}.*")), f) for f in alone[start:][:count]]
 
 
 @pytest.fixture

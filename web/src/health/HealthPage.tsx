@@ -1,3 +1,4 @@
+import { ForkCard } from "../people/Fork";
 import { DuplicateCard } from "./DuplicateCard";
 import { FileCard } from "./FileCard";
 import { SplitCard } from "./SplitCard";
@@ -10,6 +11,7 @@ export function HealthPage() {
         <FileCard />
         <SplitCard />
         <DuplicateCard />
+        <ForkCard />
       </div>
     </main>
   );

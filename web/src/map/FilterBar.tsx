@@ -1,6 +1,6 @@
 import { useFound } from "../api/atlas";
-import { useClasses, useMapPoints } from "../api/queries";
-import { FILTERS, SOURCES, STATES, useMapOptions } from "../navigation/options";
+import { useClasses } from "../api/queries";
+import { FILTERS, STATES, useMapOptions } from "../navigation/options";
 import { usePlace } from "../navigation/place";
 import { number } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -27,7 +27,6 @@ export function FilterBar() {
   const { filter } = useMapOptions();
   const { select } = usePlace();
   const { data: found, error } = useFound(filter);
-  const anyKept = useMapPoints().data?.kept.includes(true);
   const percent = { type: "number", min: 0, max: 100, step: 5 };
   return (
     <>
@@ -43,11 +42,6 @@ export function FilterBar() {
         <select aria-label="Filter by state" {...field("state")}>
           <Options labels={{ "": "Any state", ...STATES }} />
         </select>
-        {(anyKept || filter?.kept !== undefined) && (
-          <select aria-label="Filter by source" {...field("source")}>
-            <Options labels={{ "": "Any source", ...SOURCES }} />
-          </select>
-        )}
         <span className="row grow range">
           <span className="muted">Confidence</span>
           <input aria-label="Lowest confidence" placeholder="0" {...percent} {...field("from")} />–

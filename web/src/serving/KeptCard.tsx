@@ -1,5 +1,5 @@
-import { useState } from "react";
 import { Link } from "wouter";
+import { Confirm } from "../account/Confirm";
 import { answer, api } from "../api/client";
 import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
 import { useSuggesting } from "../api/strategies";
@@ -9,7 +9,6 @@ import { Card, Note } from "../training/Card";
 import { Choice } from "../ui/Choice";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
-import { Confirm } from "./Confirm";
 import { NumberField } from "./NumberField";
 
 const PICTURES = 12;
@@ -20,7 +19,7 @@ export function KeptCard({ endpoint }: { endpoint: Endpoint }) {
   const figures = { Kept: total, Uncertain: uncertain, Novel: novel, Done: done };
   return (
     <Card title="Images from use" wide>
-      <div className="kept">
+      <div className="from-use">
         <div className="stack">
           <Choice
             label="Keep uncertain or novel images"
@@ -76,7 +75,6 @@ export function KeptCard({ endpoint }: { endpoint: Endpoint }) {
 function Waiting({ kept: { waiting, held_out_waiting, total, done } }: Pick<Endpoint, "kept">) {
   const all = [...waiting, ...held_out_waiting].toSorted((a, b) => b - a);
   const { suggest, busy, error } = useSuggesting();
-  const [asking, setAsking] = useState(false);
   const discard = useEndpointChange(() => answer(api.DELETE("/api/serving/kept")));
   return (
     <>
@@ -108,22 +106,14 @@ function Waiting({ kept: { waiting, held_out_waiting, total, done } }: Pick<Endp
           Show on the map
         </Link>
         <span className="grow" />
-        <button className="quiet" disabled={total === done} onClick={() => setAsking(true)}>
-          Discard
-        </button>
+        {total > done && (
+          <Confirm action="Discard" question="Discard the kept images?" run={discard.mutateAsync}>
+            This deletes the files of those that are skipped, or that nobody has worked on. It can’t
+            be undone.
+          </Confirm>
+        )}
       </div>
-      <Problem error={error ?? discard.error} />
-      {asking && (
-        <Confirm
-          title="Discard the kept images?"
-          action="Delete them"
-          onConfirm={() => discard.mutate()}
-          onClose={() => setAsking(false)}
-        >
-          This deletes the files of those that are skipped, or that nobody has worked on. It can’t
-          be undone.
-        </Confirm>
-      )}
+      <Problem error={error} />
     </>
   );
 }

@@ -1,18 +1,16 @@
-import { Trash2 } from "lucide-react";
 import { useState } from "react";
+import { Confirm } from "../account/Confirm";
+import { ShownOnce } from "../account/ShownOnce";
 import { answer, api } from "../api/client";
 import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
 import { Card } from "../training/Card";
 import { count, moment, number } from "../ui/format";
-import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
-import { Confirm } from "./Confirm";
 import { NumberField } from "./NumberField";
 
 export function KeysCard({ endpoint }: { endpoint: Endpoint }) {
   const { keys, url, limits } = endpoint;
   const [name, setName] = useState("");
-  const [doomed, setDoomed] = useState<Endpoint["keys"][number]>();
   const { settings, change, error } = useServingSettings(endpoint);
   const add = useEndpointChange(() => answer(api.POST("/api/serving/keys", { body: { name } })));
   const revoke = useEndpointChange((key_id: number) =>
@@ -38,16 +36,13 @@ export function KeysCard({ endpoint }: { endpoint: Endpoint }) {
         />
         <button disabled={!name.trim() || add.isPending}>Make a key</button>
       </form>
-      <Problem error={add.error ?? revoke.error ?? error} />
+      <Problem error={add.error ?? error} />
       {fresh && (
-        <p className="report">
-          Copy the key for {fresh.name} now. It is not shown again.
-          <output className="snippet" aria-label="New key">
-            {fresh.key}
-          </output>
-        </p>
+        <ShownOnce label="New key" secret={fresh.key}>
+          Copy the key for {fresh.name}.
+        </ShownOnce>
       )}
-      <ul className="keys" aria-label="Keys">
+      <ul aria-label="Keys">
         {keys.map((key) => (
           <li key={key.id} className="row">
             <strong className="grow clip">{key.name}</strong>
@@ -56,12 +51,18 @@ export function KeysCard({ endpoint }: { endpoint: Endpoint }) {
                 ? `${count(key.requests, "request")}, the last ${moment(key.last_used)}`
                 : "Not used yet"}
             </span>
-            <IconButton icon={Trash2} label={`Revoke ${key.name}`} onClick={() => setDoomed(key)} />
+            <Confirm
+              action="Revoke"
+              question={`Revoke the key “${key.name}”?`}
+              run={() => revoke.mutateAsync(key.id)}
+            >
+              Whatever uses it gets no more answers. This can’t be undone.
+            </Confirm>
           </li>
         ))}
       </ul>
       <code className="snippet">
-        {`curl -H "Authorization: Bearer ${fresh?.key ?? "KEY"}" \\\n  --data-binary @photo.jpg ${url}`}
+        {`curl -H "Authorization: Bearer $KEY" \\\n  --data-binary @photo.jpg ${url}`}
       </code>
       <p className="muted">
         One image a request, of up to {limits.bytes >> 20} MB and {number(limits.pixels / 1e6)}{" "}
@@ -72,16 +73,6 @@ export function KeysCard({ endpoint }: { endpoint: Endpoint }) {
         {...{ value: settings.per_minute, min: 1, max: 6000 }}
         onChange={(per_minute) => change({ per_minute })}
       />
-      {doomed && (
-        <Confirm
-          title={`Revoke the key “${doomed.name}”?`}
-          action="Revoke"
-          onConfirm={() => revoke.mutate(doomed.id)}
-          onClose={() => setDoomed(undefined)}
-        >
-          Whatever uses it gets no more answers. This can’t be undone.
-        </Confirm>
-      )}
     </Card>
   );
 }

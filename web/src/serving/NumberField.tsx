@@ -12,7 +12,7 @@ export function NumberField({ label, value, min, max, onChange }: Props) {
     if (field.reportValidity() && field.valueAsNumber !== value) onChange(field.valueAsNumber);
   }
   return (
-    <label className="number-field row">
+    <label className="row">
       <span className="grow">{label}</span>
       <input
         key={value}

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session, aliased
 
-from vilod.core.vocabulary import OPEN
 from vilod.project.library import Library
 from vilod.project.together.records import Lease
 from vilod.project.together.standing import (
@@ -20,6 +19,7 @@ from vilod.store.schema import ImageRow, LeaseRow, ReviewRow, SuggestionRow
 
 SECONDS = 120.0
 """Browsers let a hidden tab's timers run once a minute, and its lease should outlast that."""
+SETTLED = ("done", "skipped")
 
 
 class Leases:
@@ -108,13 +108,14 @@ class Leases:
         yield waiting.where(ImageRow.id.in_(theirs) | ImageRow.id.in_(returned))
 
     def _waiting(self) -> Select[int]:
-        still = ImageRow.state.in_(OPEN) & ~ImageRow.vouched
+        # With `in_`, SQLite would take the index of states, and sort the whole pool for one image.
+        still = ~ImageRow.state.in_(SETTLED) & ~ImageRow.vouched
         return select(ImageRow.id).where(self._library.readable(), still)
 
     def _without_copies(self, query: Select[int]) -> Select[int]:
         """Less the images whose bytes are settled, or on someone's screen, under another name."""
         copy = aliased(ImageRow)
-        taken = copy.state.not_in(OPEN) | copy.vouched | copy.id.in_(select(LeaseRow.image_id))
+        taken = copy.state.in_(SETTLED) | copy.vouched | copy.id.in_(select(LeaseRow.image_id))
         return query.where(~select(copy.id).where(copy.digest == ImageRow.digest, taken).exists())
 
     def _round(self, session: Session) -> int:

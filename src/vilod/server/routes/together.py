@@ -1,5 +1,6 @@
 """Leases, sign-off, and who did what."""
 
+import re
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
@@ -23,7 +24,7 @@ class ReviewRequest(Record):
 
 
 class FolderFork(Record):
-    name: str = Field(max_length=60, pattern=r"^\w[\w .-]*$")
+    name: str = Field(max_length=60)
     strategy: str | None = None
     labels: bool = True
 
@@ -108,6 +109,8 @@ def fork_beside(project: AsAdministrator, caller: Who, wanted: FolderFork) -> st
     """A lone user's fork, in a folder beside the project's. Answers with that folder."""
     if caller.team:
         raise VilodError("On a team's server a fork is one of its projects: use POST /api/fork.")
+    if not re.fullmatch(r"\w[\w .-]*", wanted.name):
+        raise VilodError("The name becomes a folder's. Use letters, digits, spaces and dashes.")
     folder = project.folder.with_name(wanted.name)
     with project.fork(folder, strategy=wanted.strategy, labels=wanted.labels) as fork:
         return str(fork.folder)
