@@ -1,10 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import WINDOW, Server, chromium
-
-PATIENCE_MS = 180_000
-"""Long enough for a first run, which downloads and converts the models."""
+from tests.browser.driving import PATIENCE_MS, Server, chromium, watched_page
 
 
 @pytest.fixture(scope="module")
@@ -29,16 +26,5 @@ def expected_errors():
 
 @pytest.fixture
 def page(browser, server, expected_errors):
-    """A page that fails its test on a console error or a request to another host."""
-    context = browser.new_context(viewport=WINDOW, reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE_MS)
-    errors, urls = [], []
-    context.on("console", lambda line: line.type == "error" and errors.append(line.text))
-    context.on("weberror", lambda thrown: errors.append(str(thrown.error)))
-    context.on("request", lambda request: urls.append(request.url))
-    page = context.new_page()
-    page.on("dialog", lambda dialog: dialog.accept())
-    yield page
-    context.close()
-    assert [text for text in errors if not any(part in text for part in expected_errors)] == []
-    assert [url for url in urls if not url.startswith((f"{server.origin}/", "data:"))] == []
+    with watched_page(browser, lambda: [f"{server.origin}/"], expected_errors) as page:
+        yield page

@@ -11,6 +11,8 @@ from tests.support import serving
 
 AXE = Path(__file__).parents[2] / "web" / "node_modules" / "axe-core" / "axe.min.js"
 WINDOW = {"width": 1366, "height": 768}
+PATIENCE_MS = 180_000
+"""Long enough for a first run, which downloads and converts the models."""
 FLAGS = [
     "--enable-unsafe-swiftshader",
     # For WebGL alone: to paint the whole page on an emulated GPU takes ten times as long.
@@ -32,6 +34,24 @@ def chromium():
         playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
     ):
         yield browser
+
+
+@contextmanager
+def watched_page(browser, places, expected_errors, **options):
+    """A page that fails its test on a console error, or on a request outside `places()`."""
+    with browser.new_context(
+        **{"viewport": WINDOW, "reduced_motion": "reduce"} | options
+    ) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        errors, urls = [], []
+        context.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        context.on("weberror", lambda thrown: errors.append(str(thrown.error)))
+        context.on("request", lambda request: urls.append(request.url))
+        page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        yield page
+    assert [text for text in errors if not any(part in text for part in expected_errors)] == []
+    assert [url for url in urls if not url.startswith((*places(), "data:", "blob:"))] == []
 
 
 class Server:
@@ -56,16 +76,17 @@ class Server:
         return answer.json() if answer.content else None
 
 
-def expect_accessible(page):
+def expect_accessible(page, frame=None):
     """Fails on a serious or critical finding of axe-core in what is on show, in either theme."""
     # Evaluated rather than added as a script, which the page's security policy would refuse.
-    page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
+    scope = frame or page
+    scope.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
     findings = []
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         findings += [
             f"{scheme}, {rule['id']}: {node['html']} {node['failureSummary']}"
-            for rule in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            for rule in scope.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
             for node in rule["nodes"]
             if node["impact"] in ("serious", "critical")
         ]

@@ -13,6 +13,7 @@ from vilod.cli.reviewing import review
 from vilod.cli.serving import serving
 from vilod.cli.simulating import simulate
 from vilod.cli.up import up
+from vilod.cli.widget import widget
 from vilod.core.errors import VilodError
 
 app = typer.Typer(
@@ -42,6 +43,7 @@ for command in (
     together.people,
     together.history,
     together.fork,
+    widget,
     data.export,
     health.duplicates,
     health.split,

@@ -71,6 +71,7 @@ from vilod.project.transfer.import_report import AddReport
 from vilod.project.transfer.importing import add_source
 from vilod.project.transfer.imports import Imports
 from vilod.project.transfer.moving import MoveReport, move_project
+from vilod.project.widget.widgets import Widgets
 from vilod.project.workspace import Workspace
 from vilod.select.registry import strategy_named
 
@@ -123,6 +124,7 @@ class Project:
         self.audit = Audit(self.library, self.versions, self.prelabels)
         self.campaigns = Campaigns(self.library, self.versions, self.prelabels)
         self.crowd = Crowd(self.library)
+        self.widgets = Widgets(self.workspace, self.crowd)
         self.serving = Serving(self.library, self.versions)
         self.background = Background(self.workspace)
         self.health = Health(self.workspace, progress)

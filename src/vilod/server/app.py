@@ -1,7 +1,6 @@
 """The web application: the API under `/api`, and the page everywhere else."""
 
 import json
-from pathlib import Path
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
@@ -17,7 +16,7 @@ from vilod.core.errors import (
     VilodError,
 )
 from vilod.project.project import Project
-from vilod.server import tasks
+from vilod.server import pages, tasks
 from vilod.server.guard import HEALTH
 from vilod.server.lone_guard import LoneGuard
 from vilod.server.routes import (
@@ -36,6 +35,7 @@ from vilod.server.routes import (
     status,
     together,
     transfer,
+    widget,
 )
 from vilod.server.site import Site
 from vilod.server.team import administration, entering, membership, projects
@@ -43,7 +43,6 @@ from vilod.server.team.guard import TeamGuard
 from vilod.store.database import StorageError
 from vilod.team.team import Team
 
-PAGE = Path(__file__).parent / "static"
 STATUS_CODES: dict[type[Exception], int] = {
     SignInError: 401,
     ForbiddenError: 403,
@@ -75,6 +74,7 @@ def create_api(*, team: bool = False) -> FastAPI:
         assure,
         campaigns,
         crowd,
+        widget,
         together,
         serving,
         transfer,
@@ -126,17 +126,15 @@ def create_team_app(team: Team, site: Site) -> FastAPI:
 
 def _with_page(app: FastAPI) -> FastAPI:
     app.state.tasks = {}
-    app.mount("/assets", StaticFiles(directory=PAGE / "assets", check_dir=False))
+    app.mount("/assets", StaticFiles(directory=pages.PAGE / "assets", check_dir=False))
+    app.include_router(pages.router)
 
     @app.get("/{view:path}", include_in_schema=False)
     def page(view: str, request: Request) -> FileResponse:
-        if view.startswith("api/"):
+        if view.startswith(("api/", "open/")):
             raise HTTPException(404)
         in_project = request.state.project or request.scope["root_path"]
-        file = PAGE / ("index.html" if in_project else "team.html")
-        if not file.exists():
-            raise VilodError("This installation lacks the page. Install vilod again with pip.")
-        return FileResponse(file, headers={"cache-control": "no-cache"})
+        return pages.built("index.html" if in_project else "team.html")
 
     return app
 

@@ -1276,6 +1276,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/campaigns/defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Campaign Defaults */
+        get: operations["get_campaign_defaults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/campaigns/{campaign_id}": {
         parameters: {
             query?: never;
@@ -1525,6 +1542,101 @@ export interface paths {
          * @description Only the first answer counts. Sending it again gives the same receipt.
          */
         post: operations["answer_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/widget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Widget */
+        get: operations["get_widget"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change Widget */
+        patch: operations["change_widget"];
+        trace?: never;
+    };
+    "/api/campaigns/{campaign_id}/widget/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Renew Widget Secret
+         * @description The old secret stops working.
+         */
+        post: operations["renew_widget_secret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/crowd/{link}/widget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Widget Terms */
+        get: operations["get_widget_terms"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/crowd/{link}/widget/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Claim Widget Token
+         * @description 409 if answers are missing, old, or have paid for another token.
+         */
+        post: operations["claim_widget_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/open/widget/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Verify Widget Token
+         * @description For a site's server. 401 for a wrong secret.
+         */
+        post: operations["verify_widget_token"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3252,6 +3364,13 @@ export interface components {
             /** Map50 */
             map50: number | null;
         };
+        /** Claim */
+        Claim: {
+            /** Origin */
+            origin: string;
+            /** Tickets */
+            tickets: string[];
+        };
         /** ClassingReport */
         ClassingReport: {
             /**
@@ -3887,6 +4006,13 @@ export interface components {
             min_confidence?: number | null;
             /** Max Confidence */
             max_confidence?: number | null;
+        };
+        /** Inquiry */
+        Inquiry: {
+            /** Secret */
+            secret: string;
+            /** Token */
+            token: string;
         };
         /** Interval */
         Interval: {
@@ -5230,6 +5356,11 @@ export interface components {
              */
             count?: number;
         };
+        /** SiteSecret */
+        SiteSecret: {
+            /** Secret */
+            secret: string;
+        };
         /** Source */
         Source: {
             /** Every */
@@ -5443,6 +5574,13 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** Token */
+        Token: {
+            /** Token */
+            token: string;
+            /** Seconds */
+            seconds: number;
+        };
         /** TokenRequest */
         TokenRequest: {
             /** Name */
@@ -5556,6 +5694,20 @@ export interface components {
             /** Class Id */
             class_id?: number | (number | null)[] | null;
         };
+        /** Verification */
+        Verification: {
+            /** Success */
+            success: boolean;
+            /** Reason */
+            reason?: ("unknown" | "used" | "expired" | "wrong_answers" | "distrusted" | "nothing_to_ask") | null;
+            /** Origin */
+            origin?: string | null;
+            /**
+             * Answers
+             * @default 0
+             */
+            answers?: number;
+        };
         /** VersionBrief */
         VersionBrief: {
             /** Version */
@@ -5667,6 +5819,30 @@ export interface components {
             total: number;
             /** Images */
             images: components["schemas"]["WholeImage"][];
+        };
+        /** Widget */
+        Widget: {
+            /** Origins */
+            origins: string[];
+            /** Answers */
+            answers: number;
+            /** Has Secret */
+            has_secret: boolean;
+        };
+        /**
+         * WidgetChange
+         * @description What is left out stays.
+         */
+        WidgetChange: {
+            /** Origins */
+            origins?: string[] | null;
+            /** Answers */
+            answers?: number | null;
+        };
+        /** WidgetTerms */
+        WidgetTerms: {
+            /** Answers */
+            answers: number;
         };
         /** ZipRequest */
         ZipRequest: {
@@ -7990,6 +8166,26 @@ export interface operations {
             };
         };
     };
+    get_campaign_defaults: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CampaignSettings"];
+                };
+            };
+        };
+    };
     get_dashboard: {
         parameters: {
             query?: never;
@@ -8444,6 +8640,206 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_widget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Widget"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    change_widget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WidgetChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Widget"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    renew_widget_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                campaign_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteSecret"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_widget_terms: {
+        parameters: {
+            query?: {
+                origin?: string;
+            };
+            header?: never;
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WidgetTerms"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    claim_widget_token: {
+        parameters: {
+            query?: never;
+            header?: {
+                "x-volunteer-key"?: string;
+            };
+            path: {
+                link: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Claim"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    verify_widget_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Inquiry"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Verification"];
                 };
             };
             /** @description Validation Error */

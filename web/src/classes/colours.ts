@@ -6,20 +6,9 @@ import {
   rgb,
   wcagContrast,
 } from "culori";
+import { PALETTE } from "./palette";
 
-// From the colour-blind-safe schemes of Okabe and Ito and of Paul Tol.
-const colours = [
-  "#56b4e9",
-  "#009e73",
-  "#cc79a7",
-  "#f0e442",
-  "#0072b2",
-  "#cc3311",
-  "#999933",
-  "#aa4499",
-  "#99ddcc",
-  "#882255",
-];
+const colours = [...PALETTE];
 /** On the map, grey and orange mean unlabeled and suggested. */
 const RESERVED = ["#939bab", "#f59a23"];
 const MAX_COLOURS = 256;

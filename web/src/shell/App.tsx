@@ -6,6 +6,7 @@ import { BASE } from "../api/base";
 import { covers, meQuery } from "../api/me";
 import { useConnection } from "../api/status";
 import { AutoLabelPage } from "../autolabel/AutoLabelPage";
+import { CrowdPage } from "../crowd/CrowdPage";
 import { EditorPage } from "../editor/EditorPage";
 import { ExportDialog } from "../export/ExportDialog";
 import { HealthPage } from "../health/HealthPage";
@@ -52,6 +53,7 @@ export function App() {
         <Route path="/label/:id">{({ id }) => <EditorPage id={Number(id)} />}</Route>
         {reviewer && <Route path="/auto/:tab?">{({ tab }) => <AutoLabelPage tab={tab} />}</Route>}
         {reviewer && <Route path="/training" component={TrainingPage} />}
+        {reviewer && <Route path="/crowd/:id?/:tab?">{(place) => <CrowdPage {...place} />}</Route>}
         {owner && <Route path="/data" component={HealthPage} />}
         {owner && <Route path="/serving" component={ServingPage} />}
         <Route path="/people/:tab?">{({ tab }) => <PeoplePage tab={tab} />}</Route>

@@ -9,6 +9,7 @@ const VIEWS = [
   ["/auto", "Auto-label", /^\/auto/, "reviewer"],
   ["/training", "Training", /^\/training/, "reviewer"],
   ["/data", "Data", /^\/data/, "owner"],
+  ["/crowd", "Crowd", /^\/crowd/, "reviewer"],
   ["/serving", "Serving", /^\/serving/, "owner"],
   ["/people", "People", /^\/people/, "labeler"],
 ] as const;

@@ -8,6 +8,7 @@ from vilod.core.vocabulary import Stage
 from vilod.project.campaigns.campaign_records import (
     Campaign,
     CampaignChange,
+    CampaignSettings,
     Dashboard,
     Disputes,
     NewCampaign,
@@ -15,7 +16,7 @@ from vilod.project.campaigns.campaign_records import (
 )
 from vilod.project.campaigns.task_records import Answer
 from vilod.project.records import Record
-from vilod.server.context import AsOwner, AsReviewer, PathId
+from vilod.server.context import ONLY_OWNERS, AsOwner, AsReviewer, PathId
 
 router = APIRouter(prefix="/campaigns")
 Limit = Annotated[int, Query(ge=1, le=1000)]
@@ -34,6 +35,11 @@ def get_campaigns(project: AsReviewer) -> list[Campaign]:
 @router.post("", status_code=201)
 def open_campaign(project: AsOwner, wanted: NewCampaign) -> Campaign:
     return project.campaigns.open(wanted)
+
+
+@router.get("/defaults", dependencies=[ONLY_OWNERS])
+def get_campaign_defaults() -> CampaignSettings:
+    return CampaignSettings()
 
 
 @router.get("/{campaign_id}")

@@ -30,6 +30,7 @@ from vilod.store.schema.objects import (
 from vilod.store.schema.projects import AuthorRow, JobRow, ProjectRow
 from vilod.store.schema.serving import EndpointKeyRow, EndpointRow, QuestionRow, TrialRow
 from vilod.store.schema.together import LeaseRow, ReviewRow
+from vilod.store.schema.widgets import WidgetRow, WidgetTokenRow
 
 __all__ = [
     "AuditRow",
@@ -73,5 +74,7 @@ __all__ = [
     "TrialRow",
     "VerdictRow",
     "VolunteerRow",
+    "WidgetRow",
+    "WidgetTokenRow",
     "WordSearchRow",
 ]

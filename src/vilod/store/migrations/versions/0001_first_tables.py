@@ -316,6 +316,21 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "widgets",
+        sa.Column("campaign_id", sa.Integer(), nullable=False),
+        sa.Column("origins", sa.JSON(), nullable=False),
+        sa.Column("answers", sa.Integer(), nullable=False),
+        sa.Column("secret_digest", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["campaign_id"],
+            ["campaigns.id"],
+            name=op.f("fk_widgets_campaign_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("campaign_id", name=op.f("pk_widgets")),
+        sa.UniqueConstraint("secret_digest", name=op.f("uq_widgets_secret_digest")),
+    )
+    op.create_table(
         "word_searches",
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("run", sa.Integer(), nullable=False),
@@ -388,6 +403,27 @@ def upgrade() -> None:
     op.create_index(op.f("ix_images_digest"), "images", ["digest"], unique=False)
     op.create_index(op.f("ix_images_import_id"), "images", ["import_id"], unique=False)
     op.create_index(op.f("ix_images_state"), "images", ["state"], unique=False)
+    op.create_table(
+        "widget_tokens",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("volunteer_id", sa.Integer(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("created", sa.Double(), nullable=False),
+        sa.Column("tickets", sa.JSON(), nullable=False),
+        sa.Column("flaw", sa.String(), nullable=True),
+        sa.Column("used", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["volunteer_id"],
+            ["volunteers.id"],
+            name=op.f("fk_widget_tokens_volunteer_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_widget_tokens")),
+    )
+    op.create_index(op.f("ix_widget_tokens_created"), "widget_tokens", ["created"], unique=False)
+    op.create_index(
+        op.f("ix_widget_tokens_volunteer_id"), "widget_tokens", ["volunteer_id"], unique=False
+    )
     op.create_table(
         "boxes",
         sa.Column("id", sa.Integer(), nullable=False),
