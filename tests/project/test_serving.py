@@ -10,12 +10,13 @@ from PIL import Image
 from tests.safari import ELEPHANT, ZEBRA, photos
 from vilod.core.arrays import unit_rows
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
+from vilod.jobs.worker import Worker
 from vilod.media.images import probe
 from vilod.project.handlers import handlers
 from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.records import Edit
-from vilod.project.serving import keys
-from vilod.project.serving.records import RateError, UnknownKeyError
+from vilod.project.serving import keys, questions
+from vilod.project.serving.records import BusyError, RateError, UnknownKeyError
 from vilod.select.newcomers import is_uncertain, novelty_limit
 
 
@@ -78,6 +79,17 @@ def test_the_answer_is_that_of_predict_and_leaves_nothing(served, data, tmp_path
     )
 
 
+def test_a_sender_is_not_kept_waiting_without_a_worker(served, monkeypatch):
+    photo = served.image(1).file.path.read_bytes()
+    monkeypatch.setattr(questions, "WAIT_SECONDS", 0)
+    with pytest.raises(BusyError, match="no answer"):
+        served.serving.ask(photo)
+    monkeypatch.setattr(questions.LIMITS, "waiting", 0)
+    with pytest.raises(BusyError, match="waiting already"):
+        served.serving.ask(photo)
+    assert not any(served.folder.glob(".scratch/*"))
+
+
 def test_novel_images_are_kept_once_under_the_quota(served, data, tmp_path):
     serving = served.serving
     serving.configure(keep=True, quota=5, uncertain_below=0)
@@ -127,7 +139,11 @@ def test_a_version_is_promoted_only_if_no_worse_on_unseen_labels(served, data, t
         serving.serve(worse)
 
     served.add(held, split="val")
-    trial = serving.serve(worse)
+    serving.ask_to_serve(worse)
+    worker = Worker(served.background.queue)
+    worker.handlers = handlers(served)
+    worker.run_next()
+    (trial,) = serving.state().trials
     assert (trial.promoted, trial.images, serving.state().version) == (False, 10, 1)
     assert trial.map < 0.5 < trial.served_map
     assert serving.serve(worse, force=True) is None
@@ -136,7 +152,9 @@ def test_a_version_is_promoted_only_if_no_worse_on_unseen_labels(served, data, t
     better = served.train().version
     assert serving.due() is None
     serving.configure(auto_promote=True)
-    handlers(served)["trial"]()
+    served.background.submit("train")
+    while worker.run_next():
+        pass
     assert (serving.state().version, serving.due()) == (better, None)
 
     # Both versions have learned from these, so holding them out now gives a trial nothing.

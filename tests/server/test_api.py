@@ -88,3 +88,9 @@ def test_a_long_request_tells_where_it_stands_and_can_be_stopped(server, folder,
         eventually(lambda: "Waiting" in server.http.get("/api/tasks/mine").json()["name"])
         server.http.delete("/api/tasks/mine")
         assert adding.result().json() == {"detail": "Stopped."}
+
+
+def test_a_lone_user_forks_beside_the_project(server, folder):
+    assert server.http.post("/api/forks", json={"name": "../up"}).status_code == 400
+    made = server.http.post("/api/forks", json={"name": "my way", "strategy": "random"})
+    assert made.json() == str(folder / "my way")

@@ -4,6 +4,7 @@ import { usePeople } from "../api/together";
 import { Card } from "../training/Card";
 import { Empty } from "../ui/Empty";
 import { count, duration, moment, number, percent } from "../ui/format";
+import { Headings } from "../ui/Headings";
 import { Loading } from "../ui/Loading";
 
 const COLUMNS = [
@@ -36,15 +37,7 @@ export function FiguresTab() {
       <Card title="Throughput and agreement">
         <div className="listing">
           <table>
-            <thead>
-              <tr>
-                {COLUMNS.map((name) => (
-                  <th key={name} scope="col">
-                    {name}
-                  </th>
-                ))}
-              </tr>
-            </thead>
+            <Headings names={COLUMNS} />
             <tbody>
               {people.map((person) => (
                 <tr key={person.name}>

@@ -1,5 +1,6 @@
 import type { Endpoint } from "../api/serving";
 import { moment, number } from "../ui/format";
+import { Headings } from "../ui/Headings";
 
 const COLUMNS = ["Trial", "Images", "mAP50-95", "Served", "Result", "When"];
 
@@ -7,15 +8,7 @@ export function Trials({ trials }: { trials: Endpoint["trials"] }) {
   return (
     <div className="listing">
       <table aria-label="Trials">
-        <thead>
-          <tr>
-            {COLUMNS.map((name) => (
-              <th key={name} scope="col">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Headings names={COLUMNS} />
         <tbody>
           {trials.slice(0, 5).map(({ at, version, served, images, map, served_map, promoted }) => (
             <tr key={at}>

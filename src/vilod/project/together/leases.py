@@ -98,7 +98,7 @@ class Leases:
 
         theirs = select(LeaseRow.image_id).where(leased_to_others(self._workspace))
         free = waiting.where(ImageRow.id.not_in(theirs), ImageRow.id.not_in(returned))
-        pool = self._library.learnable()
+        pool = (ImageRow.split == "pool") & ~self._library.held_out()
         batch = free.where(pool).join(SuggestionRow).filter_by(round=self._round(session))
         yield batch.order_by(SuggestionRow.id)
         # No batch holds these, and no new model is served without them.
@@ -108,9 +108,10 @@ class Leases:
         yield waiting.where(ImageRow.id.in_(theirs) | ImageRow.id.in_(returned))
 
     def _waiting(self) -> Select[int]:
-        # With `in_`, SQLite would take the index of states, and sort the whole pool for one image.
+        # Asked for a project or for open states, SQLite would take their index, and then sort
+        # the whole pool for one image.
         still = ~ImageRow.state.in_(SETTLED) & ~ImageRow.vouched
-        return select(ImageRow.id).where(self._library.readable(), still)
+        return select(ImageRow.id).where(ImageRow.problem.is_(None), still)
 
     def _without_copies(self, query: Select[int]) -> Select[int]:
         """Less the images whose bytes are settled, or on someone's screen, under another name."""

@@ -69,7 +69,7 @@ def _add_reviews(session: Session, people: dict[int, Person]) -> None:
     for key, *counts, matched, compared in session.execute(received.group_by("labeler_id")):
         person = people[key]
         person.approved, person.sent_back, person.agreement_images = counts
-        person.agreement = matched / compared if compared else None
+        person.agreement = (matched or 0) / compared if compared else None
     given = select(ReviewRow.author_id, func.count().filter(by_another), func.max(ReviewRow.at))
     given = given.where(ReviewRow.author_id.in_(people)).group_by(ReviewRow.author_id)
     for key, reviews, last in session.execute(given):

@@ -65,8 +65,8 @@ def sent_back_to(workspace: Workspace) -> Select[int]:
 
 
 def remarks(session: Session, image_ids: Sequence[int]) -> dict[int, Remark]:
-    query = outstanding().where(ReviewRow.image_id.in_(image_ids))
-    query = query.join(AuthorRow, AuthorRow.id == ReviewRow.author_id).add_columns(AuthorRow.name)
+    query = outstanding().add_columns(AuthorRow.name).where(ReviewRow.image_id.in_(image_ids))
+    query = query.join(AuthorRow, AuthorRow.id == ReviewRow.author_id)
     return {
         review.image_id: Remark(reviewer=name, comment=review.comment, at=review.at)
         for review, name in session.execute(query)
