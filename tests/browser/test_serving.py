@@ -66,3 +66,9 @@ def test_serve_keep_and_label(safari, server, page, data):
     page.go_back()
     button(page, "Label 3 images").click()
     assert safari.labels.card(open_id(page)).kept
+    button(page, "Back").click()
+    button(page, "Ask the crowd").click()
+    page.get_by_label("Title").fill("Zebras")
+    button(page, "Open the campaign").click()
+    expect(page).to_have_url(f"{server.origin}/crowd/1/share")
+    assert server.call("/campaigns")[0]["limited"]

@@ -13,10 +13,12 @@ import { ADVANCED, BASIC, type NumberField, PACE, readSettings, shown } from "./
 interface Props {
   /** Without one, it opens a new campaign. */
   campaign?: Campaign;
+  /** The images of a new campaign, if not the whole pool. */
+  within?: number[];
   onClose: (saved?: Campaign) => void;
 }
 
-export function CampaignDialog({ campaign, onClose }: Props) {
+export function CampaignDialog({ campaign, within, onClose }: Props) {
   const defaults = useQuery({
     queryKey: ["campaign-defaults"],
     queryFn: () => answer(api.GET("/api/campaigns/defaults")),
@@ -26,11 +28,11 @@ export function CampaignDialog({ campaign, onClose }: Props) {
     const body = {
       title: (form.get("title") as string).trim(),
       instructions: (form.get("instructions") as string).trim(),
-      settings: readSettings(form),
+      settings: { ...readSettings(form), ...(within && { borrow_labels: form.has("borrow") }) },
     };
     return campaign
       ? changeCampaign(campaign.id, body)
-      : answer(api.POST("/api/campaigns", { body }));
+      : answer(api.POST("/api/campaigns", { body: { ...body, within } }));
   });
   return (
     <Dialog title={campaign ? "Campaign settings" : "Open a campaign"} onClose={() => onClose()}>
@@ -80,6 +82,13 @@ export function CampaignDialog({ campaign, onClose }: Props) {
                 For a class or an office. Otherwise each address has one vote.
               </span>
             </label>
+            {within && (
+              <label className="choice-line">
+                <input type="checkbox" name="borrow" defaultChecked />
+                Test volunteers on labelled images
+                <span className="muted">They then see some images besides these.</span>
+              </label>
+            )}
             <details>
               <summary>More settings</summary>
               <Fields fields={ADVANCED} settings={settings} />

@@ -1,8 +1,10 @@
-import { Link } from "wouter";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
 import { Confirm } from "../account/Confirm";
 import { answer, api } from "../api/client";
 import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
 import { useSuggesting } from "../api/strategies";
+import { CampaignDialog } from "../crowd/CampaignDialog";
 import { Thumbnail } from "../images/Thumbnail";
 import { visitEditor } from "../navigation/place";
 import { Card, Note } from "../training/Card";
@@ -102,6 +104,7 @@ function Waiting({ kept: { waiting, held_out_waiting, total, done } }: Pick<Endp
         >
           Make them the next batch
         </button>
+        <AskCrowd ids={waiting} />
         <Link href="/?show=all&source=kept" className="button">
           Show on the map
         </Link>
@@ -114,6 +117,24 @@ function Waiting({ kept: { waiting, held_out_waiting, total, done } }: Pick<Endp
         )}
       </div>
       <Problem error={error} />
+    </>
+  );
+}
+
+function AskCrowd({ ids }: { ids: number[] }) {
+  const [, go] = useLocation();
+  const [opening, setOpening] = useState(false);
+  return (
+    <>
+      <button disabled={!ids.length} onClick={() => setOpening(true)}>
+        Ask the crowd
+      </button>
+      {opening && (
+        <CampaignDialog
+          within={ids}
+          onClose={(opened) => (opened ? go(`/crowd/${opened.id}/share`) : setOpening(false))}
+        />
+      )}
     </>
   );
 }
