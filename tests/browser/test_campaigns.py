@@ -72,7 +72,7 @@ def test_open_share_follow_review_and_close_a_campaign(
     button(page, "Pause").click()
     expect(region(page, "Summary")).to_contain_text("Paused")
     button(page, "Close campaign").click()
-    button(page, "Close the campaign").click()
+    button(page.get_by_role("dialog"), "Close campaign").click()
     expect(region(page, "Summary")).to_contain_text("Closed by an owner")
     assert project.crowd.welcome(campaign.link).state == "ended"
     button(page, re.compile("Learned 1")).click()

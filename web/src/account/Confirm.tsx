@@ -8,10 +8,12 @@ interface Props {
   action: string;
   question: string;
   run: () => Promise<unknown>;
+  /** With one, the button that asks has a border. */
+  icon?: ReactNode;
   children: ReactNode;
 }
 
-export function Confirm({ action, question, run, children }: Props) {
+export function Confirm({ action, question, run, icon, children }: Props) {
   const [asking, setAsking] = useState(false);
   const change = useTeamChange(run);
   function close() {
@@ -20,8 +22,12 @@ export function Confirm({ action, question, run, children }: Props) {
   }
   return (
     <>
-      <button className="quiet" title={question} onClick={() => setAsking(true)}>
-        {action}
+      <button
+        className={icon ? undefined : "quiet"}
+        title={question}
+        onClick={() => setAsking(true)}
+      >
+        {icon} {action}
       </button>
       {asking && (
         <Dialog title={question} onClose={close}>

@@ -1,15 +1,15 @@
 import { Pause, Play, Plus, Settings2, Square } from "lucide-react";
 import { useState } from "react";
+import { Confirm } from "../account/Confirm";
 import { type Campaign, changeCampaign, useCrowdChange } from "../api/campaigns";
 import { Problem } from "../ui/Problem";
 import { CampaignDialog } from "./CampaignDialog";
-import { Confirm } from "./Confirm";
 
 export function CampaignControls({ campaign, onNew }: { campaign: Campaign; onNew: () => void }) {
   const { id, state } = campaign;
-  const [dialog, show] = useState<"settings" | "closing">();
+  const [setting, setSetting] = useState(false);
   const turn = useCrowdChange((to: Campaign["state"]) => changeCampaign(id, { state: to }));
-  const hide = () => show(undefined);
+  const close = useCrowdChange<void, Campaign>(() => changeCampaign(id, { state: "ended" }));
   return (
     <div className="row">
       <Problem error={turn.error} />
@@ -21,27 +21,23 @@ export function CampaignControls({ campaign, onNew }: { campaign: Campaign; onNe
         {{ open: "Pause", paused: "Resume", ended: "Reopen" }[state]}
       </button>
       {state !== "ended" && (
-        <button onClick={() => show("closing")}>
-          <Square /> Close campaign
-        </button>
+        <Confirm
+          action="Close campaign"
+          question="Close the campaign?"
+          icon={<Square />}
+          run={() => close.mutateAsync()}
+        >
+          Volunteers are thanked and get no more tasks. Images that are corrected by now become
+          labels. You can reopen it.
+        </Confirm>
       )}
-      <button onClick={() => show("settings")}>
+      <button onClick={() => setSetting(true)}>
         <Settings2 /> Settings
       </button>
       <button onClick={onNew}>
         <Plus /> New
       </button>
-      {dialog === "settings" && <CampaignDialog campaign={campaign} onClose={hide} />}
-      {dialog === "closing" && (
-        <Confirm
-          deed="Close the campaign"
-          act={() => changeCampaign(id, { state: "ended" })}
-          onClose={hide}
-        >
-          Volunteers are thanked and get no more tasks. Answers and labels stay, and you can reopen
-          it. Images that are corrected by now become labels.
-        </Confirm>
-      )}
+      {setting && <CampaignDialog campaign={campaign} onClose={() => setSetting(false)} />}
     </div>
   );
 }

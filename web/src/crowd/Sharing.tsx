@@ -1,9 +1,9 @@
-import { useState } from "react";
-import { type Campaign, ofCampaign, useWidget } from "../api/campaigns";
+import { RefreshCw } from "lucide-react";
+import { Confirm } from "../account/Confirm";
+import { type Campaign, ofCampaign, useCrowdChange, useWidget } from "../api/campaigns";
 import { answer, api } from "../api/client";
 import { Card } from "../training/Card";
 import { Problem } from "../ui/Problem";
-import { Confirm } from "./Confirm";
 import { Copyable } from "./Copyable";
 import { WidgetCard } from "./WidgetCard";
 import { linkOf } from "./words";
@@ -11,13 +11,21 @@ import { linkOf } from "./words";
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
 export function Sharing({ campaign }: { campaign: Campaign }) {
-  const [renewing, setRenewing] = useState(false);
   const widget = useWidget(campaign.id);
   const params = ofCampaign(campaign.id);
+  const relink = useCrowdChange<void, Campaign>(() =>
+    answer(api.POST("/api/campaigns/{campaign_id}/link", { params })),
+  );
   const renew = (
-    <button className="small" onClick={() => setRenewing(true)}>
-      Replace the link
-    </button>
+    <Confirm
+      action="Replace the link"
+      question="Replace the link?"
+      icon={<RefreshCw />}
+      run={() => relink.mutateAsync()}
+    >
+      The present links stop working, for those who have joined too. Sites with the widget need its
+      new snippet.
+    </Confirm>
   );
   return (
     <div className="crowd-cards">
@@ -38,16 +46,6 @@ export function Sharing({ campaign }: { campaign: Campaign }) {
         {widget.data && <WidgetCard campaign={campaign} widget={widget.data} />}
         <Problem error={widget.error} />
       </div>
-      {renewing && (
-        <Confirm
-          deed="Replace the link"
-          act={() => answer(api.POST("/api/campaigns/{campaign_id}/link", { params }))}
-          onClose={() => setRenewing(false)}
-        >
-          The present links stop working, for those who have joined too. Sites with the widget need
-          its new snippet.
-        </Confirm>
-      )}
     </div>
   );
 }

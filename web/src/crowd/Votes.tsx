@@ -37,7 +37,8 @@ export function Votes({ dispute: { reason, votes, leading } }: { dispute: Disput
       {leading && (
         <p className="muted">
           The votes lean to: {said(leading)}.
-          {leading.boxes && " Those are drawn for you to correct. Dashed ones are the volunteers’."}
+          {Boolean(leading.boxes?.length) &&
+            " Those are drawn for you to correct. Dashed ones are the volunteers’."}
         </p>
       )}
     </section>

@@ -1,17 +1,16 @@
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
+import { Confirm } from "../account/Confirm";
 import { type Campaign, ofCampaign, useCrowdChange, type Widget } from "../api/campaigns";
 import { answer, api } from "../api/client";
 import { Card } from "../training/Card";
 import { Problem } from "../ui/Problem";
-import { Confirm } from "./Confirm";
 import { Copyable } from "./Copyable";
 import { fullUrl, linkOf } from "./words";
 
 export function WidgetCard({ campaign, widget }: { campaign: Campaign; widget: Widget }) {
   const params = ofCampaign(campaign.id);
   const [secret, setSecret] = useState<string>();
-  const [replacing, setReplacing] = useState(false);
   const sites = widget.origins.join(" ");
   async function makeSecret() {
     const made = await answer(api.POST("/api/campaigns/{campaign_id}/widget/secret", { params }));
@@ -77,17 +76,17 @@ export function WidgetCard({ campaign, widget }: { campaign: Campaign; widget: W
             <Copyable label="Secret, shown this once" text={secret} />
           ) : (
             <div className="row">
-              <button onClick={() => setReplacing(true)}>
-                <KeyRound /> Make a new secret
-              </button>
+              <Confirm
+                action="Make a new secret"
+                question="Replace the secret?"
+                icon={<KeyRound />}
+                run={makeSecret}
+              >
+                Sites can verify no token until they have the new one.
+              </Confirm>
             </div>
           )}
         </>
-      )}
-      {replacing && (
-        <Confirm deed="Make a new secret" act={makeSecret} onClose={() => setReplacing(false)}>
-          Sites can verify no token until they have the new one.
-        </Confirm>
       )}
     </Card>
   );

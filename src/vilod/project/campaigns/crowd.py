@@ -1,6 +1,5 @@
 """The volunteers' side of campaigns. A campaign's link and a volunteer's key are all they have."""
 
-import hashlib
 import ipaddress
 import secrets
 import time
@@ -17,6 +16,7 @@ from vilod.core.errors import (
     SignInError,
     ThrottledError,
 )
+from vilod.core.keys import digest
 from vilod.core.vocabulary import TaskKind
 from vilod.project.background import Background
 from vilod.project.campaigns import answers, handing, judging
@@ -63,7 +63,7 @@ class Crowd:
             if desk.campaign.state == "ended":
                 raise ConflictError("This campaign has ended. Thank you for coming by.")
             network = _network(address)
-            network = network and _digest(f"{desk.campaign.secret} {network}")
+            network = network and digest(f"{desk.campaign.secret} {network}")
             lately = select(VolunteerRow.id).filter_by(campaign_id=desk.campaign.id)
             lately = lately.where(VolunteerRow.joined > time.time() - HOUR)
             limit = desk.settings.joins_per_hour
@@ -73,7 +73,7 @@ class Crowd:
                 )
             if desk.count(lately) >= max(limit, CAMPAIGN_JOINS_PER_HOUR):
                 raise ThrottledError("Too many have joined this campaign. Try again later.", HOUR)
-            row = VolunteerRow(key_digest=_digest(key), address=network)
+            row = VolunteerRow(key_digest=digest(key), address=network)
             row.campaign_id = desk.campaign.id
             desk.session.add(row)
         return VolunteerKey(key=key)
@@ -200,7 +200,7 @@ def _record(
 
 
 def _volunteer(desk: Desk, key: str) -> VolunteerRow:
-    query = select(VolunteerRow).filter_by(campaign_id=desk.campaign.id, key_digest=_digest(key))
+    query = select(VolunteerRow).filter_by(campaign_id=desk.campaign.id, key_digest=digest(key))
     if (volunteer := desk.session.scalar(query)) is None:
         raise SignInError("Join the campaign first.")
     return volunteer
@@ -240,7 +240,3 @@ def _network(address: str) -> str:
         return ""
     # A household has a whole /64 to choose from.
     return parsed.packed[:8].hex()
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,12 +1,12 @@
 """The keys of the prediction endpoint. One opens nothing else."""
 
-import hashlib
 import secrets
 import time
 
 from sqlalchemy import select
 
 from vilod.core.errors import NotFoundError, VilodError
+from vilod.core.keys import digest
 from vilod.core.names import is_text, plain_name
 from vilod.project.serving.endpoint import read_endpoint
 from vilod.project.serving.records import Key, NewKey, RateError, UnknownKeyError
@@ -15,10 +15,6 @@ from vilod.store.schema import EndpointKeyRow
 
 MAX_NAME = 100
 MINUTE = 60
-
-
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()
 
 
 class Keys:
@@ -35,7 +31,7 @@ class Keys:
         name, key = plain_name(name), f"vilod-predict-{secrets.token_urlsafe(24)}"
         if not (0 < len(name) <= MAX_NAME and is_text(name)):
             raise VilodError(f"A key's name is plain text of 1 to {MAX_NAME} characters.")
-        row = EndpointKeyRow(name=name, digest=_digest(key))
+        row = EndpointKeyRow(name=name, digest=digest(key))
         with self._workspace.db.write() as session:
             session.add(row)
         return NewKey(**vars(Key.model_validate(row, from_attributes=True)), key=key)
@@ -49,7 +45,7 @@ class Keys:
     def admit(self, key: str) -> None:
         """Counts a request against its key, or refuses it."""
         most = read_endpoint(self._workspace)[1].per_minute
-        query = select(EndpointKeyRow).filter_by(digest=_digest(key))
+        query = select(EndpointKeyRow).filter_by(digest=digest(key))
         # A refused request must not take the write lock from those who label.
         with self._workspace.db.read() as session:
             _checked(session.scalar(query), most)
