@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
+from tests.learn.tiny_detectors import tiny
 from vilod import Project
 from vilod.core.detections import Labels
 from vilod.core.progress import silent
 from vilod.learn import LEARNERS, learner_named
-from vilod.learn.base import Example, Start
+from vilod.learn.base import Example, Recipe, Start
 from vilod.learn.dense import monitor, training
 from vilod.learn.fast import plan
 from vilod.learn.metrics import evaluate
@@ -63,9 +64,12 @@ def relabelled(examples, classes, checked):
 
 @pytest.mark.parametrize("name", LEARNERS)
 @pytest.mark.parametrize("count", [1, 4])
-def test_contract(name, count, cells, brief):
+def test_contract(name, count, cells, brief, tmp_path):
+    recipe = Recipe() if name == "fast" else Recipe(1, weights=tiny(name, tmp_path), side=96)
     learner, images = learner_named(name), [example.image for example in cells[-2:]]
-    first, second = (learner.fit(cells[:count], None, 7, silent).model for _ in range(2))
+    first, second = (
+        learner.fit(cells[:count], None, 7, silent, None, recipe).model for _ in range(2)
+    )
     loaded = learner.load(safetensors.numpy.load(pack(first.arrays())))
     for found, again, restored in zip(
         *(m.predict(images) for m in (first, second, loaded)), strict=True

@@ -9,6 +9,8 @@ from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, Seed, counted, opene
 from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
+    from vilod.learn.base import Checkpoint
+    from vilod.project.learning.learners import TrainingEstimate
     from vilod.project.records import ModelVersion
 
 
@@ -68,6 +70,25 @@ def train(
         str | None, typer.Option(metavar="NAME", help="Default: the project's setting.")
     ] = None,
     epochs: Annotated[int | None, typer.Option(help="Default: the learner's choice.")] = None,
+    weights: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="A full detector's hub id, folder or file.")
+    ] = None,
+    side: Annotated[
+        int | None, typer.Option(metavar="PX", help="The longer side of a full detector's input.")
+    ] = None,
+    freeze: Annotated[
+        bool | None, typer.Option(help="Leave its trunk as it is. Default: on a CPU, but for YOLO.")
+    ] = None,
+    distill: Annotated[
+        bool, typer.Option("--distill", help="It learns from the fast learner's labels too.")
+    ] = False,
+    pool_images: Annotated[int, typer.Option(help="The most images to distill from.")] = 5_000,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Only tell how long a full detector would train.")
+    ] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with an interrupted training, as it was asked.")
+    ] = False,
     bounded: Annotated[
         bool | None,
         typer.Option(help="Only the new images and a draw of earlier ones. Default: the setting."),
@@ -86,7 +107,16 @@ def train(
     if semi_supervised:
         raise VilodError("No learner uses unlabeled images yet. Leave out --semi-supervised.")
     with opened(project) as current:
-        model = current.train(**_train_options(context))
+        options = current.learners.to_resume().model_dump() if resume else _train_options(context)
+        watch = None
+        if estimate or current.learners.is_full(**options):
+            foreseen = current.learners.estimate(**options)
+            if estimate:
+                return show(foreseen, as_json, _describe_estimate(foreseen))
+            tell(_describe_estimate(foreseen))
+            tell("After Ctrl+C, `vilod train --resume` goes on from where it stopped.")
+            watch = _tell_epoch
+        model = current.train(watch=watch, **options)
     show(model, as_json, f"Trained {describe_model(model)}, in {model.seconds:.1f} s.")
 
 
@@ -95,6 +125,46 @@ def _train_options(context: typer.Context) -> dict[str, object]:
     from vilod.project.learning.options import TrainOptions
 
     return {k: v for k, v in context.params.items() if k in TrainOptions.model_fields}
+
+
+def _describe_estimate(plan: "TrainingEstimate") -> str:
+    minutes = round(plan.seconds / 60)
+    time = f"{minutes / 60:.1f} hours" if minutes > 100 else counted(max(1, minutes), "minute")
+    return (
+        f"{counted(plan.epochs, 'epoch')} of {counted(plan.images, 'image')} at {plan.width}×"
+        f"{plan.height} px{', with a frozen trunk' * plan.frozen}: about {time} on the "
+        f"{'CPU' if plan.device == 'cpu' else 'GPU'}."
+    )
+
+
+def _tell_epoch(curve: "list[Checkpoint]") -> None:
+    if (last := curve[-1]).map50 is not None:
+        tell(
+            f"Step {last.step:,} of {last.steps:,}: class loss {last.class_loss:.3f}, "
+            f"box loss {last.box_loss:.3f}, held-out mAP50 {last.map50:.3f}"
+        )
+
+
+def learners(
+    discard: Annotated[
+        bool, typer.Option("--discard", help="Forget a training that was interrupted.")
+    ] = False,
+    project: Folder = DEFAULT_PROJECT,
+    as_json: Json = False,
+) -> None:
+    """List the learners."""
+    with opened(project) as current:
+        if discard:
+            current.learners.discard()
+        known, default = current.learners.all(), current.settings().learner
+        if waiting := current.learners.interrupted():
+            where = f"step {waiting.step:,} of {waiting.steps:,}"
+            tell(f"A training stopped at {where}. `vilod train --resume` goes on with it.")
+    lines = [
+        f"{'*' if one.name == default else ' '} {one.name:<13} {one.obstacle or one.summary}"
+        for one in known
+    ]
+    show(known, as_json, "\n".join(lines))
 
 
 def models(
@@ -137,12 +207,15 @@ def predict(
 
 def export_model(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    version: Annotated[
+        int | None, typer.Option(min=1, max=2**31 - 1, help="Default: the one in use.")
+    ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
-    """Write the model in use as ONNX, with an example that runs it."""
+    """Write a trained model as ONNX, with an example that runs it."""
     with opened(project) as current:
-        report = current.export_model(out)
+        report = current.export_model(out, version)
     what = f"version {report.model_version} ({report.bytes / 1e6:.0f} MB)"
     show(report, as_json, f"Wrote {what} to {report.folder}. Its detect.py shows how to run it.")
 

@@ -33,6 +33,7 @@ for command in (
     learning.suggest,
     learning.strategies,
     simulate,
+    learning.learners,
     learning.train,
     learning.predict,
     find,

@@ -1,6 +1,7 @@
 """Jobs in a table, so that they outlive the processes that asked for them."""
 
 import time
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, delete, select, update
@@ -29,13 +30,14 @@ class Queue:
             else:
                 session.add(JobRow(**same, priority=priority, arguments=arguments))
 
-    def claim(self, worker: str, min_priority: int = 0) -> JobRow | None:
-        """Leases the most urgent job that waits, or whose worker has died."""
+    def claim(self, worker: str, min_priority: int = 0, but: Collection[str] = ()) -> JobRow | None:
+        """Leases the most urgent job that waits, or whose worker has died. `but` names kinds."""
+        claimable = self._claimable(min_priority).where(JobRow.kind.not_in(but))
         with self._db.read() as session:  # An idle worker should not take the write lock.
-            if session.scalar(self._claimable(min_priority)) is None:
+            if session.scalar(claimable) is None:
                 return None
         with self._db.write() as session:
-            job = session.scalar(self._claimable(min_priority))
+            job = session.scalar(claimable)
             if job is None:
                 return None
             job.attempts += 1

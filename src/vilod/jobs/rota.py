@@ -75,9 +75,9 @@ class Rota:
             with suppress(StorageError):
                 worker.release()
 
-    def _cut_in(self) -> None:
+    def _cut_in(self, min_priority: int) -> None:
         started = self._clock()
-        if started >= self._next_cut_in and not self.run_next(URGENT):
+        if started >= self._next_cut_in and not self.run_next(min_priority):
             self._next_cut_in = started + min(LOOK_SECONDS, REST * (self._clock() - started))
 
     def _fade(self) -> None:

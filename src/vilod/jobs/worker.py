@@ -6,9 +6,11 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Mapping
+from typing import ClassVar
 
 from vilod.core.errors import VilodError
-from vilod.jobs.queue import MAX_ATTEMPTS, Queue
+from vilod.jobs.patience import Patient
+from vilod.jobs.queue import BACKGROUND, MAX_ATTEMPTS, Queue
 from vilod.store.database import StorageError
 from vilod.store.schema import JobRow
 
@@ -27,11 +29,14 @@ class _CancelledError(Exception):
 
 
 class Worker:
+    _long: ClassVar[JobRow | None] = None
+    """The long job under way. A process has one at most, as each holds a model in memory."""
+
     def __init__(self, queue: Queue) -> None:
         self.name = uuid.uuid4().hex
         self.handlers: Mapping[str, Handler] = {}
-        self.cut_in: Callable[[], object] = lambda: self.run_next(URGENT)
-        """Runs an urgent job, if one waits, in the middle of another."""
+        self.cut_in: Callable[[int], object] = self.run_next
+        """Runs a job of at least this priority, if one waits, in the middle of another."""
         self._queue = queue
         self._thread = threading.current_thread()
         self._running: list[JobRow] = []
@@ -40,12 +45,19 @@ class Worker:
 
     def run_next(self, min_priority: int = 0) -> bool:
         """Runs one job, if one waits."""
-        job = self._queue.claim(self.name, min_priority)
+        busy = [Worker._long.kind] if Worker._long in self._running and Worker._long else []
+        job = self._queue.claim(self.name, min_priority, busy)
         if job is None:
             return False
         self._running.append(job)
         try:
-            more = self.handlers[job.kind](**job.arguments)
+            handler = self.handlers[job.kind]
+            if isinstance(handler, Patient) and handler.is_long(**job.arguments):
+                if Worker._long:
+                    self._queue.requeue(job)
+                    return False
+                Worker._long = job
+            more = handler(**job.arguments)
         except _CancelledError:
             pass
         except (VilodError, OSError) as error:
@@ -59,7 +71,8 @@ class Worker:
         else:
             (self._queue.requeue if more else self._queue.finish)(job)
         finally:
-            self._running.pop()
+            if self._running.pop() is Worker._long:
+                Worker._long = None
         return True
 
     def progress(self, step: str, done: int, total: int) -> None:
@@ -74,7 +87,7 @@ class Worker:
         if not self._queue.report(job, step, done, total, left):
             raise _CancelledError
         if job.priority < URGENT and threading.current_thread() is self._thread:
-            self.cut_in()
+            self.cut_in(BACKGROUND + 1 if job is Worker._long else URGENT)
 
     def renew(self) -> None:
         """Keeps the leases of the running jobs."""

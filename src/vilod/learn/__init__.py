@@ -1,16 +1,27 @@
 """Learners and their metrics. Arrays in, arrays out."""
 
-from importlib import import_module
-
 from vilod.core.errors import VilodError
 from vilod.learn.base import Learner
+from vilod.learn.full.kinds import KINDS
 
-LEARNERS = {"fast": "vilod.learn.fast.learner"}
-"""Each module has a `LEARNER`. It is imported on first use, as it may need torch."""
+FAST = "fast"
+LEARNERS = (FAST, *KINDS)
+
+
+def require_learner(name: str) -> None:
+    if name not in LEARNERS:
+        raise VilodError(f"There is no learner “{name}”. Choose from: {', '.join(LEARNERS)}.")
+    if name in KINDS:
+        KINDS[name].require()
 
 
 def learner_named(name: str) -> Learner:
-    if name not in LEARNERS:
-        raise VilodError(f"There is no learner “{name}”. Choose from: {', '.join(LEARNERS)}.")
-    learner: Learner = import_module(LEARNERS[name]).LEARNER
-    return learner
+    """It is imported on first use, as it may need torch."""
+    require_learner(name)
+    if name == FAST:
+        from vilod.learn.fast.learner import LEARNER
+
+        return LEARNER
+    from vilod.learn.full.learner import FullLearner
+
+    return FullLearner(name)

@@ -1,6 +1,6 @@
 """What a learner is given, and what it returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -18,6 +18,8 @@ class Needs:
     proposals: bool = True
     side: int | None = None
     """The resolution of the feature maps, as the side of a square of the image's area."""
+    pixels: bool = False
+    """It decodes the image itself, so the file must be readable, and each image takes long."""
 
     @property
     def key(self) -> str:
@@ -74,7 +76,11 @@ class Recipe:
     weights: str | None = None
     """What a full detector starts from: a hub id, a folder or a file."""
     side: int | None = None
-    """A full detector's resolution."""
+    """The longer side of a full detector's input."""
+    freeze: bool | None = None
+    """Whether a full detector's trunk stays as it is."""
+    held: Collection[str] = ()
+    """The keys of validation and test images. No training goes on from a model that saw one."""
     validation: Sequence[Example] = ()
     """They choose a full detector's best epoch. Without them it sets some examples aside."""
     folder: Path | None = None

@@ -41,6 +41,16 @@ def _digest(path: Path, size: int, changed_ns: int) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
+def fetch_file(model: str, name: str, progress: Progress) -> Path:
+    """One further file of a hub id or a folder."""
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        return _from_hub(model, name, progress)
+    if not (folder / name).is_file():
+        raise VilodError(f"The model folder {folder} has no {name}.")
+    return folder / name
+
+
 def _from_hub(model: str, name: str, progress: Progress) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub
@@ -68,8 +78,11 @@ def _from_hub(model: str, name: str, progress: Progress) -> Path:
         ) from error
     except Exception as error:  # The hub's errors and its HTTP client's share no base class.
         cause = str(error).strip().partition("\n")[0].rstrip(".")
+        needed, place = list(dict.fromkeys([*FILES, name])), "folder"
+        if name.endswith(".pt"):
+            needed, place = [name], "file"
         raise VilodError(
             f"Could not download the model {model}. Check the connection and the name, then try "
-            f"again. To work offline, put its {' and '.join(FILES)} in a folder and name that "
-            f"folder with `vilod config`. Cause: {cause}."
+            f"again. To work offline, put its {' and '.join(needed)} in a folder and name "
+            f"that {place} with `vilod config`. Cause: {cause}."
         ) from error

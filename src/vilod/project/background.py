@@ -15,6 +15,7 @@ PRIORITIES = {
     "answer": URGENT,
     "object-map": 75,
     "preview": 90,
+    "time": 80,
     "round": 70,
     "stock": 70,
     "classify": 65,

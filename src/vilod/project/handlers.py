@@ -3,6 +3,7 @@
 import time
 from itertools import zip_longest
 
+from vilod.jobs.patience import Patient
 from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
@@ -48,6 +49,9 @@ def handlers(project: Project) -> dict[str, Handler]:
     def trial(asked: bool = False, version: int | None = None) -> None:
         if version := version or project.serving.due():
             project.serving.serve(version)
+
+    def time_training(asked: bool, options: dict[str, object]) -> None:
+        project.learners.estimate(**options)
 
     def suggest(
         asked: bool = False,
@@ -105,7 +109,10 @@ def handlers(project: Project) -> dict[str, Handler]:
         "classify": classify,
         "cutouts": project.classing.update_some,
         "find": find,
-        "train": train,
+        "train": Patient(
+            train, lambda options=None, **_: project.learners.is_full(**options or {})
+        ),
+        "time": time_training,
         "suggest": suggest,
         "arrange": project.arranger.run,
         "like": find_lookalikes,
@@ -129,6 +136,12 @@ def _training_is_due(project: Project) -> bool:
         project.settings().auto_train
         and training.has_news(project.library, project.versions)
         and not training.was_cancelled(project.library)
+        and (
+            not project.learners.is_full()
+            or training.long_training_is_due(
+                project.library, project.versions, project.rounds.budget_is_met()
+            )
+        )
     )
 
 

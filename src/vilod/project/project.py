@@ -35,6 +35,7 @@ from vilod.project.labels import Labels
 from vilod.project.learning import training
 from vilod.project.learning.baselines import Baseline, baselines_in, own_baselines
 from vilod.project.learning.confidence import Certainty
+from vilod.project.learning.learners import Learners
 from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.predicting import PredictReport, predict_source
 from vilod.project.learning.prelabels import Prelabels
@@ -127,6 +128,7 @@ class Project:
         self.widgets = Widgets(self.workspace, self.crowd)
         self.serving = Serving(self.library, self.versions)
         self.background = Background(self.workspace)
+        self.learners = Learners(self.library, self.background)
         self.health = Health(self.workspace, progress)
         self._progress = progress
 
@@ -252,6 +254,10 @@ class Project:
         """
         return training.train(self.library, self.versions, TrainOptions.of(options), watch)
 
+    def resume_training(self, *, watch: Watch | None = None) -> ModelVersion:
+        """Goes on with a full detector's training that was cancelled or killed."""
+        return training.train(self.library, self.versions, self.learners.to_resume(), watch)
+
     def find(self, *words: str, **options: object) -> SearchState:
         """Finds objects in the images that are still to be labelled, and proposes their classes.
 
@@ -355,9 +361,9 @@ class Project:
             progress=self._progress,
         )
 
-    def export_model(self, out: Location) -> ModelExport:
-        """Writes the model in use as ONNX, with its classes, thresholds and an example."""
-        return export_model(self.library, self.versions, absolute(out))
+    def export_model(self, out: Location, version: int | None = None) -> ModelExport:
+        """Writes a version, by default the one in use, as ONNX with an example that runs it."""
+        return export_model(self.library, self.versions, absolute(out), version)
 
     def backup(self, out: Location, *, images: bool = False) -> backups.BackupReport:
         """Writes the project as one zip. `images` includes those outside its folder."""

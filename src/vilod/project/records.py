@@ -261,6 +261,10 @@ class Settings(Record):
     """How many quarter turns of a cut-out are averaged, for things that lie any way round."""
     batch_size: int = Field(default=30, ge=1, le=10_000)
     learner: str = "fast"
+    learner_weights: str = ""
+    """For a full detector, as are the next two. Empty or 0 leaves the choice to the learner."""
+    learner_side: int = Field(default=0, ge=0, le=2_048)
+    learner_epochs: int = Field(default=0, ge=0, le=10_000)
     bounded_rounds: bool = False
     """Train on the new images and a random draw of earlier ones, not on all."""
     bounded_earlier: int = Field(default=600, ge=10, le=1_000_000)

@@ -61,6 +61,8 @@ class SeenImage:
 
     def prepare(self, needs: Needs) -> None:
         """Makes sure that the cache has these features."""
+        if needs.pixels:
+            self.pixels((1, 1))
         if needs.proposals:
             self.proposals()
         if needs.side:

@@ -10,14 +10,15 @@ from sqlalchemy import delete, select, update
 
 from vilod.core.errors import VilodError
 from vilod.core.fence import Fence
+from vilod.learn import require_learner
 from vilod.project.records import Settings
 from vilod.project.workspace import Workspace
 from vilod.select.registry import strategy_named
 from vilod.store.schema import ImageRow, ModelRow, PointRow, PredictionRow
 
-HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*(/\w[\w-]*\.pt)?)?")
 MODELS = ("embedder", "proposer")
-NAMING_MODELS = frozenset({*MODELS, "cutout_embedder", "finder"})
+NAMING_MODELS = frozenset({*MODELS, "cutout_embedder", "finder", "learner_weights"})
 """Each is a hub id or a folder, so it makes the machine download or read something."""
 SIMILARITY_SCALE = ("similarity", "cutout_embedder", "cutout_side", "cutout_turns")
 """A threshold that was chosen under other values of these means nothing."""
@@ -28,10 +29,10 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
     if changes.get("min_similarity") in ("", "auto", "None"):
         changes["min_similarity"] = None
     for name in changes.keys() & NAMING_MODELS:
-        if not changes[name] and name != "finder":
+        if not changes[name] and name not in ("finder", "learner_weights"):
             raise VilodError(f"Can't set {name}. It needs a hub id or a folder.")
         if changes[name]:
-            changes[name] = _model_named(str(changes[name]), workspace.fence())
+            changes[name] = model_named(str(changes[name]), workspace.fence())
     mine = ImageRow.project_id == workspace.id
     image_ids = select(ImageRow.id).where(mine)
     with workspace.db.write() as session:
@@ -44,6 +45,12 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
             names = ", ".join(Settings.model_fields)
             cause = problem["msg"] if problem["loc"][0] in Settings.model_fields else f"Use {names}"
             raise VilodError(f"Can't set {problem['loc'][0]}. {cause}.") from error
+        if old.learner != new.learner:
+            require_learner(new.learner)
+            if "learner_weights" not in changes:
+                new.learner_weights = ""  # They were another library's.
+        if 0 < new.learner_side < 64:
+            raise VilodError("Can't set learner_side. It must be 64 or more, or 0.")
         if "strategy" in changes:
             strategy_named(new.strategy)
         if any(getattr(old, name) != getattr(new, name) for name in MODELS):
@@ -70,10 +77,12 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
     return new
 
 
-def _model_named(name: str, fence: Fence) -> str:
+def model_named(name: str, fence: Fence) -> str:
     folder = Path(os.path.expanduser(name))  # noqa: PTH111 (`Path.expanduser` raises for `~draft`.)
     if "\0" in name:
         raise VilodError("A model's name can't hold a null character.")
+    if folder.is_file():
+        return str(fence.require(folder).resolve())
     if not folder.is_dir():
         # A folder that is made later would be read without another look.
         if not HUB_ID.fullmatch(name):

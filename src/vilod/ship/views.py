@@ -65,10 +65,14 @@ def resized(pixels: Tensor, side: int, multiple: int) -> Tensor:
     height, width = shape(pixels)[:2].double()
     stretch = (width / height).clamp(1 / MAX_ASPECT, MAX_ASPECT).sqrt()
     size = (side * torch.stack([1 / stretch, stretch]) / multiple).round().clamp(min=2) * multiple
+    return stretched(pixels, size.long())[0].permute(1, 2, 0).to(torch.uint8)
+
+
+def stretched(pixels: Tensor, size: Tensor) -> Tensor:
+    """At this height and width, as a batch of one with its channels first."""
     image = pixels.permute(2, 0, 1)[None].float()
-    image = _Resize.apply(image, torch.cat([torch.tensor([1, 3]), size.long()]))  # type: ignore[no-untyped-call]
-    view: Tensor = image[0].round().clamp(0, 255).permute(1, 2, 0).to(torch.uint8)
-    return view
+    view: Tensor = _Resize.apply(image, torch.cat([torch.tensor([1, 3]), size]))  # type: ignore[no-untyped-call]
+    return view.round().clamp(0, 255)
 
 
 def whole(networks: Networks, name: str, view: Tensor) -> Any:

@@ -747,6 +747,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/learners": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Learners */
+        get: operations["get_learners"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/train/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Estimate Training
+         * @description Null while the worker times a few steps: send the same request again in a second.
+         */
+        post: operations["estimate_training"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/train/interrupted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Interrupted Training */
+        get: operations["get_interrupted_training"];
+        put?: never;
+        post?: never;
+        /** Discard Interrupted Training */
+        delete: operations["discard_interrupted_training"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/train/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume Training */
+        post: operations["resume_training"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/search": {
         parameters: {
             query?: never;
@@ -4014,6 +4086,14 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** InterruptedTraining */
+        InterruptedTraining: {
+            options: components["schemas"]["TrainOptions"];
+            /** Step */
+            step: number;
+            /** Steps */
+            steps: number;
+        };
         /** Interval */
         Interval: {
             /** Value */
@@ -4199,6 +4279,19 @@ export interface components {
              * @default 0.1
              */
             min_distance?: number;
+        };
+        /** LearnerInfo */
+        LearnerInfo: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Summary */
+            summary: string;
+            /** Weights */
+            weights: string | null;
+            /** Obstacle */
+            obstacle: string | null;
         };
         /** Lease */
         Lease: {
@@ -5191,6 +5284,21 @@ export interface components {
              */
             learner?: string;
             /**
+             * Learner Weights
+             * @default
+             */
+            learner_weights?: string;
+            /**
+             * Learner Side
+             * @default 0
+             */
+            learner_side?: number;
+            /**
+             * Learner Epochs
+             * @default 0
+             */
+            learner_epochs?: number;
+            /**
              * Bounded Rounds
              * @default false
              */
@@ -5268,6 +5376,14 @@ export interface components {
             batch_size?: number | null;
             /** Auto Train */
             auto_train?: boolean | null;
+            /** Learner */
+            learner?: string | null;
+            /** Learner Weights */
+            learner_weights?: string | null;
+            /** Learner Side */
+            learner_side?: number | null;
+            /** Learner Epochs */
+            learner_epochs?: number | null;
             /** Bounded Rounds */
             bounded_rounds?: boolean | null;
             /** Bounded Earlier */
@@ -5606,6 +5722,41 @@ export interface components {
             epochs?: number | null;
             /** Bounded */
             bounded?: boolean | null;
+            /** Weights */
+            weights?: string | null;
+            /** Side */
+            side?: number | null;
+            /** Freeze */
+            freeze?: boolean | null;
+            /**
+             * Distill
+             * @default false
+             */
+            distill?: boolean;
+            /**
+             * Pool Images
+             * @default 5000
+             */
+            pool_images?: number;
+        };
+        /** TrainingEstimate */
+        TrainingEstimate: {
+            /** Seconds */
+            seconds: number;
+            /** Device */
+            device: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Frozen */
+            frozen: boolean;
+            /** Epochs */
+            epochs: number;
+            /** Images */
+            images: number;
+            /** Held Out */
+            held_out: number;
         };
         /** TrainingReport */
         TrainingReport: {
@@ -7158,6 +7309,117 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_learners: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearnerInfo"][];
+                };
+            };
+        };
+    };
+    estimate_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrainOptions"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrainingEstimate"] | null;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_interrupted_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InterruptedTraining"] | null;
+                };
+            };
+        };
+    };
+    discard_interrupted_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    resume_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
                 };
             };
         };

@@ -39,14 +39,14 @@ def deal(examples: Sequence[Example], earlier: dict[int, int], seed: int) -> Int
 
 
 def image_names(examples: Sequence[Example]) -> Array:
-    return _numbers([example.key.encode() for example in examples])
+    return numbered([example.key.encode() for example in examples])
 
 
 def label_names(examples: Sequence[Example]) -> Array:
     """A number for each example that changes when its labels do."""
     parts = ([e.key.encode(), *(a.tobytes() for a in vars(e.labels).values())] for e in examples)
-    return _numbers([b"".join(part) for part in parts])
+    return numbered([b"".join(part) for part in parts])
 
 
-def _numbers(texts: Sequence[bytes]) -> Array:
+def numbered(texts: Sequence[bytes]) -> Array:
     return np.frombuffer(b"".join(hashlib.sha256(text).digest()[:8] for text in texts), np.int64)

@@ -15,7 +15,7 @@ from vilod.project.assuring.findings import Boxes, applies, describe, today, wit
 from vilod.project.classes import ClassTable
 from vilod.project.history import Labelling, read_boxes, write_labels
 from vilod.project.learning.examples import Lesson, lesson_of
-from vilod.project.learning.held_out import train_if_stale
+from vilod.project.learning.held_out import blind_detections, train_if_stale
 from vilod.project.learning.prelabels import RESCORE_SLICE, Prelabels
 from vilod.project.learning.training import require_boxes
 from vilod.project.learning.versions import Versions
@@ -40,12 +40,13 @@ class Audit:
         require_boxes(self._library)
         train_if_stale(self._library, self._versions)
         model, lesson = self._versions.current(), self._lesson()
-        if model is None or model.summary["quality"] is None:
+        blind = blind_detections(self._library, self._versions)
+        if model is None or not (blind or model.summary["quality"]):
             raise VilodError("An audit needs three done images with a box that differ. Label more.")
-        image_ids = list(lesson.labels)
+        image_ids = [key for key in lesson.labels if key not in blind]
         for start in range(0, len(image_ids), RESCORE_SLICE):
             self._prelabels.refresh(image_ids[start : start + RESCORE_SLICE])
-        audited = list(search(self._library, lesson))
+        audited = list(search(self._library, lesson, blind))
         with self._workspace.db.write() as session:
             session.execute(delete(FindingRow).filter_by(state="open"))
             dismissed = defaultdict(list)

@@ -8,6 +8,7 @@ import numpy as np
 
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, unit_rows
+from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.learn.groups import near_duplicate_groups
 from vilod.learn.second_opinion import class_chances
@@ -25,10 +26,12 @@ SAME_PLACE = {"missed": 0.5, "class": 0.9, "loose": 0.9, "doubled": 0.9}
 """The IoU from which a finding is one that was dismissed. A new model moves its boxes a little."""
 
 
-def search(library: Library, lesson: Lesson) -> Iterator[tuple[ImageRow, list[Suspect]]]:
+def search(
+    library: Library, lesson: Lesson, blind: dict[int, Detections]
+) -> Iterator[tuple[ImageRow, list[Suspect]]]:
     """Each audited image with its suspects."""
     with library.workspace.db.read() as session:
-        found = read_found(library.workspace, session, list(lesson.labels))
+        found = read_found(library.workspace, session, list(lesson.labels)) | blind
     images = [image for image in lesson.images if image.id in found]
     cutouts = Cutouts(library).embed([(image, lesson.labels[image.id].boxes) for image in images])
     embedded = [

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from vilod.core import boxes as geometry
 from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
+from vilod.learn.full.kinds import KINDS
 from vilod.learn.vouching import MAX_DOUBT, Risks
 from vilod.project.assuring.assure_records import Offers, Run
 from vilod.project.assuring.rest_report import read_run
@@ -104,6 +105,11 @@ class Rest:
     def accept(self, precision: float) -> Run:
         model = self._versions.current()
         weighed = weigh(self._library, read_lesson(self._library), left_to_label(self._library))
+        if model and model.learner in KINDS and weighed is None:
+            raise VilodError(
+                "The full detector in use was tested on too few images to vouch for any. Train it "
+                "with more labels or a validation split, or run `vilod train --learner fast`."
+            )
         if model is None or weighed is None:
             raise VilodError(
                 "The labelled images are too alike to test the model on. Label some that differ."

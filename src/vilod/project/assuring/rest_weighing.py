@@ -60,13 +60,14 @@ def weigh(library: Library, lesson: Lesson, images: list[ImageRow]) -> Weighed |
     """Those of the images that the model in use has seen. None while it has no record."""
     workspace = library.workspace
     limits = {known.id: known.threshold for known in Classes(workspace).all()}
+    labels = lesson.labels | read_lesson(library, "val").labels  # These judge a full detector.
     with workspace.db.read() as session:
-        held_out = read_found(workspace, session, list(lesson.labels), held_out=True)
+        held_out = read_found(workspace, session, list(labels), held_out=True)
         found = read_found(workspace, session, [image.id for image in images])
     if list(limits) != lesson.class_ids:
         raise VilodError("The classes changed just now. Try again.")
-    truth = [lesson.labels[key] for key in held_out]
-    if sum(len(labels.boxes) > 0 for labels in truth) < FEWEST_IMAGES:
+    truth = [labels[key] for key in held_out]
+    if sum(len(each.boxes) > 0 for each in truth) < FEWEST_IMAGES:
         return None
     thresholds = np.array([np.inf if limit is None else limit for limit in limits.values()])
     record = TrackRecord.of(list(held_out.values()), truth, thresholds)

@@ -6,11 +6,14 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from vilod.core.detections import Detections
+from vilod.learn import FAST, learner_named
+from vilod.learn.full.kinds import KINDS
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK
 from vilod.project.learning import training
 from vilod.project.learning.examples import read_lesson
 from vilod.project.learning.options import TrainOptions
+from vilod.project.learning.recipes import examples_of
 from vilod.project.learning.stored_detections import in_classes_of_today
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
@@ -19,8 +22,13 @@ from vilod.store.schema import PredictionRow
 
 
 def train_if_stale(library: Library, versions: Versions) -> None:
-    """Afterwards each labelled image has held-out detections, unless there are too few."""
+    """Afterwards each labelled image has held-out detections, unless there are too few.
+
+    A full detector stays in use as it is, since its training takes too long to start unasked.
+    """
     model = versions.current()
+    if model and model.learner in KINDS:
+        return
     if model and model.fingerprint == read_lesson(library, drafts=True).fingerprint:
         # Going back to a version predicts its training images again, with their labels known.
         kept = select(func.count()).select_from(PredictionRow)
@@ -28,8 +36,22 @@ def train_if_stale(library: Library, versions: Versions) -> None:
             count = session.scalar(kept.filter_by(model_version=model.version, held_out=True))
         if count == model.summary["images"] or model.summary["quality"] is None:
             return
-    options = TrainOptions(learner=model.learner if model else None, bounded=False)
-    training.train(library, versions, options)
+    training.train(library, versions, TrainOptions(learner=FAST, bounded=False))
+
+
+def blind_detections(library: Library, versions: Versions) -> dict[int, Detections]:
+    """What a full detector lacks: held-out detections in every labelled pool image.
+
+    They are a fast model's, which is not kept.
+    """
+    model = versions.current()
+    if model is None or model.learner not in KINDS:
+        return {}
+    found = examples_of(library, read_lesson(library, drafts=True), pixels=False)
+    seed = library.workspace.settings().seed
+    trained = learner_named(FAST).fit([e for _, e in found], None, seed, library.progress)
+    pairs = zip(found, trained.held_out or (), strict=False)
+    return {image.id: blind for (image, _), blind in pairs if blind is not None}
 
 
 def read_found(

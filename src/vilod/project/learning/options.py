@@ -19,6 +19,16 @@ class TrainOptions(Record):
     epochs: int | None = Field(default=None, ge=1, le=10_000)
     bounded: bool | None = None
     """Train on the new images and a random draw of earlier ones, not on all."""
+    weights: str | None = Field(default=None, max_length=4_096)
+    """What a full detector starts from: a hub id, a folder, or YOLO's file."""
+    side: int | None = Field(default=None, ge=64, le=2_048)
+    """The longer side of a full detector's input, in pixels."""
+    freeze: bool | None = None
+    """Leave a full detector's trunk as it is. On a CPU that is the default, except for YOLO."""
+    distill: bool = False
+    """A full detector learns from the fast learner's labels for the pool too."""
+    pool_images: int = Field(default=5_000, ge=1, le=1_000_000)
+    """For distillation, the most images that the fast learner labels."""
 
     @classmethod
     def of(cls, options: Mapping[str, object]) -> Self:

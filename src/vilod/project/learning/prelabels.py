@@ -55,11 +55,12 @@ class Prelabels:
         if spared is not None:
             behind &= ~spared
         left, total = self._counts(behind, self._indexed(needs))
+        most = INDEX_SLICE if needs.pixels else RESCORE_SLICE
         if left:
             self._library.progress("Updating pre-labels", total - left, total)
             query = select(ImageRow).where(behind).order_by(ImageRow.state == "done")
-            self._process(self._fetch(query.limit(RESCORE_SLICE)), loaded, needs)
-        return left > RESCORE_SLICE
+            self._process(self._fetch(query.limit(most)), loaded, needs)
+        return left > most
 
     def keep(self, loaded: Loaded, images: list[ImageRow], held_out: list[Detections]) -> None:
         """Gives training images the detections of a model that had not seen their labels."""

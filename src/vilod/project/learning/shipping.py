@@ -1,4 +1,4 @@
-"""Writing the model in use as ONNX, with all that it takes to run it elsewhere."""
+"""Writing a model version as ONNX, with all that it takes to run it elsewhere."""
 
 import json
 from importlib import resources
@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import func, select
 
+from vilod.core.errors import VilodError
 from vilod.project.classes import ClassTable
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
@@ -32,14 +33,21 @@ class ModelExport(Record):
     bytes: int
 
 
-def export_model(library: Library, versions: Versions, out: Path) -> ModelExport:
+def export_model(
+    library: Library, versions: Versions, out: Path, version: int | None = None
+) -> ModelExport:
     import onnx
 
     from vilod.learn.fast.model import FastModel
-    from vilod.ship import fast
+    from vilod.learn.full.model import FullModel
+    from vilod.ship import fast, full
 
-    workspace, loaded = library.workspace, versions.require()
-    assert isinstance(loaded.model, FastModel)
+    workspace, loaded = (
+        library.workspace,
+        versions.require() if version is None else versions.read(version),
+    )
+    if not isinstance(model := loaded.model, FastModel | FullModel):
+        raise VilodError(f"Version {loaded.row.version} was not trained here. Run `vilod train`.")
     mine = select(ImageRow.width, ImageRow.height).filter_by(project_id=workspace.id)
     commonest = mine.group_by(ImageRow.width, ImageRow.height).order_by(func.count().desc())
     with workspace.db.read() as session:
@@ -56,7 +64,10 @@ def export_model(library: Library, versions: Versions, out: Path) -> ModelExport
 
     with export_folder(out, lambda: (workspace.path(uri).resolve() for uri in uris)) as folder:
         library.progress("Exporting the model", 0, 0)
-        graph = fast.graph(loaded.model, library.models, positions, (width, height))
+        if isinstance(model, FullModel):
+            graph = full.graph(model, positions)
+        else:
+            graph = fast.graph(model, library.models, positions, (width, height))
         onnx.helper.set_model_props(graph, {key: json.dumps(about[key]) for key in about})
         onnx.save(graph, folder / "model.onnx")
         (folder / "model.json").write_text(json.dumps(about, indent=1), encoding="ascii")

@@ -2,24 +2,34 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from sqlalchemy import select
 
-from vilod.core.arrays import Floats, unit_rows
+from vilod.core.arrays import Floats
 from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import OPEN
-from vilod.learn import learner_named
-from vilod.learn.base import Checkpoint, Example, Recipe, Start, Watch
+from vilod.learn import FAST, learner_named
+from vilod.learn.base import Checkpoint, Example, Start, Watch
 from vilod.learn.representation import copies
 from vilod.project.background import Background
-from vilod.project.data.originals import kinship
 from vilod.project.learning.bounded import bound, count_rested, roll_call
 from vilod.project.learning.confusion import tally
-from vilod.project.learning.examples import embedding_if_present, read_lesson
+from vilod.project.learning.distilling import distilled_examples
+from vilod.project.learning.examples import Lesson, read_lesson
 from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.prelabels import Prelabels
+from vilod.project.learning.recipes import (
+    examples_of,
+    recipe_of,
+    resolved,
+    ungrouped_examples,
+    validation_lesson,
+)
+from vilod.project.learning.unfinished import workplace
 from vilod.project.learning.versions import Loaded, Versions
 from vilod.project.library import Library
 from vilod.project.records import Estimate, ModelVersion
@@ -47,6 +57,16 @@ def was_cancelled(library: Library) -> bool:
     return cancelled is not None and cancelled == read_lesson(library, drafts=True).fingerprint
 
 
+def long_training_is_due(library: Library, versions: Versions, budget_is_met: bool) -> bool:
+    """A full detector retrains once a round. After a cancel it waits until someone asks."""
+    with library.workspace.db.read() as session:
+        project = library.workspace.row(session)
+    newest = versions.newest()
+    # Rounds go on while it trains, so one may have ended meanwhile.
+    missed = project.round > (newest.summary["round"] if newest else 0) + 1
+    return project.cancelled_fingerprint is None and (budget_is_met or missed)
+
+
 def require_boxes(library: Library) -> None:
     if not read_lesson(library).boxes:
         raise VilodError(
@@ -58,36 +78,43 @@ def require_boxes(library: Library) -> None:
 def train(
     library: Library, versions: Versions, options: TrainOptions, watch: Watch | None = None
 ) -> ModelVersion:
-    from vilod.learn.groups import near_duplicate_groups
-
-    began = time.perf_counter()
-    settings = library.workspace.settings()
-    learner_name = options.learner or settings.learner
-    learner = learner_named(learner_name)
+    options = resolved(options, library.workspace)
     library.forgive()
     lesson = read_lesson(library, drafts=True)
+    if options.learner == FAST:
+        return _train(library, versions, lesson, options, watch, None)
+    with workplace(library.workspace, options, lesson.class_ids) as folder:
+        return _train(library, versions, lesson, options, watch, folder)
+
+
+def _train(
+    library: Library,
+    versions: Versions,
+    lesson: Lesson,
+    options: TrainOptions,
+    watch: Watch | None,
+    folder: Path | None,
+) -> ModelVersion:
+    began = time.perf_counter()
+    settings = library.workspace.settings()
+    learner_name, seed = str(options.learner), options.seed or 0
+    learner, full = learner_named(learner_name), learner_name != FAST
     with library.workspace.db.read() as session:
         project = library.workspace.row(session)
     this_round = project.round
     # An earlier model may have learned from images that have been held out since.
     from_scratch = options.from_scratch or (project.model_version or 0) <= project.split_after_model
-    found = library.visit(embedding_if_present, lesson.images, "Reading labelled images")
-    done = [image for image, _ in found if image.state == "done"]
-    if not any(len(lesson.labels[image.id].boxes) for image in done):
+    found = examples_of(library, lesson, pixels=full)
+    images, examples = [image for image, _ in found], [example for _, example in found]
+    if not any(example.whole and len(example.labels.boxes) for example in examples):
         require_boxes(library)
-    kin = kinship([image for image, _ in found], len(found) / 3)
-    groups = near_duplicate_groups(unit_rows(np.array([embedding for _, embedding in found])), kin)
-    examples = [
-        Example(library.see(i), lesson.labels[i.id], i.digest, int(group), i.state == "done")
-        for (i, _), group in zip(found, groups, strict=True)
-    ]
 
-    seed = settings.seed if options.seed is None else options.seed
-    start, epochs, images = None, options.epochs, [image for image, _ in found]
-    if not from_scratch and (earlier := versions.load()) and earlier.row.learner == learner_name:
-        start = Start(earlier.model, np.array([lesson.aliases[c] for c in earlier.row.class_ids]))
+    start, epochs = None, options.epochs
+    if not from_scratch and (row := versions.current()) and row.learner == learner_name:
+        moved = np.array([lesson.aliases[key] for key in row.class_ids])
+        start = Start(versions.require().model, moved)
         if settings.bounded_rounds if options.bounded is None else options.bounded:
-            examples = bound(library.workspace, earlier.row, images, examples, seed)
+            examples = bound(library.workspace, row, images, examples, seed)
     if any(example.resting for example in examples):
         epochs = epochs or settings.bounded_epochs or None
     curve: list[Checkpoint] = []
@@ -97,16 +124,26 @@ def train(
         if watch:
             watch(so_far)
 
-    recipe = Recipe(epochs=epochs)
-    trained = learner.fit(examples, start, seed, library.progress, follow, recipe)
+    pool: list[Example] = []
+    if options.distill:
+        pool = distilled_examples(library, versions, lesson, examples, options.pool_images, seed)
+    val = validation_lesson(library) if full else None
+    # The classes may have changed in between.
+    validation = (
+        ungrouped_examples(library, val) if val and val.class_ids == lesson.class_ids else []
+    )
+    recipe = recipe_of(library, options, [example for _, example in validation], folder)
+    recipe = replace(recipe, epochs=epochs)
+    trained = learner.fit([*examples, *pool], start, seed, library.progress, follow, recipe)
     rested = count_rested(examples, trained)
 
+    judges, blind, truth = found, trained.held_out, lesson
+    if val and trained.validated is not None:
+        judges, blind, truth = validation, trained.validated, val
     # Drafts have taught the model, but only done images can measure it.
     judged = [
         (image, example, detections)
-        for (image, _), example, detections in zip(
-            found, examples, trained.held_out or (), strict=False
-        )
+        for (image, example), detections in zip(judges, blind or (), strict=False)
         if example.measures and detections is not None
     ]
     examples = [example for example in examples if example.measures]
@@ -117,10 +154,11 @@ def train(
         list(held_out.values()),
         trained.model.thresholds,
         lesson.class_ids,
+        reweigh=not full,
     )
     details = {
         "curve": [vars(point) for point in curve],
-        "confusion": tally(lesson, held_out, trained.model.thresholds),
+        "confusion": tally(truth, held_out, trained.model.thresholds),
     }
     summary = {
         "round": this_round,
@@ -130,7 +168,7 @@ def train(
         "warm_started": trained.warm_started,
         "steps": trained.steps,
         "rested": rested,
-        "method": trained.method,
+        "method": trained.method + f", with model labels for {len(pool):,} more" * bool(pool),
         "thresholds": dict(zip(lesson.class_ids, trained.model.thresholds.tolist(), strict=True)),
         "quality": quality.model_dump() if quality else None,
         "class_quality": {key: value.model_dump() for key, value in class_quality.items()},
@@ -157,7 +195,9 @@ def _estimates(
     held_out: list[Detections],
     thresholds: Floats,
     class_ids: list[int],
+    reweigh: bool,
 ) -> tuple[Estimate | None, dict[int, Estimate]]:
+    """Reweighing takes the pool's confidences, which are at hand for the fast learner alone."""
     from vilod.learn.metrics import estimate
 
     if not held_out:
@@ -169,7 +209,7 @@ def _estimates(
     rest = select(PredictionRow.confidence).join(ImageRow)
     with library.workspace.db.read() as session:
         unlabeled = session.scalars(rest.where(library.learnable(), ImageRow.state.in_(OPEN))).all()
-    counted = copies(confidence, np.array(unlabeled))
+    counted = copies(confidence, np.array(unlabeled if reweigh else []))
     overall, by_class = estimate(held_out, labels, thresholds, groups, counted)
     return Estimate(**vars(overall)), {
         class_ids[index]: Estimate(**vars(value)) for index, value in by_class.items()

@@ -6,9 +6,7 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from vilod.project.learning.baselines import Baseline
-from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.reports import Confidences, Round, TrainingReport
-from vilod.project.learning.training import require_boxes
 from vilod.project.records import (
     Id,
     ImageCard,
@@ -25,6 +23,7 @@ from vilod.server.context import (
     PathId,
     Who,
 )
+from vilod.server.routes.learners import Allowed
 
 router = APIRouter()
 Score = Annotated[float, Query(ge=0, le=1)]
@@ -110,8 +109,8 @@ def cancel_training(project: AsReviewer) -> None:
 
 
 @router.post("/train", status_code=202)
-def ask_for_training(project: AsReviewer, wanted: TrainOptions) -> None:
-    require_boxes(project.library)
+def ask_for_training(project: AsReviewer, wanted: Allowed) -> None:
+    project.learners.check(wanted)
     project.background.submit("train", asked=True, options=wanted.model_dump())
 
 

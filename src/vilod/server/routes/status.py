@@ -30,6 +30,10 @@ class Pause(Record):
 class SettingsChange(Record):
     batch_size: int | None = None
     auto_train: bool | None = None
+    learner: str | None = None
+    learner_weights: str | None = None
+    learner_side: int | None = None
+    learner_epochs: int | None = None
     bounded_rounds: bool | None = None
     bounded_earlier: int | None = None
     bounded_new: int | None = None

@@ -1,0 +1,66 @@
+"""The fast learner's labels for the pool, for a full detector to learn from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from vilod.core.vocabulary import OPEN
+from vilod.learn import FAST, learner_named
+from vilod.learn.base import Example, Model
+from vilod.learn.full.teaching import teachers_labels
+from vilod.project.learning.examples import Lesson
+from vilod.project.learning.versions import Versions
+from vilod.project.library import Library
+from vilod.store.schema import ImageRow
+
+SLICE = 16
+
+
+def pool_to_label(library: Library, most: int) -> list[ImageRow]:
+    """In the order of their digests, so that the first are a fair sample. Copies count once."""
+    done = select(ImageRow.digest).filter_by(project_id=library.workspace.id, state="done")
+    query = select(ImageRow).where(library.learnable(), ImageRow.state.in_(OPEN))
+    query = query.where(ImageRow.digest.not_in(done)).order_by(ImageRow.digest).limit(most)
+    with library.workspace.db.read() as session:
+        return list({image.digest: image for image in session.scalars(query)}.values())
+
+
+def distilled_examples(
+    library: Library,
+    versions: Versions,
+    lesson: Lesson,
+    examples: Sequence[Example],
+    most: int,
+    seed: int,
+) -> list[Example]:
+    """None of these labels is stored."""
+    teacher, pool = (
+        _teacher(library, versions, lesson, examples, seed),
+        pool_to_label(library, most),
+    )
+    needs, first_group = replace(teacher.needs, pixels=True), max(e.group for e in examples) + 1
+    taught: list[Example] = []
+    for done in range(0, len(pool), SLICE):
+        library.progress("Labeling the pool", done, len(pool))
+        rows = [
+            row for row, _ in library.visit(lambda i: i.prepare(needs), pool[done : done + SLICE])
+        ]
+        images = [library.see(row) for row in rows]
+        for row, image, found in zip(rows, images, teacher.predict(images), strict=True):
+            labels = teachers_labels(found, teacher.thresholds)
+            if len(labels.boxes) or not len(labels.ignored):
+                taught.append(
+                    Example(image, labels, row.digest, first_group + len(taught), pseudo=True)
+                )
+    return taught
+
+
+def _teacher(
+    library: Library, versions: Versions, lesson: Lesson, examples: Sequence[Example], seed: int
+) -> Model:
+    """The model in use if it is the fast learner's and up to date; else one that is not kept."""
+    current = versions.current()
+    if current and (current.learner, current.fingerprint) == (FAST, lesson.fingerprint):
+        return versions.require().model
+    return learner_named(FAST).fit(examples, None, seed, library.progress).model
