@@ -40,7 +40,8 @@ def pretrained(weights: str, progress: Progress) -> Source:
     windows = backbone.get("num_windows_side") or backbone.get("num_windows") or 1
     return Source(
         {"model": config, "mean": preprocessing.mean, "deviation": preprocessing.deviation},
-        model.state_dict(),
+        model.state_dict(prefix="model."),
+        model.config.num_labels,
         side=max(preprocessing.fixed_size or [DEFAULT_SIDE]),
         square=preprocessing.fixed_size is not None,
         multiple=patch * windows if isinstance(patch, int) and patch > 8 else 32,

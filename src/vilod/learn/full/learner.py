@@ -22,6 +22,7 @@ from vilod.learn.fast.odds import fit_odds
 from vilod.learn.full import state
 from vilod.learn.full.feed import Feed
 from vilod.learn.full.kinds import KINDS, MAX_JUDGED
+from vilod.learn.full.likeness import likeness
 from vilod.learn.full.lineage import Lineage
 from vilod.learn.full.loop import Loop, Standing
 from vilod.learn.full.model import (
@@ -145,15 +146,24 @@ class FullLearner:
             if same and earlier.lineage.allows(examples, recipe.held):
                 network = replace(old, classes=classes).build()
                 stored = section(earlier.stored, "weights")
-                network.inherit({k: torch.tensor(v) for k, v in stored.items()}, start.classes)
+                moved = np.equal.outer(np.arange(classes), start.classes).astype(float)
+                network.inherit({k: torch.tensor(v) for k, v in stored.items()}, moved)
                 return network, earlier.lineage, True
 
         progress("Loading the detector", 0, 0)
         source: Source = adapter(self._name).pretrained(weights, progress)
         aspect = float(np.median([np.divide(*example.image.size) for example in examples]))
         size = source.size(aspect, recipe.side)
-        network = Blueprint(self._name, weights, source.config, classes, *size, recipe.side).build()
-        network.inherit(source.state, np.arange(0))
+        blueprint, alike = (
+            Blueprint(self._name, weights, source.config, classes, *size, recipe.side),
+            None,
+        )
+        if source.classes:
+            pretrained = replace(blueprint, classes=source.classes).build()
+            pretrained.load_state_dict(source.state, strict=False)
+            alike = likeness(pretrained.to(device()).eval(), examples, progress)
+        network = blueprint.build()
+        network.inherit(source.state, alike)
         return network, Lineage.new(), False
 
     def _frozen(self, network: Network, recipe: Recipe) -> bool:

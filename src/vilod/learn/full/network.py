@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vilod.core.arrays import Array, Arrays, Bools, Ints, nested, section
+from vilod.core.arrays import Array, Arrays, Bools, Floats, nested, section
 from vilod.learn.full.kinds import KINDS
 
 DEFAULT_SIDE = 640
@@ -47,6 +47,8 @@ class Source:
 
     config: dict[str, Any]
     state: Mapping[str, Tensor]
+    classes: int = 0
+    """How many its class layers know, where these fit any number of classes."""
     side: int = DEFAULT_SIDE
     square: bool = False
     multiple: int = 32
@@ -120,8 +122,12 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def inherit(self, state: Mapping[str, Tensor], moved: Ints) -> None:
-        """Takes the weights that fit. `moved` gives the place that each old class has now."""
+    def inherit(self, state: Mapping[str, Tensor], likeness: Floats | None = None) -> None:
+        """Takes the weights that fit.
+
+        Each class starts as a mean of the old classes, weighed by its row of `likeness`. Without
+        any weight, it starts as the average one.
+        """
         own = self.state_dict()
         taken = {k: v for k, v in state.items() if k in own and v.shape == own[k].shape}
         layers = set(self.class_layers())
@@ -129,9 +135,11 @@ class Network(nn.Module):
         for key in (f"{name}.{part}" for name in names for part in ("weight", "bias")):
             if key in state and state[key].shape[1:] == own[key].shape[1:]:
                 old, new = state[key].to(own[key]), own[key].clone()
-                # A new class starts as the average object.
-                new[self._class_rows] = old[self._class_rows].mean(dim=0)
-                new[self._class_rows][moved.tolist()] = old[self._class_rows][: len(moved)]
+                rows = old[self._class_rows]
+                shares = old.new_full((self.blueprint.classes, len(rows)), 1e-12)
+                shares += 0 if likeness is None else old.new_tensor(likeness)
+                shares /= shares.sum(dim=1, keepdim=True)
+                new[self._class_rows] = torch.tensordot(shares, rows, dims=1)
                 if self.background is not None:
                     new[self.background] = old[self.background]
                 taken[key] = new
