@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import httpx
 import uvicorn
@@ -12,6 +13,7 @@ from vilod.server.serve import listen
 from vilod.server.site import Site
 
 PASSWORD = "correct horse battery"
+SITE = "https://site.invalid"
 ROLES = {"lena": "labeler", "rita": "reviewer", "otto": "owner"}
 
 
@@ -67,3 +69,31 @@ def hosting(team):
                 http.close()
             server.should_exit = True
             thread.join()
+
+
+@dataclass
+class Outsiders:
+    """The credentials that a project gives to those who have no account."""
+
+    link: str
+    volunteer_key: str
+    site_secret: str
+    prediction_key: str
+
+
+def let_in_outsiders(host, project):
+    """Opens a campaign with a volunteer and a widget, and makes a prediction key."""
+    http = host.client("ada", f"/p/{project}/api")
+
+    def post(path, **body):
+        return http.post(path, json=body).raise_for_status().json()
+
+    campaign = post("/campaigns", title="Open to all")
+    widget = f"/campaigns/{campaign['id']}/widget"
+    http.patch(widget, json={"origins": [SITE]}).raise_for_status()
+    return Outsiders(
+        campaign["link"],
+        post(f"/open/crowd/{campaign['link']}/volunteers")["key"],
+        post(f"{widget}/secret")["secret"],
+        post("/serving/keys", name="camera")["key"],
+    )

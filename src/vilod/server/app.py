@@ -1,8 +1,11 @@
 """The web application: the API under `/api`, and the page everywhere else."""
 
+import errno
 import json
+import re
+from contextlib import suppress
 
-from fastapi import FastAPI, HTTPException, Request
+from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -16,6 +19,7 @@ from vilod.core.errors import (
     VilodError,
 )
 from vilod.project.project import Project
+from vilod.project.transfer.import_report import printable
 from vilod.server import pages, tasks
 from vilod.server.guard import HEALTH
 from vilod.server.lone_guard import LoneGuard
@@ -53,9 +57,18 @@ STATUS_CODES: dict[type[Exception], int] = {
 }
 
 
+async def _refuse_half_letters(request: Request) -> None:
+    """JSON can spell half of a surrogate pair, which could be neither stored nor sent back."""
+    if "json" in request.headers.get("content-type", "").lower():
+        with suppress(ValueError, RecursionError):  # Whether it must be JSON is the route's matter.
+            if re.search("[\ud800-\udfff]", json.dumps(await request.json(), ensure_ascii=False)):
+                raise HTTPException(422, "The request holds text that is not valid Unicode.")
+
+
 def create_api(*, team: bool = False) -> FastAPI:
     app = FastAPI(
         title="vilod",
+        dependencies=[Depends(_refuse_half_letters)],
         openapi_url="/api/openapi.json",
         docs_url=None,  # Both of FastAPI's documentation pages load scripts from a CDN.
         redoc_url=None,
@@ -99,10 +112,12 @@ def create_api(*, team: bool = False) -> FastAPI:
 
     @app.exception_handler(VilodError)
     def explain(_: Request, error: VilodError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, STATUS_CODES.get(type(error), 400))
+        return JSONResponse({"detail": printable(str(error))}, STATUS_CODES.get(type(error), 400))
 
     @app.exception_handler(OSError)
     def explain_disk(_: Request, error: OSError) -> JSONResponse:
+        if error.errno == errno.ENAMETOOLONG:
+            return JSONResponse({"detail": "A name in that path is too long."}, 400)
         return JSONResponse({"detail": str(error)}, 503)
 
     @app.exception_handler(RequestValidationError)

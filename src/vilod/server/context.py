@@ -66,7 +66,6 @@ AsReviewer = Annotated[Project, ONLY_REVIEWERS]
 AsOwner = Annotated[Project, ONLY_OWNERS]
 AsAdministrator = Annotated[Project, ONLY_ADMINISTRATORS]
 Open = Annotated[Project, ANYONE]
-Current = AsOwner
 
 
 async def _address(request: Request) -> str:

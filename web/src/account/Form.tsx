@@ -57,6 +57,6 @@ export const NewPasswordField = ({ label }: { label: string }) => (
     type="password"
     autoComplete="new-password"
     minLength={10}
-    hint="At least 10 characters. A few words make a good one."
+    hint="At least 10 characters, such as a few words."
   />
 );

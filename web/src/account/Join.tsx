@@ -5,14 +5,14 @@ import { Empty } from "../ui/Empty";
 import { Problem } from "../ui/Problem";
 import { Form, NameField, NewPasswordField, type Values } from "./Form";
 import { Entrance, SignInForm } from "./SignIn";
-import { projectUrl, ROLES, type Schemas } from "./team";
+import { projectUrl, type Schemas } from "./team";
 
 type Invitation = Schemas["Invitation"];
 
 function describe({ resets, title, role, administrator, sender }: Invitation) {
   if (resets) return ["Choose a new password", "Your earlier logins and API tokens have ended."];
   const invited = sender ? `${sender} has invited you` : "You are invited";
-  if (role) return [`Join ${title}`, `${invited} with the role of ${role}. ${ROLES[role][1]}`];
+  if (role) return [`Join ${title}`, `${invited} to this project, with the role of ${role}.`];
   return administrator
     ? ["Become an administrator", "You will manage this server’s projects, people and folders."]
     : ["Create your account", `${invited} to this server.`];

@@ -33,10 +33,14 @@ export function TopBar() {
         <>
           <SaveState />
           <Only to="owner">
-            <Link href="/add" className="button">
+            <Link href="/add" className="button terse" title="Add images">
               <FolderPlus /> Add images
             </Link>
-            <button onClick={() => useExportDialog.setState({ open: true })}>
+            <button
+              className="terse"
+              title="Export"
+              onClick={() => useExportDialog.setState({ open: true })}
+            >
               <Download /> Export
             </button>
           </Only>

@@ -54,8 +54,9 @@ def rename_project(team: TheTeam, project: ProjectName, new: Title) -> None:
 @router.post("/fork", dependencies=[ONLY_OWNERS])
 def fork_project(team: TheTeam, project: ProjectName, caller: Who, wanted: ForkRequest) -> Named:
     """Only owners may, because a fork's owner can export all of its images."""
+    owner, strategy = wanted.owner or caller.name, wanted.strategy
     name = team.projects.fork(
-        project, **wanted.model_dump() | {"owner": wanted.owner or caller.name}
+        project, wanted.title, owner=owner, strategy=strategy, labels=wanted.labels
     )
     team.members.set(name, caller.name, "owner")
     return Named(name=name)
