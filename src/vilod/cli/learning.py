@@ -94,7 +94,7 @@ def train(
         typer.Option(help="Only the new images and a draw of earlier ones. Default: the setting."),
     ] = None,
     semi_supervised: Annotated[
-        bool, typer.Option(help="Learn from unlabeled images too. No learner does so yet.")
+        bool, typer.Option(help="Then learn from unlabeled images too.")
     ] = False,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Ignore earlier versions.")
@@ -104,8 +104,6 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train the next model version."""
-    if semi_supervised:
-        raise VilodError("No learner uses unlabeled images yet. Leave out --semi-supervised.")
     with opened(project) as current:
         options = current.learners.to_resume().model_dump() if resume else _train_options(context)
         watch = None
@@ -117,6 +115,8 @@ def train(
             tell("After Ctrl+C, `vilod train --resume` goes on from where it stopped.")
             watch = _tell_epoch
         model = current.train(watch=watch, **options)
+    if semi_supervised or model.semi:
+        tell(_describe_semi(model))
     show(model, as_json, f"Trained {describe_model(model)}, in {model.seconds:.1f} s.")
 
 
@@ -125,6 +125,19 @@ def _train_options(context: typer.Context) -> dict[str, object]:
     from vilod.project.learning.options import TrainOptions
 
     return {k: v for k, v in context.params.items() if k in TrainOptions.model_fields}
+
+
+def _describe_semi(model: "ModelVersion") -> str:
+    if (semi := model.semi) is None:
+        return (
+            "Unlabeled images were not used. That takes some, enough labels to hold a few out, "
+            "and a dense head or a full detector."
+        )
+    return (
+        f"With {counted(semi.images, 'unlabeled image')}, held-out mAP50-95 went from "
+        f"{semi.supervised_map:.3f} to {semi.semi_map:.3f}"
+        f"{'.' if semi.kept else ', so the supervised model is kept.'}"
+    )
 
 
 def _describe_estimate(plan: "TrainingEstimate") -> str:

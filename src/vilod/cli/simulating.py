@@ -30,6 +30,9 @@ def simulate(
     start_strategy: Annotated[
         str | None, typer.Option(metavar="NAME", help="Chooses the first batch of every run.")
     ] = None,
+    semi_supervised: Annotated[
+        bool, typer.Option(help="Each round learns from the unlabeled images too.")
+    ] = False,
     score_on: Annotated[Literal["test", "val"] | None, typer.Option()] = None,
     setting: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="As in `vilod config`.")
@@ -56,6 +59,7 @@ def simulate(
             rounds=rounds,
             sizes=[_amount(size) for size in _listed(sizes)],
             start_strategy=start_strategy,
+            semi_supervised=semi_supervised,
             score_on=score_on,
             settings=dict(pair.partition("=")[::2] for pair in setting or []),
         )

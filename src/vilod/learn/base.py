@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from vilod.core.arrays import Arrays, Floats, Ints, Pixels
 from vilod.core.detections import Detections, Labels
@@ -55,6 +55,8 @@ class Example:
 
     Such an image teaches, but is never held out, measured or counted as labelled.
     """
+    part: int = 0
+    """With `pseudo`, the part of an `Ensemble` that made the labels, and alone learns from them."""
     resting: bool = False
     """Sits a bounded round out: a learner that goes on from `start` takes no step on it.
 
@@ -72,7 +74,9 @@ class Recipe:
 
     epochs: int | None = None
     pseudo_weight: float = 1.0
-    """λ: the loss of an example with a model's labels is multiplied by it."""
+    """λ: the weight of a model's labels in the loss, against a person's."""
+    further: bool = False
+    """`start` knows these labels already. Train on for a full spell all the same."""
     weights: str | None = None
     """What a full detector starts from: a hub id, a folder or a file."""
     side: int | None = None
@@ -103,6 +107,12 @@ class Model(Protocol):
 
     def arrays(self) -> Arrays:
         """All that `Learner.load` needs to bring the model back."""
+
+
+@runtime_checkable
+class Ensemble(Protocol):
+    def parts(self) -> Sequence[Model]:
+        """The models whose steps are taken apart, each blind to some of the labels."""
 
 
 @dataclass(frozen=True)

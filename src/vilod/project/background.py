@@ -32,6 +32,7 @@ PRIORITIES = {
     "embed": BACKGROUND,
     "rescore": 10,
     "index": 10,
+    "semi": 5,
 }
 
 
@@ -46,12 +47,13 @@ class Background:
     def catch_up(self) -> None:
         """Queues whatever may be left to do, failed work included."""
         self.queue.forget_failures()
-        for kind in ("embed", "train", "suggest", "rescore", "index", "find", "classify"):
+        self.queue.cancel("semi")  # It may rest on images or a model version that have changed.
+        for kind in ("embed", "train", "suggest", "rescore", "index", "find", "classify", "semi"):
             self.submit(kind)
         self.campaigns_changed()
 
     def labels_changed(self) -> None:
-        self.submit("train")
+        self.retrain()
         self.submit("suggest")
         self.submit("classify")
         self.campaigns_changed()
@@ -64,6 +66,11 @@ class Background:
 
     def objects_changed(self) -> None:
         self.submit("classify")
+        self.retrain()
+
+    def retrain(self) -> None:
+        """New labels should show within seconds, so the semi-supervised step gives way."""
+        self.queue.cancel("semi")
         self.submit("train")
 
     def prelabel(self, image_ids: Sequence[int]) -> None:
@@ -75,3 +82,6 @@ class Background:
         """Stops or resumes indexing. Pre-labels, training and suggestions go on."""
         with self._workspace.db.write() as session:
             self._workspace.row(session).paused = paused
+        if paused:  # It has no slices to stop between, so it begins again later.
+            self.queue.cancel("semi")
+            self.submit("semi")

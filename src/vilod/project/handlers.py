@@ -7,7 +7,7 @@ from vilod.jobs.patience import Patient
 from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
-from vilod.project.learning import training
+from vilod.project.learning import semi, training
 from vilod.project.mapping.atlas import FIRST_LAYOUT
 from vilod.project.project import Project
 
@@ -36,6 +36,7 @@ def handlers(project: Project) -> dict[str, Handler]:
 
     def train(asked: bool = False, options: dict[str, object] | None = None) -> None:
         if asked or _training_is_due(project):
+            background.queue.cancel("semi")
             project.train(watch=_publisher(project), **options or {})
             background.submit("rescore")
             background.submit("index")
@@ -45,6 +46,14 @@ def handlers(project: Project) -> dict[str, Handler]:
             prelabel_batch()
         if project.serving.due():
             background.submit("trial")
+        if (options or {}).get("semi_supervised") is None:
+            background.submit("semi")
+
+    def learn_from_unlabeled() -> None:
+        if semi.is_due(project.library, project.versions):
+            project.train(semi_supervised=True)
+            background.submit("rescore")
+            prelabel_batch()
 
     def trial(asked: bool = False, version: int | None = None) -> None:
         if version := version or project.serving.due():
@@ -112,6 +121,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         "train": Patient(
             train, lambda options=None, **_: project.learners.is_full(**options or {})
         ),
+        "semi": Patient(learn_from_unlabeled, lambda: True),
         "time": time_training,
         "suggest": suggest,
         "arrange": project.arranger.run,

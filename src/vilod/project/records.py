@@ -162,6 +162,17 @@ class Estimate(Record):
     boxes: int
 
 
+class SemiSupervision(Record):
+    """What came of a model's own labels for unlabeled images."""
+
+    images: int
+    supervised_map: float
+    semi_map: float
+    """mAP50-95 without and with them, on the same held-out labels."""
+    kept: bool
+    """If false, the version is the supervised model."""
+
+
 class ModelVersion(Record):
     version: int
     learner: str
@@ -176,6 +187,7 @@ class ModelVersion(Record):
     """The gradient steps taken."""
     rested: int = 0
     """How many earlier images sat out, if the round was bounded."""
+    semi: SemiSupervision | None = None
     method: str
     """In words, what the labels led the learner to use."""
     thresholds: dict[int, float]
@@ -273,6 +285,14 @@ class Settings(Record):
     bounded_epochs: int = Field(default=10, ge=0, le=10_000)
     """0 leaves a bounded round's length to the learner."""
     auto_train: bool = True
+    semi_supervised: bool = True
+    """The workbench learns from unlabeled images when it has nothing else to do."""
+    pseudo_images: int = Field(default=200, ge=1, le=100_000)
+    pseudo_threshold: float = Field(default=0, ge=0, lt=1)
+    """The score from which a detection is a pseudo-label. With 0, each class has its own."""
+    pseudo_weight: float = Field(default=1, gt=0, le=100)
+    pseudo_view: Literal["both", "weak", "strong"] = "both"
+    """The view that the teacher labels."""
     min_score: float = Field(default=0.25, ge=0, le=1)
     """Detections from this score on count towards an image's mean confidence."""
     seed: int = Field(default=0, ge=0, lt=2**31)

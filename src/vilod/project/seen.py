@@ -9,7 +9,9 @@ import numpy as np
 from PIL.Image import Image
 from PIL.Image import open as open_image
 
+from vilod.core import distortion
 from vilod.core.arrays import Arrays, Floats, Pixels
+from vilod.core.distortion import Distortion
 from vilod.learn.base import Needs
 from vilod.media.images import ImageFile, load
 from vilod.models.features import Maps, Proposals, Queries
@@ -97,6 +99,22 @@ class SeenImage:
             arrays = compute()
             self.cache.write(kind, self.file.digest, arrays)
         return arrays
+
+
+@dataclass(frozen=True)
+class StrongView(SeenImage):
+    """The image under the one distortion that its content draws, so that it can be cached."""
+
+    @property
+    def distortion(self) -> Distortion:
+        return Distortion.drawn(int(self.file.digest[:8], 16))
+
+    def pixels(self, size: tuple[int, int]) -> Pixels:
+        width, height = (max(1, round(length * self.distortion.zoom)) for length in size)
+        return self.distortion.apply(load(self.file, (width, height)), size)
+
+    def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
+        return super().cached(f"strong{distortion.VERSION}-{kind}", compute)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ class Plan(Record):
     """The labelled images after each round, in place of `start`, `batch` and `rounds`."""
     start_strategy: str | None = None
     """Chooses the first batch of every run. By default each strategy starts in its own way."""
+    semi_supervised: bool = False
+    """Each round learns from the unlabeled images too, before the next batch is chosen."""
     score_on: Literal["test", "val"] | None = None
     """By default the test split, or else the validation split, or else a fifth of the images."""
     settings: dict[str, Any] = Field(default={})

@@ -34,8 +34,7 @@ def go_on(
             fork(person.truth.workspace, folder, pool_labels=False)
         with Project(folder, progress=progress) as project:
             project.configure(**plan.settings | {"seed": run.seed, "strategy": run.strategy})
-            strategy = None if run.steps else plan.start_strategy
-            step = _round(project, person, total, strategy, run.steps[-1] if run.steps else None)
+            step = _round(project, person, plan, total, run.steps[-1] if run.steps else None)
             with replacing(after) as partial:
                 project.workspace.db.snapshot(partial)
         run.steps.append(step)
@@ -43,10 +42,8 @@ def go_on(
         before.unlink(missing_ok=True)
 
 
-def _round(
-    project: Project, person: StandIn, total: int, strategy: str | None, last: Step | None
-) -> Step:
-    began = time.perf_counter()
+def _round(project: Project, person: StandIn, plan: Plan, total: int, last: Step | None) -> Step:
+    began, strategy = time.perf_counter(), None if last else plan.start_strategy
     batch = project.suggest(total - (last.images if last else 0), strategy=strategy)
     waited, image_ids = time.perf_counter() - began, [suggestion.id for suggestion in batch]
     effort = person.effort(project, image_ids)
@@ -57,7 +54,9 @@ def _round(
     boxes = sum(map(len, shown)) + (last.boxes if last else 0)
     holding = Counter(last.holding if last else dict.fromkeys(names.values(), 0))
     holding.update(name for image in shown for name in set(image))
-    model = project.train() if boxes else None
+    began = time.perf_counter()
+    model = project.train(semi_supervised=plan.semi_supervised) if boxes else None
+    waited += time.perf_counter() - began
     mean, mean50 = person.score(project)
     return Step(
         images=len(cards) + (last.images if last else 0),
@@ -69,6 +68,6 @@ def _round(
         map50=mean50,
         estimate=model.quality.metrics.map50 if model and model.quality else None,
         method=model.method if model else None,
-        waited=waited + (model.seconds if model else 0),
+        waited=waited,
         picked=[card.name for card in cards],
     )

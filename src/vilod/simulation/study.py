@@ -31,6 +31,7 @@ class _Terms(Record):
 
     dataset: str
     start_strategy: str | None
+    semi_supervised: bool
     score_on: str | None
     settings: dict[str, Any]
 

@@ -4477,6 +4477,7 @@ export interface components {
              * @default 0
              */
             rested?: number;
+            semi?: components["schemas"]["SemiSupervision"] | null;
             /** Method */
             method: string;
             /** Thresholds */
@@ -5164,6 +5165,20 @@ export interface components {
             secret: string;
         };
         /**
+         * SemiSupervision
+         * @description What came of a model's own labels for unlabeled images.
+         */
+        SemiSupervision: {
+            /** Images */
+            images: number;
+            /** Supervised Map */
+            supervised_map: number;
+            /** Semi Map */
+            semi_map: number;
+            /** Kept */
+            kept: boolean;
+        };
+        /**
          * Serials
          * @description Each grows when that part of the project changes.
          */
@@ -5323,6 +5338,32 @@ export interface components {
              * @default true
              */
             auto_train?: boolean;
+            /**
+             * Semi Supervised
+             * @default true
+             */
+            semi_supervised?: boolean;
+            /**
+             * Pseudo Images
+             * @default 200
+             */
+            pseudo_images?: number;
+            /**
+             * Pseudo Threshold
+             * @default 0
+             */
+            pseudo_threshold?: number;
+            /**
+             * Pseudo Weight
+             * @default 1
+             */
+            pseudo_weight?: number;
+            /**
+             * Pseudo View
+             * @default both
+             * @enum {string}
+             */
+            pseudo_view?: "both" | "weak" | "strong";
             /**
              * Min Score
              * @default 0.25
@@ -5722,6 +5763,8 @@ export interface components {
             epochs?: number | null;
             /** Bounded */
             bounded?: boolean | null;
+            /** Semi Supervised */
+            semi_supervised?: boolean | null;
             /** Weights */
             weights?: string | null;
             /** Side */

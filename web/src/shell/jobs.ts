@@ -4,6 +4,7 @@ import { duration, number } from "../ui/format";
 export const PAUSABLE = ["embed", "index"];
 const PURPOSES: Record<string, string> = {
   train: "Training",
+  semi: "Learning from unlabeled images",
   suggest: "Choosing the next images",
   round: "Choosing the next images",
 };

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, wait
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import ceil
 
 import numpy as np
@@ -14,7 +15,7 @@ from vilod.core.arrays import Bools, Floats, Ints
 from vilod.core.detections import Labels
 from vilod.core.parallel import each
 from vilod.core.progress import Progress
-from vilod.learn.base import Example, Watch
+from vilod.learn.base import DEFAULT_RECIPE, Example, Recipe, Watch
 from vilod.learn.classing import linear
 from vilod.learn.dense.lessons import Truth, Tutor
 from vilod.learn.dense.monitor import Monitor
@@ -34,6 +35,8 @@ STEPS = (120, 4_000)
 IMAGES_PER_STEP = 4
 """Where the epochs are given. A step reads windows, not images, so this is a convention."""
 WARM_STEPS = 40
+FURTHER_STEPS = 500
+FURTHER_RATE = 3e-3
 RATE = 4e-3
 WARM_RATE = 8e-4
 FRESH_ATTENTION = 3.0
@@ -65,18 +68,23 @@ class _Studied:
 
 def train(
     examples: Sequence[Example],
+    pseudo: Sequence[Example],
     folds: Ints,
     side: int,
     warm: Warm | None,
     seed: int,
     progress: Progress,
     watch: Watch | None = None,
-    epochs: int | None = None,
+    recipe: Recipe = DEFAULT_RECIPE,
 ) -> tuple[Dense, list[Candidates], int]:
     """The source, each example's candidates from the member that never saw it, and the steps."""
     rng = np.random.default_rng(seed)
     fresh = warm.fresh if warm else np.ones(len(examples), bool)
-    wanted = _views_that_fit(examples, fresh, side, rng, both=epochs is not None)
+    room, evenly = max(8, int(MAX_PIXELS / side**2)), bool(recipe.epochs or recipe.further)
+    unlabeled = {example.key: example.image for example in pseudo}
+    own_room = max(room - len(unlabeled), room // 2)
+    wanted = _views_that_fit(examples, fresh, own_room, rng, both=evenly)
+    unlabeled = dict(islice(unlabeled.items(), room - len(wanted)))
     views = [(examples[index], mirrored) for index, mirrored in wanted]
     maps = list(
         each(lambda v: v[0].image.maps(side, v[1]), views, "Indexing labelled images", progress)
@@ -90,10 +98,11 @@ def train(
         return _Studied(basis.view(maps[index]), labels, looks)
 
     studied = spread_over_cores(study, range(len(views)), "Reading features", progress)
-    bank, labels = Bank([one.view for one in studied]), [one.labels for one in studied]
-    looks = [one.looks for one in studied]
-    del studied
     maps.clear()
+    more = spread_over_cores(lambda image: basis.view(image.maps(side)), [*unlabeled.values()])
+    bank, labels = Bank([one.view for one in studied] + more), [one.labels for one in studied]
+    looks, sizes = [one.looks for one in studied], [view.size for view in more]
+    del studied, more
     owners = np.array([index for index, _ in wanted])
     count, cells = len(labels[0].checked), _cells(labels)
 
@@ -119,15 +128,29 @@ def train(
         for member, earlier in zip(members, warm.dense.members, strict=True):
             _inherit(member, earlier, warm.classes)
         steps, rate = _warm_schedule(steps, fresh, labels, members)
-    truth, attention = Truth(labels), np.where(fresh[owners], FRESH_ATTENTION, 1)
-    if epochs:  # In an epoch every image counts the same.
-        steps, attention = ceil(epochs * images / IMAGES_PER_STEP), 1 / np.bincount(owners)[owners]
-    tutors = [
-        Tutor(
-            bank, truth, torch.tensor(attention * learnable(fold)), cells, int(rng.integers(2**62))
-        )
-        for fold in range(FOLDS)
-    ]
+    if recipe.further:
+        steps, rate = FURTHER_STEPS, FURTHER_RATE
+    if recipe.epochs:
+        steps = ceil(recipe.epochs * images / IMAGES_PER_STEP)
+    attention = np.where(fresh[owners], FRESH_ATTENTION, 1)
+    if evenly:
+        attention = 1 / np.bincount(owners)[owners]
+
+    def tutor(fold: int) -> Tutor:
+        given = {example.key: example for example in pseudo if example.part == fold}
+        # A view that was labelled for other members only is never drawn.
+        drawn = np.array([key in given for key in unlabeled], bool)
+        theirs = [
+            _placed(given[key], size, False) if key in given else labels[0]
+            for key, size in zip(unlabeled, sizes, strict=True)
+        ]
+        # To draw them λ times as often as a person's labels weighs their loss by λ.
+        own = attention * learnable(fold)
+        share = drawn * recipe.pseudo_weight * own.sum() / max(drawn.sum(), 1)
+        weights = torch.tensor(np.append(own, share))
+        return Tutor(bank, Truth(labels + theirs), weights, cells, int(rng.integers(2**62)))
+
+    tutors = [tutor(fold) for fold in range(FOLDS)]
     monitor = None
     if watch:
         # The linear classifier comes later. Until then, one of zeros has no opinion.
@@ -136,7 +159,7 @@ def train(
         )
         monitor = Monitor(so_far, tutors, examples, folds, steps, area, watch)
     _fit(members, tutors, steps, rate, progress, monitor)
-    del bank, tutors, monitor
+    bank.release()
 
     choices = [np.ones(len(owners), bool), *(learnable(fold) for fold in range(FOLDS))]
     kinds, *blind_kinds = spread_over_cores(classifier, choices)
@@ -154,12 +177,11 @@ def train(
 
 
 def _views_that_fit(
-    examples: Sequence[Example], fresh: Bools, side: int, rng: np.random.Generator, both: bool
+    examples: Sequence[Example], fresh: Bools, room: int, rng: np.random.Generator, both: bool
 ) -> list[tuple[int, bool]]:
     """Examples by index, plain and then mirrored, as far as memory allows; new labels first."""
     order = rng.permutation(len(examples))
     empty = np.array([len(examples[index].labels.boxes) == 0 for index in order])
-    room = max(8, int(MAX_PIXELS / side**2))
     # Images with nothing in them may fill a quarter of the room before the others have theirs.
     surplus = empty & (np.cumsum(empty) > room / 4)
     order = order[np.lexsort((~fresh[order], surplus))].tolist()

@@ -78,6 +78,10 @@ class Bank:
         parts = [table.read(images, windows, rows, columns) for table in self._tables]
         return torch.cat(parts, dim=3).permute(0, 3, 1, 2)
 
+    def release(self) -> None:
+        """Frees the memory, whoever still refers to the bank."""
+        del self._tables
+
 
 class _Table:
     """Every level of every image in one list of cells, so that reading is one gather."""

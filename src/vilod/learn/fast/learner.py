@@ -28,6 +28,8 @@ class FastLearner:
         watch: Watch | None = None,
         recipe: Recipe = DEFAULT_RECIPE,
     ) -> Trained:
+        pseudo = [example for example in examples if example.pseudo]
+        examples = [example for example in examples if not example.pseudo]
         earlier = start.model if start and isinstance(start.model, FastModel) else None
         before = earlier.needs if earlier else None
         dealt = folds.deal(examples, earlier.memory.dealt if earlier else {}, seed)
@@ -55,7 +57,7 @@ class FastLearner:
                 warm = training.Warm(earlier.dense, start.classes, fresh)
                 memory = replace(memory, born_with=earlier.memory.born_with)
             dense, held_out["dense"], steps = training.train(
-                examples, dealt, side, warm, seed, progress, watch, recipe.epochs
+                examples, pseudo, dealt, side, warm, seed, progress, watch, recipe
             )
             sources["dense"] = Source.prior(2, source.PRIOR, SAME_OBJECT)
 
@@ -85,7 +87,7 @@ def _can_go_on(earlier: FastModel, examples: Sequence[Example], side: int, recip
     """Only the dense head has anything to keep; the linear models are fitted anew in a moment."""
     memory = earlier.memory
     # Restarts make up for short warm starts. Whole epochs need none, and a bounded round has none.
-    thorough = recipe.epochs is not None or any(example.resting for example in examples)
+    thorough = recipe.epochs or recipe.further or any(example.resting for example in examples)
     return bool(
         side == earlier.needs.side
         and folds.NO_FOLD not in memory.folds

@@ -1,7 +1,7 @@
 """A trained fast model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from vilod.core.arrays import Array, Arrays, Floats, Ints, nested, section
@@ -48,6 +48,12 @@ class FastModel:
         if self.dense is None:
             return [self._detect(image) for image in images]
         return spread_over_cores(self._detect, images)
+
+    def parts(self) -> list[Self]:
+        """One for each member of the dense head. The linear models take no steps."""
+        if (dense := self.dense) is None:
+            return []
+        return [replace(self, dense=replace(dense, members=[one])) for one in dense.members]
 
     def arrays(self) -> Arrays:
         return {"thresholds": self.thresholds} | nested(

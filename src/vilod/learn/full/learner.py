@@ -59,6 +59,7 @@ class FullLearner:
     ) -> Trained:
         with _training(seed) as scratch:
             folder = recipe.folder or scratch
+            folder.mkdir(exist_ok=True)
             saved = self._saved(folder, examples, recipe)
             if saved:
                 network = Network.load(section(saved, "network"))

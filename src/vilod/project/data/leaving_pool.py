@@ -16,8 +16,12 @@ FROM_SCRATCH = (
 
 def left_pool(workspace: Workspace, session: Session, images: Sequence[ImageRow]) -> bool:
     """To be told of all images that leave the pool. True if the next training must start anew."""
-    if all(image.state == "unlabeled" for image in images):
+    if not images:
         return False
+    if all(image.state == "unlabeled" for image in images):
+        summaries = session.scalars(select(ModelRow.summary).filter_by(project_id=workspace.id))
+        if not any(summary.get("semi") for summary in summaries):
+            return False
     newest = session.scalar(select(func.max(ModelRow.version)).filter_by(project_id=workspace.id))
     if newest:
         workspace.row(session).split_after_model = newest

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from vilod.core.vocabulary import OPEN
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Example, Model
-from vilod.learn.full.teaching import teachers_labels
+from vilod.learn.teaching import teachers_labels
 from vilod.project.learning.examples import Lesson
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library

@@ -19,6 +19,8 @@ class TrainOptions(Record):
     epochs: int | None = Field(default=None, ge=1, le=10_000)
     bounded: bool | None = None
     """Train on the new images and a random draw of earlier ones, not on all."""
+    semi_supervised: bool | None = None
+    """Learn from unlabeled images too. Left open, only the workbench does, in the background."""
     weights: str | None = Field(default=None, max_length=4_096)
     """What a full detector starts from: a hub id, a folder, or YOLO's file."""
     side: int | None = Field(default=None, ge=64, le=2_048)

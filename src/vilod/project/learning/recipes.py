@@ -30,6 +30,8 @@ def resolved(options: TrainOptions, workspace: Workspace) -> TrainOptions:
     usual = STUDENT if options.distill and settings.learner == FAST else settings.learner
     name = options.learner or usual
     require_learner(name)
+    if options.distill and options.semi_supervised:
+        raise VilodError("Distillation learns from the unlabeled images already. Choose one.")
     seed = settings.seed if options.seed is None else options.seed
     if name == FAST:
         asked = [key for key in ("weights", "side", "distill") if getattr(options, key)]

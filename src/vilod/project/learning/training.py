@@ -1,24 +1,20 @@
 """Training the next model version."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import select
 
-from vilod.core.arrays import Floats
-from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
-from vilod.core.vocabulary import OPEN
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Checkpoint, Example, Start, Watch
-from vilod.learn.representation import copies
 from vilod.project.background import Background
+from vilod.project.learning import semi
 from vilod.project.learning.bounded import bound, count_rested, roll_call
 from vilod.project.learning.confusion import tally
 from vilod.project.learning.distilling import distilled_examples
+from vilod.project.learning.estimates import estimates
 from vilod.project.learning.examples import Lesson, read_lesson
 from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.prelabels import Prelabels
@@ -30,11 +26,10 @@ from vilod.project.learning.recipes import (
     validation_lesson,
 )
 from vilod.project.learning.unfinished import workplace
-from vilod.project.learning.versions import Loaded, Versions
+from vilod.project.learning.versions import Loaded, Versions, describe
 from vilod.project.library import Library
-from vilod.project.records import Estimate, ModelVersion
-from vilod.select.mean_confidence import mean_confidence
-from vilod.store.schema import ImageRow, ModelRow, PredictionRow
+from vilod.project.records import ModelVersion
+from vilod.store.schema import ModelRow
 
 
 def has_news(library: Library, versions: Versions) -> bool:
@@ -81,10 +76,19 @@ def train(
     options = resolved(options, library.workspace)
     library.forgive()
     lesson = read_lesson(library, drafts=True)
-    if options.learner == FAST:
-        return _train(library, versions, lesson, options, watch, None)
-    with workplace(library.workspace, options, lesson.class_ids) as folder:
-        return _train(library, versions, lesson, options, watch, folder)
+    if options.learner != FAST:
+        with workplace(library.workspace, options, lesson.class_ids) as folder:
+            return _train(library, versions, lesson, options, watch, folder)
+    # The quick round is a version of its own, so that nothing waits for the unlabeled images.
+    quick = options.model_copy(update={"semi_supervised": False})
+    if not options.semi_supervised:
+        return _train(library, versions, lesson, quick, watch, None)
+    if options.from_scratch or options.epochs or not semi.is_up_to_date(library, versions):
+        _train(library, versions, lesson, quick, watch, None)
+    if not semi.can_gain(library, versions):
+        return describe(versions.require().row)
+    step = TrainOptions(learner=FAST, seed=options.seed, bounded=False, semi_supervised=True)
+    return _train(library, versions, lesson, step, watch, None)
 
 
 def _train(
@@ -133,8 +137,14 @@ def _train(
         ungrouped_examples(library, val) if val and val.class_ids == lesson.class_ids else []
     )
     recipe = recipe_of(library, options, [example for _, example in validation], folder)
-    recipe = replace(recipe, epochs=epochs)
+    further = bool(options.semi_supervised) and not full
+    recipe = replace(recipe, epochs=epochs, further=further)
     trained = learner.fit([*examples, *pool], start, seed, library.progress, follow, recipe)
+    outcome = None
+    if options.semi_supervised:
+        step = semi.semi_supervised(library, learner, trained.model.needs)
+        recipe = replace(recipe, pseudo_weight=settings.pseudo_weight)
+        trained, outcome = step.go_on(trained, examples, seed, library.progress, follow, recipe)
     rested = count_rested(examples, trained)
 
     judges, blind, truth = found, trained.held_out, lesson
@@ -148,7 +158,7 @@ def _train(
     ]
     examples = [example for example in examples if example.measures]
     held_out = {image.id: detections for image, _, detections in judged}
-    quality, class_quality = _estimates(
+    quality, class_quality = estimates(
         library,
         [example for _, example, _ in judged],
         list(held_out.values()),
@@ -168,6 +178,7 @@ def _train(
         "warm_started": trained.warm_started,
         "steps": trained.steps,
         "rested": rested,
+        "semi": outcome and {**vars(outcome), "kept": outcome.kept},
         "method": trained.method + f", with model labels for {len(pool):,} more" * bool(pool),
         "thresholds": dict(zip(lesson.class_ids, trained.model.thresholds.tolist(), strict=True)),
         "quality": quality.model_dump() if quality else None,
@@ -187,30 +198,3 @@ def _train(
         Loaded(row, trained.model), [image for image, _, _ in judged], list(held_out.values())
     )
     return version
-
-
-def _estimates(
-    library: Library,
-    examples: Sequence[Example],
-    held_out: list[Detections],
-    thresholds: Floats,
-    class_ids: list[int],
-    reweigh: bool,
-) -> tuple[Estimate | None, dict[int, Estimate]]:
-    """Reweighing takes the pool's confidences, which are at hand for the fast learner alone."""
-    from vilod.learn.metrics import estimate
-
-    if not held_out:
-        return None, {}
-    labels = [example.labels for example in examples]
-    groups = np.array([example.group for example in examples])
-    min_score = library.workspace.settings().min_score
-    confidence = np.array([mean_confidence(found.scores, min_score) for found in held_out])
-    rest = select(PredictionRow.confidence).join(ImageRow)
-    with library.workspace.db.read() as session:
-        unlabeled = session.scalars(rest.where(library.learnable(), ImageRow.state.in_(OPEN))).all()
-    counted = copies(confidence, np.array(unlabeled if reweigh else []))
-    overall, by_class = estimate(held_out, labels, thresholds, groups, counted)
-    return Estimate(**vars(overall)), {
-        class_ids[index]: Estimate(**vars(value)) for index, value in by_class.items()
-    }

@@ -1,0 +1,1 @@
+"""Learning from unlabeled images, for any learner."""
