@@ -76,8 +76,11 @@ class Postgres:
 
 @contextmanager
 def running_postgres():
-    # Not pytest's folder, which only its owner may enter.
-    with tempfile.TemporaryDirectory(prefix="vilod-postgres-") as folder:
+    # Not pytest's folder, which only its owner may enter. Each project is some 150 files, and
+    # deleting those of a whole run from a disk can take a minute.
+    memory = Path("/dev/shm")
+    place = memory if memory.is_dir() and shutil.disk_usage(memory).free > 4 << 30 else None
+    with tempfile.TemporaryDirectory(prefix="vilod-postgres-", dir=place) as folder:
         server = Postgres(Path(folder))
         server.create()
         server.start()

@@ -2,6 +2,7 @@ import json
 import shutil
 
 from tests.formats.files import picture, write
+from vilod import Team
 
 
 def test_a_zip_is_tried_added_backed_up_undone_and_restored(vilod, tmp_path):
@@ -20,3 +21,15 @@ def test_a_zip_is_tried_added_backed_up_undone_and_restored(vilod, tmp_path):
     assert "1 new image, labels for 1 (undone)" in vilod("imports").stdout
     restored = vilod("restore", "safe.zip", "--project", "again", "--json")
     assert json.loads(restored.stdout)["boxes"] == 1
+
+
+def test_a_team_moves_to_postgres_with_its_projects(vilod, sqlite, postgres_server, tmp_path):
+    with Team(tmp_path / "vilod-server") as team:
+        team.accounts.create("ann", "a long way to the top")
+        team.projects.open(team.projects.create("Zoo", owner="ann")).classes.add("cat")
+    there = {"VILOD_DATABASE_URL": postgres_server.url}
+    zoo = ("--project", "vilod-server/projects/zoo")
+
+    assert vilod("team", "move", **there).stdout.count("found each equal") == 2
+    assert "already" in vilod("move", *zoo, **there).stdout
+    assert vilod("team", "members", "zoo", **there).stdout == "ann: owner\n"

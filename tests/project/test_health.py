@@ -210,7 +210,7 @@ def test_labels_follow_files_that_are_renumbered(small_project, tmp_path, way, f
 
 
 @pytest.mark.parametrize("along", [True, False])
-def test_a_project_moves_with_its_images_or_without(tmp_path, along):
+def test_a_project_moves_with_its_images_or_without(sqlite, tmp_path, along):
     old, new = tmp_path / "old", tmp_path / "new" / "deeper"
     with Project(old / "project") as project:
         project.add(draw(old / "images", range(2)))

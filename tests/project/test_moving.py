@@ -6,11 +6,11 @@ import zipfile
 from contextlib import closing
 
 import pytest
-from filelock import FileLock
 
 from tests.support import box, draw_pictures
 from vilod import Project, VilodError
 from vilod.project.records import Edit
+from vilod.project.serving_lock import sole_server
 from vilod.store.database import StorageError
 
 KILLED_AT = """
@@ -79,7 +79,7 @@ def test_a_value_that_would_change_stops_the_move(project, postgres):
 
 
 def test_a_served_project_stays(project):
-    with FileLock(project.folder / "server.lock"), pytest.raises(VilodError, match="Stop it"):
+    with sole_server(project.folder), pytest.raises(VilodError, match="already serving"):
         project.move()
 
 

@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import func, select, text
 
 from tests.support import free_port
-from vilod import VilodError
+from vilod import Team, VilodError
 from vilod.store.database import URL_VARIABLE, Database, StorageError
 from vilod.store.postgres.server import THREADS
 from vilod.store.schema import AuthorRow
@@ -116,3 +116,11 @@ def test_a_dropped_schema_is_gone_for_all(db, postgres):
     assert db.signpost.schema not in postgres.schemas()
     with pytest.raises(StorageError, match="Was it deleted"):
         add(db, "late")
+
+
+def test_a_project_that_a_team_fails_to_make_leaves_no_schema(postgres, tmp_path):
+    with Team(tmp_path / "home") as team:
+        before = postgres.schemas()
+        with pytest.raises(VilodError, match="nobody"):
+            team.projects.create("Zoo", owner="nobody")
+    assert postgres.schemas() == before

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import Json, counted, show, tell
+from vilod.cli.common import Json, counted, progress_display, show, tell
+from vilod.cli.keeping import describe_moved
 from vilod.core.errors import VilodError
 from vilod.core.roles import Role
 
@@ -260,6 +261,14 @@ def folders(
             team.roots.remove(remove)
         found = team.roots.all()
     show(found, as_json, "\n".join(found) or "No folder is allowed yet.")
+
+
+@app.command()
+def move(home: Home = DEFAULT_HOME, as_json: Json = False) -> None:
+    """Move the accounts and all projects to the PostgreSQL that VILOD_DATABASE_URL names."""
+    with progress_display() as progress, _team(home) as team:
+        reports = team.move(progress)
+    show(reports, as_json, "\n".join(map(describe_moved, reports)))
 
 
 def _show_project(team: "Team", name: str, as_json: bool) -> None:

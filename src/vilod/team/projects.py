@@ -6,7 +6,7 @@ import threading
 import time
 import unicodedata
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -75,6 +75,8 @@ class Projects:
             with self._db.write() as session:
                 self._list(session, name, title, folder, owner)
         except BaseException:
+            with suppress(VilodError), closing(Database(existing(folder) / FILE_NAME)) as db:
+                db.drop()
             shutil.rmtree(folder, ignore_errors=True)
             raise
         return name

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Self
 
 from vilod.core.errors import VilodError
+from vilod.core.progress import Progress, silent
 from vilod.project.project import Location
+from vilod.project.transfer.moving import MoveReport, move_database
 from vilod.store.database import FILE_NAME, Database
 from vilod.store.team import schema
 from vilod.team.accounts import Accounts
@@ -58,6 +60,13 @@ class Team:
 
     def remember_address(self, address: str) -> None:
         (self.home / ADDRESS_FILE).write_text(address, "utf-8")
+
+    def move(self, progress: Progress = silent) -> list[MoveReport]:
+        """Moves the accounts and all projects to the PostgreSQL that `VILOD_DATABASE_URL` names."""
+        reports = [move_database(self.db, progress)]
+        for name in self.projects.folders():
+            reports.append(self.projects.open(name).reporting(progress).move())
+        return reports
 
     def __enter__(self) -> Self:
         return self

@@ -3,11 +3,9 @@
 from contextlib import closing
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.project.records import Record
+from vilod.project.serving_lock import sole_server
 from vilod.project.transfer.imports import one_at_a_time
 from vilod.project.workspace import Workspace
 from vilod.store.database import Database, postgres_url
@@ -34,11 +32,8 @@ def move_database(db: Database, progress: Progress = silent) -> MoveReport:
     """Doing it again is harmless, so that an interrupted run over many projects can be repeated."""
     folder, rows = db.path.parent, {}
     if not db.signpost:
-        try:
-            with FileLock(folder / "server.lock", timeout=0):
-                rows = db.move(progress, keep=folder / BEFORE_MOVE)
-        except Timeout:
-            raise VilodError(f"A server is using {folder}. Stop it, then move.") from None
+        with sole_server(folder):
+            rows = db.move(progress, keep=folder / BEFORE_MOVE)
     assert db.signpost
     return MoveReport(
         folder=str(folder),

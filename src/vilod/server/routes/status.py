@@ -17,6 +17,7 @@ from vilod.server.context import (
     Caller,
     Who,
 )
+from vilod.store.database import StorageError
 
 router = APIRouter()
 PUSH_SECONDS = 0.2
@@ -71,7 +72,10 @@ async def follow_status(project: AsLabeler) -> Any:
     async def changes() -> AsyncIterator[dict[str, Any]]:
         sent = None
         while True:
-            status = await asyncio.to_thread(project.status)
+            try:
+                status = await asyncio.to_thread(project.status)
+            except StorageError:
+                return  # The page then asks why, and reconnects.
             if status != sent:
                 sent = status
                 yield {"data": status.model_dump_json(), "retry": 1000}

@@ -36,10 +36,10 @@ def _unescape(value: Any) -> Any:
 class _Text(String):
     render_bind_cast = True
 
-    def bind_processor(self, dialect: Any) -> Processor:  # type: ignore[override]
+    def bind_processor(self, dialect: Any) -> Processor:
         return _escape
 
-    def result_processor(self, dialect: Any, coltype: Any) -> Processor:  # type: ignore[override]
+    def result_processor(self, dialect: Any, coltype: Any) -> Processor:
         return _unescape
 
 
@@ -60,8 +60,8 @@ class _Types(PGTypeCompiler):
 
 class _Definitions(PGDDLCompiler):
     def get_column_specification(self, column: Column[Any], **options: Any) -> str:
-        specification: str = super().get_column_specification(column, **options)
-        return specification.replace(" SERIAL", " BIGSERIAL")
+        usual = super().get_column_specification(column, **options)  # type: ignore[no-untyped-call]
+        return str(usual).replace(" SERIAL", " BIGSERIAL")
 
     def define_constraint_deferrability(self, constraint: Any) -> str:
         return " DEFERRABLE" if isinstance(constraint, ForeignKeyConstraint) else ""
