@@ -22,7 +22,10 @@ def pytest_addoption(parser):
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):
     """One feature cache for the whole run, apart from the user's."""
-    folder = Path(os.environ.get("VILOD_TEST_CACHE") or tmp_path_factory.mktemp("cache")).resolve()
+    run = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run = run.parent  # Shared, or each process would convert the models and index again.
+    folder = Path(os.environ.get("VILOD_TEST_CACHE") or run / "cache").resolve()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VILOD_CACHE", str(folder))
         patch.delenv("VILOD_PROJECT", raising=False)

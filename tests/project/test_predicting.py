@@ -8,6 +8,7 @@ from PIL import Image
 from tests.media.clips import write_video
 from vilod import VilodError
 from vilod.media.video import read_frames
+from vilod.store.cache import Cache
 
 
 @pytest.fixture
@@ -17,11 +18,11 @@ def trained(empty_project, animals):
     return empty_project
 
 
-def test_a_video_gives_boxes_by_frame_and_a_drawn_video(trained, animals, tmp_path, cache):
+def test_a_video_gives_boxes_by_frame_and_a_drawn_video(trained, animals, tmp_path):
     photo = Image.open(min(animals.glob("2*.jpg"))).convert("RGB").resize((320, 240))
     blank = Image.new("RGB", photo.size, "grey")
     clip = write_video(tmp_path / "my clip.mp4", [photo] * 10 + [blank] * 5)
-    before = set(cache.glob("features/proposals*/*/*"))
+    trained.workspace.cache = Cache(tmp_path / "cache")
     report = trained.predict(clip, tmp_path / "found.json", every=0.5, draw=tmp_path / "drawn")
     found = json.loads((tmp_path / "found.json").read_text())
     names = [image["file_name"] for image in found["images"]]
@@ -31,7 +32,7 @@ def test_a_video_gives_boxes_by_frame_and_a_drawn_video(trained, animals, tmp_pa
         (2, 2),
     ]
     assert (report.images, report.boxes) == (3, 2)
-    assert set(cache.glob("features/proposals*/*/*")) == before
+    assert not list(tmp_path.glob("cache/features/proposals*/*/*"))
 
     frames = list(read_frames(tmp_path / "drawn" / "my clip.mp4"))
     assert [frame.seconds for frame in frames] == [0, 0.5, 1]
