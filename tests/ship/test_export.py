@@ -10,10 +10,12 @@ import pytest
 import torch
 from PIL import Image
 
+from tests.learn.tiny_detectors import learner_of, tiny
 from vilod import VilodError
 from vilod.core import boxes as geometry
 from vilod.learn.dense import training
 from vilod.learn.fast import plan
+from vilod.learn.full import learner, precision
 from vilod.media.images import probe
 from vilod.models.frozen import scaled
 from vilod.ship import dense, fast, general
@@ -104,3 +106,21 @@ def test_both_sources_on_tiles_and_another_shape(empty_project, data, tmp_path, 
     assert np.median(overlaps.max(axis=1)) > 0.99
     assert np.median(np.abs(scores.numpy()[nearest] - own.scores)) < 0.005
     assert (classes.numpy()[nearest] == own.classes).all()
+
+
+@pytest.mark.parametrize("name", ["detr", "d_fine", "rf_detr", "faster-rcnn", "yolo"])
+def test_a_full_detector_ships_with_the_same_example(
+    name, empty_project, animals, tmp_path, monkeypatch
+):
+    # Near ties abound in an untrained network, and rounding would order them anew.
+    monkeypatch.setattr(precision, "compute_type", lambda: torch.float32)
+    monkeypatch.setattr(learner, "_calibration", lambda *_: np.array([2.0, 0.3]))
+    empty_project.add(animals)
+    empty_project.train(learner=learner_of(name), weights=tiny(name, tmp_path), side=96, epochs=1)
+    photos = tmp_path / "photos"
+    photos.mkdir()
+    for number, size in enumerate([(150, 100), (70, 130)]):
+        Image.open(sorted(animals.glob("*.jpg"))[number]).resize(size).save(
+            photos / f"{number}.png"
+        )
+    expect_the_boxes_of_predict(empty_project, photos, tmp_path, slack=0.03)

@@ -31,3 +31,8 @@ class ThrottledError(VilodError):
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__(message)
         self.seconds = seconds
+
+
+def cause_of(error: Exception) -> str:
+    """The first line of a library's error, to end a message with."""
+    return str(error).strip().partition("\n")[0].rstrip(".")

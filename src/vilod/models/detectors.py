@@ -8,7 +8,7 @@ from typing import Any
 import transformers
 from safetensors import SafetensorError
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, cause_of
 from vilod.core.progress import Progress
 from vilod.models.hub import Weights, fetch, fetch_file
 from vilod.models.modules import load_detr
@@ -33,7 +33,7 @@ def load_transformers(source: str, progress: Progress) -> tuple[Any, Preprocessi
         model = _model(weights.folder)
         return model, _preprocessing(fetch_file(source, PREPROCESSING, progress)), weights
     except (ValueError, ImportError, OSError, RuntimeError, SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        cause = cause_of(error)
         raise VilodError(f"Can't load {source} as a detection model. Cause: {cause}.") from error
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, cause_of
 from vilod.core.progress import Progress
 
 FILES = ("config.json", "model.safetensors")
@@ -77,7 +77,7 @@ def _from_hub(model: str, name: str, progress: Progress) -> Path:
             "in with `hf auth login` or set HF_TOKEN, then try again."
         ) from error
     except Exception as error:  # The hub's errors and its HTTP client's share no base class.
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        cause = cause_of(error)
         needed, place = list(dict.fromkeys([*FILES, name])), "folder"
         if name.endswith(".pt"):
             needed, place = [name], "file"

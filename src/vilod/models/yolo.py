@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from PIL import Image
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, cause_of
 from vilod.core.progress import Progress
 from vilod.models.hub import fetch_file
 
@@ -30,7 +30,8 @@ def ultralytics() -> Any:
     # On import it replaces both, the first with a version that installs packages.
     originals = Image.open, torch.save
     try:
-        import_module("ultralytics.nn.tasks")
+        for part in ("cfg", "nn.tasks"):
+            import_module(f"ultralytics.{part}")
     finally:
         Image.open, torch.save = originals
     return import_module("ultralytics")
@@ -53,7 +54,7 @@ def load_yolo(weights: str, progress: Progress) -> Any:
         stored, _ = tasks.torch_safe_load(file.absolute(), safe_only=True)
         return (stored.get("ema") or stored["model"]).float()
     except Exception as error:  # A foreign file can fail in any way.
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        cause = cause_of(error)
         raise VilodError(f"Can't load {weights} as a YOLO model. Cause: {cause}.") from error
 
 

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from vilod.core.arrays import Ints
+from vilod.core.errors import VilodError, cause_of
 from vilod.learn.full.model import MAX_BOXES, SUREST, FullModel, candidates
 from vilod.learn.full.network import Network
 from vilod.ship.tensors import iou, shape, suppress
@@ -36,4 +37,9 @@ def graph(model: FullModel, classes: Ints) -> onnx.ModelProto:
     width, height = detector.network.size
     with torch.no_grad():  # What a network sets up on its first image must not be traced.
         detector(torch.zeros(height, width, 3, dtype=torch.uint8))
-    return traced(detector, (width, height))
+    try:
+        return traced(detector, (width, height))
+    except RuntimeError as error:
+        cause = cause_of(error)
+        weights = detector.network.blueprint.weights
+        raise VilodError(f"Can't write {weights} as ONNX. Cause: {cause}.") from error

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from typing import Any
 
 import onnx
 import torch
@@ -12,8 +13,22 @@ from vilod.ship.splicing import DOMAIN
 OUTPUTS = ["boxes", "scores", "classes"]
 
 
+def bicubic(graph: Any, image: Any, size: Any) -> Any:
+    """Pillow's bicubic filter, which ONNX has and the exporter does not know."""
+    none = graph.op("Constant", value_t=torch.empty(0))
+    filtering = {"cubic_coeff_a_f": -0.5, "antialias_i": 1, "exclude_outside_i": 1}
+    return graph.op("Resize", image, none, none, size, mode_s="cubic", **filtering)
+
+
+def _interpolation(graph: Any, image: Any, size: Any, *_: Any) -> Any:
+    """RF-DETR resizes its position embeddings with that filter."""
+    leading = graph.op("Shape", image, end_i=2)
+    return bicubic(graph, image, graph.op("Concat", leading, size, axis_i=0))
+
+
 def traced(detector: torch.nn.Module, usual_size: tuple[int, int]) -> onnx.ModelProto:
     buffer, (width, height) = io.BytesIO(), usual_size
+    torch.onnx.register_custom_op_symbolic("aten::_upsample_bicubic2d_aa", _interpolation, OPSET)
     with torch.no_grad(), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracer warns of every constant.
         torch.onnx.export(

@@ -13,12 +13,13 @@ from vilod.models.runtime import Network
 from vilod.models.tiles import margin_of, tile_counts
 from vilod.ship.splicing import DOMAIN
 from vilod.ship.tensors import shape
+from vilod.ship.tracing import bicubic
 
 Networks = Callable[[str], Network]
 
 
 class _Resize(torch.autograd.Function):
-    """Pillow's bicubic filter, which ONNX has and the exporter does not know."""
+    """To a size that is known only when the graph runs."""
 
     @staticmethod
     def forward(_: Any, image: Tensor, size: Tensor) -> Tensor:
@@ -26,9 +27,7 @@ class _Resize(torch.autograd.Function):
 
     @staticmethod
     def symbolic(graph: Any, image: Any, size: Any) -> Any:
-        none = graph.op("Constant", value_t=torch.empty(0))
-        filtering = {"cubic_coeff_a_f": -0.5, "antialias_i": 1, "exclude_outside_i": 1}
-        return graph.op("Resize", image, none, none, size, mode_s="cubic", **filtering)
+        return bicubic(graph, image, size)
 
 
 class _Whole(torch.autograd.Function):

@@ -49,7 +49,7 @@ def pretrained(weights: str, progress: Progress) -> Source:
 
 
 class DetrFamily(Network):
-    rates = Rates(trunk=1e-5, body=5e-5, classes=2e-3)
+    rates = Rates(trunk=1e-5, body=5e-5, classes=6e-3)
     same_object = 0.7
 
     def __init__(self, blueprint: Blueprint) -> None:
