@@ -19,9 +19,9 @@ from vilod.learn.full import kinds, loop
 from vilod.learn.full.lineage import Lineage
 from vilod.learn.full.model import encode
 from vilod.learn.full.network import Network, Target, adapter
-from vilod.learn.full.teaching import teachers_labels
 from vilod.learn.full.views import View
 from vilod.learn.metrics import evaluate
+from vilod.learn.teaching import teachers_labels
 from vilod.project.learning.examples import read_lesson
 from vilod.project.learning.recipes import ungrouped_examples
 

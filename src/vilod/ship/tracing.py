@@ -8,7 +8,6 @@ import onnx
 import torch
 
 from vilod.models.convert import OPSET
-from vilod.ship.splicing import DOMAIN
 
 OUTPUTS = ["boxes", "scores", "classes"]
 
@@ -39,7 +38,6 @@ def traced(detector: torch.nn.Module, usual_size: tuple[int, int]) -> onnx.Model
             output_names=OUTPUTS,
             dynamic_axes={"image": {0: "height", 1: "width"}} | {n: {0: "found"} for n in OUTPUTS},
             opset_version=OPSET,
-            custom_opsets={DOMAIN: 1},
             dynamo=False,
         )
     return onnx.load_from_string(buffer.getvalue())

@@ -40,8 +40,8 @@ def workplace(workspace: Workspace, options: TrainOptions, class_ids: list[int])
     asked = _Asked(options=options, class_ids=class_ids).model_dump_json().encode()
     folder = workspace.folder / FOLDER / hashlib.sha256(asked).hexdigest()[:16]
     with _locked(workspace, LOCK_SECONDS):
-        for views in folder.parent.glob(f"*/{state.VIEWS}"):
-            if views.parent != folder:
+        for views in list(folder.parent.rglob(state.VIEWS)):
+            if not views.is_relative_to(folder):
                 shutil.rmtree(views)
         with replacing(folder / ASKED) as partial:
             partial.write_bytes(asked)
