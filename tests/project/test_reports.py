@@ -86,7 +86,15 @@ def version(images, value, spread):
 
     quality = Estimate(metrics=metrics(value), spread=metrics(spread), boxes=images)
     return VersionBrief(
-        version=1, round=1, created=0, images=images, seconds=1, warm_started=False, quality=quality
+        learner="fast",
+        method="",
+        version=1,
+        round=1,
+        created=0,
+        images=images,
+        seconds=1,
+        warm_started=False,
+        quality=quality,
     )
 
 

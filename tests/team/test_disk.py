@@ -41,6 +41,7 @@ def naming(http, path):
         "baselines": http.get("/api/baselines", params={"source": path}),
         "finder": http.patch("/api/settings", json={"finder": path}),
         "embedder": http.patch("/api/settings", json={"cutout_embedder": path}),
+        "detector": http.put("/api/detector", json={"source": path}),
         "attach": http.post("/api/team/attach", json={"folder": path}),
         "browse roots": http.get("/api/team/folders", params={"path": path}),
     }

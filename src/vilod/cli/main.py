@@ -8,6 +8,7 @@ from vilod.cli import campaigning, data, health, keeping, learning, team, team_s
 from vilod.cli.auditing import audit
 from vilod.cli.autolabel import autolabel
 from vilod.cli.common import tell
+from vilod.cli.detecting import detector
 from vilod.cli.finding import find
 from vilod.cli.reviewing import review
 from vilod.cli.serving import serving
@@ -55,6 +56,7 @@ for command in (
     keeping.restore,
     keeping.move,
     learning.models,
+    detector,
     learning.export_model,
     serving,
     data.config,

@@ -4,12 +4,13 @@ import math
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, Pixels, unit_rows
+from vilod.core.detections import Detections
 from vilod.core.progress import Progress
 from vilod.models.features import (
     EDGE_BITS,
@@ -46,8 +47,25 @@ def scaled(size: tuple[int, int], side: int, multiple: int) -> tuple[int, int]:
     return width, height
 
 
+class Detector(Protocol):
+    key: str
+    """Names the weights by their content, for the cache."""
+
+    def detect(self, render: Render, size: tuple[int, int]) -> Detections: ...
+
+
 class FrozenModels:
-    def __init__(self, embedder: str, proposer: str, folder: Path, progress: Progress) -> None:
+    """`own` is the user's detector, which gives the proposals in the proposer's place."""
+
+    def __init__(
+        self,
+        embedder: str,
+        proposer: str,
+        folder: Path,
+        progress: Progress,
+        own: Detector | None = None,
+    ) -> None:
+        self.own = own
         self._embedder, self._proposer = embedder, proposer
         self._folder = folder
         self._progress = progress
@@ -79,9 +97,19 @@ class FrozenModels:
         kept = np.argsort(-objectness)[: max(1, (objectness > MIN_OBJECTNESS).sum())]
         return Queries(boxes[kept], logits[kept])
 
-    def propose(self, render: Render, size: tuple[int, int], found: Queries) -> Proposals:
-        looks = looks_of(self._patches(render(scaled(size, LOOKS_SIDE, PATCH))), found.boxes)
-        return Proposals(found.boxes, found.objectness, found.familiarity, looks.astype(np.float16))
+    def propose(
+        self, render: Render, size: tuple[int, int], found: Queries | Detections
+    ) -> Proposals:
+        if isinstance(found, Queries):
+            boxes, cues = found.boxes, (found.objectness, found.familiarity)
+        else:
+            boxes = geometry.clip((found.boxes / np.tile(size, 2)).astype(np.float32), 1, 1)
+            scores = found.scores
+            if not len(found):  # Readers count on one proposal at least, as DETR has a best one.
+                boxes, scores = np.array([[0, 0, 1, 1]], np.float32), np.zeros(1, np.float32)
+            cues = scores, np.ones_like(scores)
+        looks = looks_of(self._patches(render(scaled(size, LOOKS_SIDE, PATCH))), boxes)
+        return Proposals(boxes, *cues, looks.astype(np.float16))
 
     def map(self, render: Render, size: tuple[int, int], side: int, mirrored: bool) -> Maps:
         pixels = render(scaled(size, side, MAP_MULTIPLE))

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from vilod.core.arrays import Floats, Pixels
@@ -57,23 +57,27 @@ def _load(build: Callable[[], "nn.Module"], file: Path, chosen: str) -> Network:
     if chosen != "cpu":
         return on_torch(build(), chosen)
 
+    converted(build, file)
+    try:
+        session = session_of(file, threads=max(1, cores() // THREADS))
+    except Exception as error:  # ONNX Runtime's errors share no base class.
+        file.unlink(missing_ok=True)
+        raise VilodError(f"{file} was damaged and has been removed. Try again.") from error
+    return lambda pixels: session.run(None, {"pixels": pixels})
+
+
+def session_of(file: Path, threads: int) -> Any:
     _without_telemetry()
     import onnxruntime
 
-    converted(build, file)
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = max(1, cores() // THREADS)
+    options.intra_op_num_threads = threads
     options.log_severity_level = 3
     # Idle threads that spin would take the cores from training and from the server.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Image sizes vary, and a memory plan kept for each of them adds up.
     options.enable_mem_pattern = False
-    try:
-        session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors share no base class.
-        file.unlink(missing_ok=True)
-        raise VilodError(f"{file} was damaged and has been removed. Try again.") from error
-    return lambda pixels: session.run(None, {"pixels": pixels})
+    return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
 
 
 def on_torch(module: "nn.Module", device_name: str) -> Network:

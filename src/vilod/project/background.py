@@ -16,6 +16,8 @@ PRIORITIES = {
     "object-map": 75,
     "preview": 90,
     "time": 80,
+    "detector": 80,
+    "ship": 80,
     "round": 70,
     "stock": 70,
     "classify": 65,
@@ -47,6 +49,7 @@ class Background:
     def catch_up(self) -> None:
         """Queues whatever may be left to do, failed work included."""
         self.queue.forget_failures()
+        self.classes_changed()
         self.queue.cancel("semi")  # It may rest on images or a model version that have changed.
         for kind in ("embed", "train", "suggest", "rescore", "index", "find", "classify", "semi"):
             self.submit(kind)
@@ -63,6 +66,9 @@ class Background:
             running = session.scalar(select(CampaignRow.id).filter_by(state="open").limit(1))
         if running:
             self.submit("campaign")
+
+    def classes_changed(self) -> None:
+        self.submit("detector")
 
     def objects_changed(self) -> None:
         self.submit("classify")

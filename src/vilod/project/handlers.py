@@ -1,13 +1,14 @@
 """What the worker does for each kind of job."""
 
 import time
+from functools import partial
 from itertools import zip_longest
 
 from vilod.jobs.patience import Patient
 from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
-from vilod.project.learning import semi, training
+from vilod.project.learning import model_downloads, semi, training
 from vilod.project.mapping.atlas import FIRST_LAYOUT
 from vilod.project.project import Project
 
@@ -61,6 +62,22 @@ def handlers(project: Project) -> dict[str, Handler]:
 
     def time_training(asked: bool, options: dict[str, object]) -> None:
         project.learners.estimate(**options)
+
+    def ship(asked: bool, **versions: int) -> None:
+        for key, version in versions.items():
+            export = partial(project.export_model, version=version)
+            model_downloads.pack(project.workspace, key, version, export)
+
+    def own_detector(asked: bool = False, source: str = "", add_classes: bool = False) -> None:
+        if asked:
+            project.detector.choose(source, add_classes=add_classes)
+            fast = not project.learners.is_full()
+            if fast and project.settings().auto_train and project.detector.is_outgrown():
+                background.submit("train", asked=True)  # Its scorer knew other candidates.
+        if asked or project.detector.follow_classes():
+            background.submit("rescore")
+            background.submit("index")
+            prelabel_batch()
 
     def suggest(
         asked: bool = False,
@@ -123,6 +140,8 @@ def handlers(project: Project) -> dict[str, Handler]:
         ),
         "semi": Patient(learn_from_unlabeled, lambda: True),
         "time": time_training,
+        "detector": own_detector,
+        "ship": ship,
         "suggest": suggest,
         "arrange": project.arranger.run,
         "like": find_lookalikes,
@@ -144,6 +163,7 @@ def handlers(project: Project) -> dict[str, Handler]:
 def _training_is_due(project: Project) -> bool:
     return (
         project.settings().auto_train
+        and not project.detector.serves_first_round()
         and training.has_news(project.library, project.versions)
         and not training.was_cancelled(project.library)
         and (

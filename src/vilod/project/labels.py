@@ -48,9 +48,10 @@ class Labels:
         """The general detector's boxes, best first. Empty until the image is indexed."""
         with self._workspace.db.read() as session:
             image = self._workspace.image(session, image_id)
-        # Any detector's will do, which spares the server finding and hashing the weights.
+            own = self._workspace.row(session).detector.get("key")
+        # Any DETR's will do, which spares the server finding and hashing the weights.
         cache = self._workspace.cache
-        for kind in cache.kinds(f"proposals-v{VERSION}-"):
+        for kind in cache.kinds(f"own-{own}-proposals-" if own else f"proposals-v{VERSION}-"):
             if found := cache.read(kind, image.digest):
                 boxes = found["boxes"] * ([image.width, image.height] * 2)
                 rows = zip(boxes.tolist(), found["objectness"].tolist(), strict=True)

@@ -10,9 +10,11 @@ from vilod.core.errors import ImageError
 from vilod.core.parallel import each
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
+from vilod.learn.own.detector import About, OwnDetector
 from vilod.media.images import ImageFile
 from vilod.models.frozen import FrozenModels
 from vilod.project.data import whereabouts
+from vilod.project.records import Settings
 from vilod.project.seen import SeenImage
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow
@@ -24,17 +26,21 @@ class Library:
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self.workspace = workspace
         self.progress = progress
-        self._models: dict[tuple[str, str], FrozenModels] = {}
+        self._models: dict[str, FrozenModels] = {}
 
     @property
     def models(self) -> FrozenModels:
         """Those that the settings name now: another process may have changed them."""
-        settings = self.workspace.settings()
+        with self.workspace.db.read() as session:
+            project = self.workspace.row(session)
+        settings, about = Settings(**project.settings), project.detector
         names = settings.embedder, settings.proposer
-        if names not in self._models:
+        key = repr((names, about.get("source"), about.get("key")))
+        if key not in self._models:
             folder = self.workspace.cache.folder / "models"
-            self._models = {names: FrozenModels(*names, folder, self.progress)}
-        return self._models[names]
+            own = OwnDetector(About(**about), self.progress) if about else None
+            self._models = {key: FrozenModels(*names, folder, self.progress, own)}
+        return self._models[key]
 
     def readable(self) -> ColumnElement[bool]:
         return (ImageRow.project_id == self.workspace.id) & ImageRow.problem.is_(None)

@@ -37,6 +37,7 @@ from vilod.project.learning.baselines import Baseline, baselines_in, own_baselin
 from vilod.project.learning.confidence import Certainty
 from vilod.project.learning.learners import Learners
 from vilod.project.learning.options import TrainOptions
+from vilod.project.learning.own_detector import Detectors
 from vilod.project.learning.predicting import PredictReport, predict_source
 from vilod.project.learning.prelabels import Prelabels
 from vilod.project.learning.reports import TrainingReport
@@ -100,6 +101,7 @@ class Project:
         self.confidence = Certainty(self.library)
         self.cutouts = Cutouts(self.library)
         self.versions = Versions(self.workspace)
+        self.detector = Detectors(self.library, self.versions)
         self.atlas = Atlas(self.library)
         self.arranger = Arranger(self.library)
         self.browsing = Browsing(self.workspace)
@@ -211,6 +213,7 @@ class Project:
         """Finishes all indexing: the map, the features and the pre-labels."""
         self._embed()
         self.atlas.arrange()
+        self.detector.follow_classes()
         self._prelabel()
 
     def index_for(self, strategies: Collection[str]) -> None:

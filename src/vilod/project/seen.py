@@ -11,11 +11,12 @@ from PIL.Image import open as open_image
 
 from vilod.core import distortion
 from vilod.core.arrays import Arrays, Floats, Pixels
+from vilod.core.detections import Detections
 from vilod.core.distortion import Distortion
 from vilod.learn.base import Needs
 from vilod.media.images import ImageFile, load
 from vilod.models.features import Maps, Proposals, Queries
-from vilod.models.frozen import FrozenModels
+from vilod.models.frozen import VERSION, Detector, FrozenModels
 from vilod.select.usable import sharpness
 from vilod.store.cache import Cache, replacing
 
@@ -48,11 +49,20 @@ class SeenImage:
         kind = self.models.stage_two_kind("queries")
         return Queries(**self.cached(kind, lambda: vars(self.models.query(self.pixels, self.size))))
 
-    def proposals(self) -> Proposals:
-        def compute() -> Arrays:
-            return vars(self.models.propose(self.pixels, self.size, self.queries()))
+    def detected(self, detector: Detector) -> Detections:
+        kind = f"detections-v{VERSION}-{detector.key}"
+        return Detections(
+            **self.cached(kind, lambda: vars(detector.detect(self.pixels, self.size)))
+        )
 
-        return Proposals(**self.cached(self.models.stage_two_kind("proposals"), compute))
+    def proposals(self) -> Proposals:
+        own, kind = self.models.own, self.models.stage_two_kind("proposals")
+
+        def compute() -> Arrays:
+            found = self.detected(own) if own else self.queries()
+            return vars(self.models.propose(self.pixels, self.size, found))
+
+        return Proposals(**self.cached(f"own-{own.key}-{kind}" if own else kind, compute))
 
     def maps(self, side: int, mirrored: bool = False) -> Maps:
         def compute() -> Arrays:

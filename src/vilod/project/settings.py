@@ -11,6 +11,7 @@ from sqlalchemy import delete, select, update
 from vilod.core.errors import VilodError
 from vilod.core.fence import Fence
 from vilod.learn import require_learner
+from vilod.project.learning.own_model import OWN
 from vilod.project.records import Settings
 from vilod.project.workspace import Workspace
 from vilod.select.registry import strategy_named
@@ -54,7 +55,8 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
         if "strategy" in changes:
             strategy_named(new.strategy)
         if any(getattr(old, name) != getattr(new, name) for name in MODELS):
-            if session.scalar(select(ModelRow.id).filter_by(project_id=workspace.id)):
+            trained = select(ModelRow.id).filter_by(project_id=workspace.id)
+            if session.scalar(trained.where(ModelRow.learner != OWN)):
                 raise VilodError(
                     "This project's models were trained on the present frozen models. To use "
                     "others, export the labels and add them to a new project."

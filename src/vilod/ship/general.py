@@ -11,12 +11,27 @@ from vilod.ship.tensors import Candidates, areas, constant, logits, looks_of, sh
 from vilod.ship.views import Networks, resized, whole
 
 
-def candidates(general: General, networks: Networks, pixels: Tensor) -> Candidates:
+def queries(networks: Networks, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """DETR's boxes as shares of the image, their objectness, and the log of their familiarity."""
     answers, boxes = whole(networks, "Queries", resized(pixels, PROPOSAL_SIDE, 32))
-    objectness = 1 - answers.softmax(dim=1)[:, -1]
+    middle, half = boxes[:, :2], boxes[:, 2:] / 2
+    return (
+        torch.cat([middle - half, middle + half], dim=1).clamp(0, 1),
+        1 - answers.softmax(dim=1)[:, -1],
+        answers[:, :-1].log_softmax(dim=1).amax(dim=1),
+    )
+
+
+def candidates(
+    general: General,
+    networks: Networks,
+    pixels: Tensor,
+    boxes: Tensor,
+    objectness: Tensor,
+    familiarity: Tensor,
+) -> Candidates:
     kept = ((objectness > MIN_OBJECTNESS) | (objectness == objectness.max())).nonzero()[:, 0]
-    objectness, middle, half = objectness[kept], boxes[kept, :2], boxes[kept, 2:] / 2
-    boxes = torch.cat([middle - half, middle + half], dim=1).clamp(0, 1)
+    boxes, objectness = boxes[kept], objectness[kept]
 
     view = resized(pixels, LOOKS_SIDE, PATCH)
     rows, columns = shape(view)[:2] // PATCH
@@ -27,7 +42,7 @@ def candidates(general: General, networks: Networks, pixels: Tensor) -> Candidat
         (objectness / (1 - objectness)).log(),
         objectness.log(),
         ours.log_softmax(dim=1)[:, 1],
-        answers[kept, :-1].log_softmax(dim=1).amax(dim=1),
+        familiarity[kept],
         (areas(boxes) + 1e-4).log() / 2 + 1,
         (10 * (likeness - AKIN)).clamp(-4, 0),
     ]

@@ -1,12 +1,13 @@
 """Putting the frozen networks' ONNX graphs where a traced graph calls them."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import onnx
 from onnx import GraphProto, ModelProto, NodeProto, compose, helper, parser
 
 DOMAIN = "vilod"
+OWN = "Own"
+"""The call of the user's own detector."""
 
 _EACH_TILE = """
 body (int64 i, bool go, float[N, C] before) => (bool more, float[M, C] after) {{
@@ -22,7 +23,7 @@ body (int64 i, bool go, float[N, C] before) => (bool more, float[M, C] after) {{
 """
 
 
-def splice(model: ModelProto, file_of: Callable[[str], Path]) -> None:
+def splice(model: ModelProto, network_of: Callable[[str], ModelProto]) -> None:
     """A network that is called twice has its weights once."""
     graph, nodes = model.graph, []
     networks: dict[str, GraphProto] = {}
@@ -33,12 +34,14 @@ def splice(model: ModelProto, file_of: Callable[[str], Path]) -> None:
             continue
         name, prefix = node.op_type, f"call{number}/"
         if name not in networks:
-            loaded = onnx.load(file_of(name))
+            loaded = network_of(name)
             networks[name] = compose.add_prefix_graph(loaded.graph, f"{name}/")
             graph.initializer.extend(networks[name].initializer)
             used = {each.domain for each in loaded.graph.node}
             opsets = {e.domain: e.version for e in loaded.opset_import if e.domain in used} | opsets
-        if len(node.input) == 1:
+        if name == OWN:
+            nodes += _called_once(networks[name], node)
+        elif len(node.input) == 1:
             nodes += _called(networks[name], prefix, node.input[0], node.output)
         else:
             nodes += _for_each_tile(networks[name], prefix, node)
@@ -55,6 +58,13 @@ def _called(
     names |= {"": "", network.input[0].name: pixels}
     names |= dict(zip((output.name for output in network.output), outputs, strict=True))
     return _renamed(network.node, prefix, names)
+
+
+def _called_once(network: GraphProto, call: NodeProto) -> list[NodeProto]:
+    """Its values keep their names, which the loops within it refer to."""
+    pairs = zip(network.output, call.output, strict=False)
+    given = helper.make_node("Identity", call.input, [network.input[0].name])
+    return [given, *network.node, *(helper.make_node("Identity", [a.name], [b]) for a, b in pairs)]
 
 
 def _for_each_tile(network: GraphProto, prefix: str, call: NodeProto) -> list[NodeProto]:

@@ -730,6 +730,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/models/{version}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask For Model Download
+         * @description Has the worker export it. `/model-downloads/{download}` tells when the zip is ready.
+         */
+        post: operations["ask_for_model_download"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model-downloads/{download}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Model Download */
+        get: operations["get_model_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/models/{version}/use": {
         parameters: {
             query?: never;
@@ -742,6 +779,25 @@ export interface paths {
         /** Use Model */
         post: operations["use_model"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/detector": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Detector */
+        get: operations["get_detector"];
+        /** Choose Detector */
+        put: operations["choose_detector"];
+        post?: never;
+        /** Drop Detector */
+        delete: operations["drop_detector"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3436,6 +3492,15 @@ export interface components {
             /** Map50 */
             map50: number | null;
         };
+        /** ChosenDetector */
+        ChosenDetector: {
+            /** Source */
+            source: string;
+            /** Kind */
+            kind: string;
+            /** Classes */
+            classes: components["schemas"]["DetectorClass"][];
+        };
         /** Claim */
         Claim: {
             /** Origin */
@@ -3564,6 +3629,23 @@ export interface components {
             detections_saved: number | null;
             /** Advice */
             advice: string[];
+        };
+        /** DetectorClass */
+        DetectorClass: {
+            /** Name */
+            name: string;
+            /** Class Id */
+            class_id: number | null;
+        };
+        /** DetectorRequest */
+        DetectorRequest: {
+            /** Source */
+            source: string;
+            /**
+             * Add Classes
+             * @default false
+             */
+            add_classes?: boolean;
         };
         /**
          * Dispute
@@ -4263,7 +4345,7 @@ export interface components {
              * @default images
              * @enum {string}
              */
-            source?: "images" | "model";
+            source?: "images" | "model" | "yolo";
             /**
              * Perplexity
              * @default 30
@@ -4448,6 +4530,13 @@ export interface components {
             ar1: number;
             /** Ar10 */
             ar10: number;
+        };
+        /** ModelDownload */
+        ModelDownload: {
+            /** Download */
+            download: string;
+            /** Ready */
+            ready: boolean;
         };
         /** ModelVersion */
         ModelVersion: {
@@ -5425,6 +5514,8 @@ export interface components {
             learner_side?: number | null;
             /** Learner Epochs */
             learner_epochs?: number | null;
+            /** Semi Supervised */
+            semi_supervised?: boolean | null;
             /** Bounded Rounds */
             bounded_rounds?: boolean | null;
             /** Bounded Earlier */
@@ -5906,6 +5997,10 @@ export interface components {
         VersionBrief: {
             /** Version */
             version: number;
+            /** Learner */
+            learner: string;
+            /** Method */
+            method: string;
             /** Round */
             round: number;
             /** Created */
@@ -5916,6 +6011,7 @@ export interface components {
             seconds: number;
             /** Warm Started */
             warm_started: boolean;
+            semi?: components["schemas"]["SemiSupervision"] | null;
             quality: components["schemas"]["Estimate"] | null;
         };
         /** VersionRequest */
@@ -7327,6 +7423,68 @@ export interface operations {
             };
         };
     };
+    ask_for_model_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                version: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelDownload"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    get_model_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                download: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelDownload"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
     use_model: {
         parameters: {
             query?: never;
@@ -7353,6 +7511,77 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["HTTPValidationError"];
                 };
+            };
+        };
+    };
+    get_detector: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChosenDetector"] | null;
+                };
+            };
+        };
+    };
+    choose_detector: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DetectorRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    drop_detector: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Layout } from "../api/atlas";
 import { useStatus } from "../api/status";
+import { useTrainingReport } from "../api/training";
 import { Dialog } from "../ui/Dialog";
 import { Problem } from "../ui/Problem";
 import { Options } from "./Options";
@@ -22,6 +23,7 @@ export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () 
   const [method, setMethod] = useState(layout.method ?? "tsne");
   const { redraw } = useArranging();
   const { model } = useStatus();
+  const hasYolo = useTrainingReport().data?.versions.some(({ learner }) => learner === "yolo");
   const parameters = PARAMETERS.filter((parameter) => parameter.method === method);
 
   function submit(event: React.SyntheticEvent<HTMLFormElement>) {
@@ -41,6 +43,9 @@ export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () 
             <option value="images">look alike</option>
             <option value="model" disabled={!model}>
               the model sees alike: its classes, scores and box sizes
+            </option>
+            <option value="yolo" disabled={!hasYolo}>
+              look alike to your trained YOLO
             </option>
           </select>
         </label>

@@ -9,6 +9,7 @@ const WORK: Record<string, string> = {
   classify: "Classing objects",
   compare: "Comparing images",
   cutouts: "Classing objects",
+  detector: "Loading your detector",
   embed: "Mapping",
   find: "Finding objects",
   index: "Indexing",
@@ -16,6 +17,8 @@ const WORK: Record<string, string> = {
   rescore: "Pre-labeling",
   rest: "Labeling the rest",
   round: "Suggesting",
+  semi: "Learning from unlabeled images",
+  ship: "Exporting the model",
   suggest: "Suggesting",
   train: "Training",
 };

@@ -1,16 +1,25 @@
 import { RotateCcw, Sparkles, CircleStop } from "lucide-react";
 import { useStatus } from "../api/status";
-import type { Checkpoint, TrainingReport } from "../api/training";
+import {
+  type Checkpoint,
+  type ModelVersion,
+  type TrainingReport,
+  useInterrupted,
+} from "../api/training";
 import { LineChart } from "../charts/LineChart";
 import { JobProgress } from "../shell/JobProgress";
-import { count } from "../ui/format";
+import { count, duration, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Card, Note } from "./Card";
+import { Interrupted } from "./Interrupted";
+import { SemiLine } from "./Semi";
+import { OWN } from "./useModelDownload";
 import { useTraining } from "./useTraining";
 
 export function LiveTraining({ report }: { report: TrainingReport }) {
   const { model } = useStatus();
   const { job, canStart, start, cancel, error } = useTraining();
+  const interrupted = useInterrupted(!job, report.cancelled).data;
   const curve = job ? job.curve : report.curve;
   const tools = (
     <>
@@ -19,7 +28,11 @@ export function LiveTraining({ report }: { report: TrainingReport }) {
           <CircleStop /> Cancel
         </button>
       )}
-      <button disabled={!canStart} title="Ignore earlier versions" onClick={() => start(true)}>
+      <button
+        disabled={!canStart}
+        title="Ignore earlier versions"
+        onClick={() => start({ from_scratch: true })}
+      >
         <RotateCcw /> Train from scratch
       </button>
       <button className="primary" disabled={!canStart} onClick={() => start()}>
@@ -35,27 +48,38 @@ export function LiveTraining({ report }: { report: TrainingReport }) {
         ) : report.cancelled ? (
           `Cancelled. ${model ? `Version ${model.version} stays in use. ` : ""}Training waits until labels change, or you ask.`
         ) : model ? (
-          <span className="muted clip">
-            Version {model.version}: {model.method}, {count(model.images, "image")},{" "}
-            {model.seconds.toFixed(1)} s
-            {model.warm_started && ", continued from an earlier version"}
-          </span>
+          <span className="muted">{story(model)}</span>
         ) : (
           "No model is trained yet."
         )}
       </div>
+      {!job && <SemiLine />}
       <Problem error={error} />
+      {!job && interrupted && <Interrupted training={interrupted} />}
       {curve.length > 0 ? (
         <Curves curve={curve} final={job ? undefined : model?.quality?.metrics.map50} />
       ) : (
         <Note>
-          {job || !model
+          {job || !model || model.learner === OWN
             ? "Losses appear here if the labels call for training a network."
             : "There is no curve, because no network had to be trained. The general detector already finds your objects, so only linear models are fitted, in a moment."}
         </Note>
       )}
     </Card>
   );
+}
+
+function story({ version, learner, method, images, seconds, warm_started, rested }: ModelVersion) {
+  if (learner === OWN)
+    return `Version ${version}: ${method}. Training starts after the first round.`;
+  const parts = [
+    method,
+    count(images, "image"),
+    rested && `${number(rested)} of which sat out`,
+    seconds < 55 ? `${seconds.toFixed(1)} s` : duration(seconds),
+    warm_started && "continued from an earlier version",
+  ];
+  return `Version ${version}: ${parts.filter(Boolean).join(", ")}`;
 }
 
 function Curves({ curve, final }: { curve: Checkpoint[]; final?: number }) {

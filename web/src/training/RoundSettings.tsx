@@ -1,10 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
-import { answer, api } from "../api/client";
 import type { Settings } from "../api/strategies";
 import { Dialog } from "../ui/Dialog";
 import { Problem } from "../ui/Problem";
 import { StrategyFields } from "./StrategyFields";
+import { useSettingsForm } from "./useSettingsForm";
 
 const MODES = [
   [true, "Automatically", "The model follows your labels in the background."],
@@ -12,22 +10,10 @@ const MODES = [
 ] as const;
 
 export function RoundSettings({ saved, onClose }: { saved: Settings; onClose: () => void }) {
-  const [changes, setChanges] = useState<Partial<Settings>>({});
-  const change = (more: Partial<Settings>) => setChanges({ ...changes, ...more });
-  const settings = { ...saved, ...changes };
-  const save = useMutation({
-    mutationFn: () => answer(api.PATCH("/api/settings", { body: changes })),
-    onSuccess: onClose,
-  });
+  const { settings, change, save, submit } = useSettingsForm(saved, onClose);
   return (
     <Dialog title="Round settings" onClose={onClose}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <form className="stack" onSubmit={submit}>
         <label className="field">
           Images per round
           <input

@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { useStatus } from "../api/status";
 import { useTrainingReport } from "../api/training";
 import { Empty } from "../ui/Empty";
+import { Actions } from "./Actions";
 import { ClassQuality } from "./ClassQuality";
 import { LearningCurve } from "./LearningCurve";
 import { LiveTraining } from "./LiveTraining";
@@ -16,6 +17,7 @@ export function TrainingPage() {
   const { data: report, error } = useTrainingReport();
   return (
     <main className="training-page">
+      <Actions />
       {!model && !boxes ? (
         <Empty icon={ChartLine} title="Nothing to learn from yet">
           Finish an image with a box on it, and this page shows how the model learns.

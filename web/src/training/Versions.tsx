@@ -1,19 +1,32 @@
 import { useMutation } from "@tanstack/react-query";
+import { Download } from "lucide-react";
 import { answer, api } from "../api/client";
 import { useMay } from "../api/me";
 import type { TrainingReport } from "../api/training";
 import { useArrowKeys } from "../charts/useArrowKeys";
 import { moment, number } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 import { Card } from "./Card";
 import { Reading } from "./Figures";
+import { SemiMark } from "./Semi";
+import { isExportable, useModelDownload } from "./useModelDownload";
 import { useView } from "./useView";
 
 const LATEST = 3;
+const COLUMNS = ["Version", "Learner", "Round", "Images", "mAP50-95", "Trained", "Use"];
+const LEARNERS: Record<string, string> = {
+  fast: "Fast",
+  transformers: "DETR kin",
+  "faster-rcnn": "Faster R-CNN",
+  yolo: "YOLO",
+  own: "Your own",
+};
 
 export function Versions({ report, inUse }: { report: TrainingReport; inUse: number }) {
   const [all, showAll] = useView("versions");
   const owner = useMay("owner");
+  const exporting = useModelDownload();
   const keys = useArrowKeys<HTMLTableSectionElement>();
   const use = useMutation({
     mutationFn: (version: number) =>
@@ -36,7 +49,7 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
         <table>
           <thead>
             <tr>
-              {["Version", "Round", "Images", "mAP50-95", "Trained", "Use"].map((name) => (
+              {COLUMNS.map((name) => (
                 <th key={name} scope="col">
                   {name}
                 </th>
@@ -44,26 +57,40 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
             </tr>
           </thead>
           <tbody {...keys}>
-            {(all ? newestFirst : notable).map(({ version, round, images, quality, created }) => (
-              <tr key={version}>
-                <th scope="row">{version}</th>
-                <td>{round || "–"}</td>
-                <td>{number(images)}</td>
-                <td>{quality ? <Reading of={quality} metric="map" /> : "–"}</td>
-                <td>{moment(created)}</td>
-                <td>
-                  <button
-                    className="small"
-                    aria-label={`${version === inUse ? "In use:" : "Use"} version ${version}`}
-                    aria-pressed={version === inUse}
-                    disabled={!owner}
-                    onClick={() => version === inUse || use.mutate(version)}
-                  >
-                    {version === inUse ? "In use" : "Use"}
-                  </button>
-                </td>
-              </tr>
-            ))}
+            {(all ? newestFirst : notable).map(
+              ({ version, round, images, quality, created, ...more }) => (
+                <tr key={version}>
+                  <th scope="row">{version}</th>
+                  <td title={more.method}>
+                    {LEARNERS[more.learner] ?? more.learner}
+                    {more.semi && <SemiMark semi={more.semi} />}
+                  </td>
+                  <td>{round || "–"}</td>
+                  <td>{number(images)}</td>
+                  <td>{quality ? <Reading of={quality} metric="map" /> : "–"}</td>
+                  <td>{moment(created)}</td>
+                  <td>
+                    <button
+                      className="small"
+                      aria-label={`${version === inUse ? "In use:" : "Use"} version ${version}`}
+                      aria-pressed={version === inUse}
+                      disabled={!owner}
+                      onClick={() => version === inUse || use.mutate(version)}
+                    >
+                      {version === inUse ? "In use" : "Use"}
+                    </button>
+                    {owner && (
+                      <IconButton
+                        icon={Download}
+                        label={`Download version ${version} as ONNX`}
+                        disabled={exporting.busy || !isExportable(more)}
+                        onClick={() => exporting.start(version)}
+                      />
+                    )}
+                  </td>
+                </tr>
+              ),
+            )}
           </tbody>
         </table>
       </div>
@@ -72,7 +99,8 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
           Pre-labels come from version {inUse}. The next training goes on from it.
         </p>
       )}
-      <Problem error={use.error} />
+      {exporting.note && <output className="report">{exporting.note}</output>}
+      <Problem error={use.error ?? exporting.error} />
     </Card>
   );
 }

@@ -6,6 +6,7 @@ import { useRound } from "../api/training";
 import { Only } from "../shell/Only";
 import { Figures } from "../training/Figures";
 import { ModelView } from "../training/ModelView";
+import { OWN } from "../training/useModelDownload";
 import { useTraining } from "../training/useTraining";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -54,11 +55,13 @@ export function ModelPanel() {
         <Figures quality={model.quality} metrics={["map", "precision", "recall"]} />
       )}
       <p className="muted">
-        {model
-          ? `Learned from ${count(model.images, "image")}.${model.quality ? "" : " Label a few more for an estimate of its quality."}`
-          : automatic
-            ? "It trains in the background as you finish images."
-            : `It trains when ${reviewer ? "you ask" : "a reviewer asks"} it to.`}
+        {model?.learner === OWN
+          ? "Pre-labels come from your own detector, until a model is trained."
+          : model
+            ? `Learned from ${count(model.images, "image")}.${model.quality ? "" : " Label a few more for an estimate of its quality."}`
+            : automatic
+              ? "It trains in the background as you finish images."
+              : `It trains when ${reviewer ? "you ask" : "a reviewer asks"} it to.`}
       </p>
       <Problem error={error} />
       <ModelView />

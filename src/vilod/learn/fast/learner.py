@@ -100,7 +100,11 @@ def _can_go_on(earlier: FastModel, examples: Sequence[Example], side: int, recip
 def _taking_part(examples: Sequence[Example], dealt: Ints) -> Ints:
     """Those that don't rest. All, if that would leave a fold without a box to be judged on."""
     awake = np.flatnonzero([not example.resting for example in examples])
-    judged = {dealt[i] for i in awake if examples[i].measures and len(examples[i].labels.boxes)}
+    judged = {
+        fold
+        for fold, e in zip(dealt, examples, strict=True)
+        if not e.resting and e.measures and len(e.labels.boxes)
+    }
     return awake if len(judged) == folds.FOLDS else np.arange(len(examples))
 
 

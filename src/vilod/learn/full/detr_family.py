@@ -45,6 +45,7 @@ def pretrained(weights: str, progress: Progress) -> Source:
         side=max(preprocessing.fixed_size or [DEFAULT_SIDE]),
         square=preprocessing.fixed_size is not None,
         multiple=patch * windows if isinstance(patch, int) and patch > 8 else 32,
+        names=[str(name) for _, name in sorted(model.config.id2label.items())],
     )
 
 

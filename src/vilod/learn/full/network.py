@@ -52,6 +52,8 @@ class Source:
     side: int = DEFAULT_SIDE
     square: bool = False
     multiple: int = 32
+    names: Sequence[str] = ()
+    """Of its own classes."""
 
     def size(self, aspect: float, side: int | None) -> tuple[int, int]:
         aspect = 1 if self.square else min(max(aspect, 1 / MAX_ASPECT), MAX_ASPECT)

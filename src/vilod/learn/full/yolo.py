@@ -30,7 +30,8 @@ def pretrained(weights: str, progress: Progress) -> Source:
     config = {key: value for key, value in model.yaml.items() if key != "yaml_file"}
     # Without weights, the class layers keep the biases that suit the project's classes.
     state = {} if weights.endswith(".yaml") else model.state_dict(prefix="model.")
-    return Source(config, state, multiple=int(model.stride.max()))
+    names = [str(model.names[index]) for index in range(len(model.names))]
+    return Source(config, state, multiple=int(model.stride.max()), names=names)
 
 
 class Yolo(Network):

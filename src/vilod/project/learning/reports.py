@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from vilod.project.records import Checkpoint, Estimate, ModelVersion, Record
+from vilod.project.records import Checkpoint, Estimate, ModelVersion, Record, SemiSupervision
 
 Verdict = Literal["unknown", "helping", "unclear", "stalled", "enough"]
 
@@ -68,11 +68,14 @@ class Confusion(Record):
 
 class VersionBrief(Record):
     version: int
+    learner: str
+    method: str
     round: int
     created: float
     images: int
     seconds: float
     warm_started: bool
+    semi: SemiSupervision | None = None
     quality: Estimate | None
 
 

@@ -23,7 +23,8 @@ def read_report(library: Library) -> TrainingReport:
         aliases = ClassTable(workspace, session).aliases
     versions = [
         VersionBrief.model_validate(
-            row.summary | {"version": row.version, "created": row.created}, extra="ignore"
+            row.summary | {"version": row.version, "learner": row.learner, "created": row.created},
+            extra="ignore",
         )
         for row in rows
     ]

@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.learn import learner_named
 from vilod.learn.base import Model
+from vilod.project.learning.own_model import OWN, OwnModel
 from vilod.project.records import ModelVersion
 from vilod.project.workspace import Workspace
 from vilod.store.cache import pack, replacing
@@ -80,7 +81,8 @@ class Versions:
             raise VilodError(
                 f"Can't read {self._file(version)}. Run `vilod train --from-scratch`."
             ) from error
-        return Loaded(row, learner_named(row.learner).load(arrays))
+        load = OwnModel.load if row.learner == OWN else learner_named(row.learner).load
+        return Loaded(row, load(arrays))
 
     def require(self) -> Loaded:
         if (loaded := self.load()) is None:

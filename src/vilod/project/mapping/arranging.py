@@ -15,6 +15,7 @@ from vilod.project.classes import ClassTable
 from vilod.project.learning.stored_detections import in_classes_of_today
 from vilod.project.library import Library
 from vilod.project.mapping.map_records import MAX_CLUSTERS, Layout
+from vilod.project.mapping.yolo_embeddings import yolo_embeddings, yolo_version
 from vilod.store.schema import ImageRow, PointRow, PredictionRow, ProjectRow
 
 MAX_FITTED = 5_000
@@ -51,6 +52,8 @@ class Arranger:
             self._projection(wanted)
             if wanted.source == "model" and scored is None:
                 raise VilodError("The model has no pre-labels yet. Label a few images first.")
+            if wanted.source == "yolo" and yolo_version(self._workspace) is None:
+                raise VilodError("The project has no YOLO model yet. Train one first.")
 
     def run(self, layout: dict[str, object] | None = None, clusters: int | None = None) -> None:
         """The worker's job. 0 clusters leaves their number to the data."""
@@ -130,6 +133,8 @@ class Arranger:
     def _features(self, sheet: Sheet, wanted: Layout) -> tuple[Ints, Floats]:
         """The rows of the sheet that have features of this source, and the features."""
         views = {}
+        if wanted.source == "yolo":
+            views = yolo_embeddings(self._library, sheet.ids[:MAX_FITTED])
         if wanted.source == "model":
             columns = ImageRow.width, ImageRow.height, PredictionRow.detections
             with self._workspace.db.read() as session:

@@ -13,8 +13,8 @@ MAX_CLUSTERS = 20
 
 class Layout(Record):
     method: Literal["tsne", "umap", "pca"] = "tsne"
-    source: Literal["images", "model"] = "images"
-    """What makes two images alike: their embeddings, or the detections of the model in use."""
+    source: Literal["images", "model", "yolo"] = "images"
+    """What makes images alike: their embeddings, the model's detections, or a YOLO's embeddings."""
     perplexity: float = Field(default=30, ge=2, le=200)
     """For t-SNE."""
     neighbours: int = Field(default=15, ge=2, le=200)

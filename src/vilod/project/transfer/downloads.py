@@ -13,9 +13,9 @@ from vilod.project.workspace import Workspace
 
 
 @contextmanager
-def offered(workspace: Workspace, what: str) -> Iterator[tuple[str, Path]]:
+def offered(workspace: Workspace, what: str, key: str = "") -> Iterator[tuple[str, Path]]:
     """Yields a key, and the zip to write. The key finds that zip if the block succeeds."""
-    key = uuid.uuid4().hex
+    key = key or uuid.uuid4().hex
     folder = scratch_root(workspace) / f"download-{key}"
     name = re.sub(r"[^\w.-]+", "_", f"{workspace.folder.name[:50]}-{what[:30]}").lstrip(".")
     try:

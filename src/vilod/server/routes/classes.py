@@ -29,12 +29,14 @@ def get_classes(project: AsLabeler) -> list[LabelClass]:
 @router.post("")
 def add_class(project: AsReviewer, new: Name) -> list[LabelClass]:
     project.classes.add(new.name)
+    project.background.classes_changed()
     return project.classes.all()
 
 
 @router.patch("/{class_id}")
 def rename_class(project: AsOwner, class_id: PathId, new: Name) -> list[LabelClass]:
     project.classes.rename(class_id, new.name)
+    project.background.classes_changed()
     return project.classes.all()
 
 

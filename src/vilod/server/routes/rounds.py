@@ -5,7 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
+from vilod.project.learning import model_downloads
 from vilod.project.learning.baselines import Baseline
+from vilod.project.learning.model_downloads import ModelDownload
 from vilod.project.learning.reports import Confidences, Round, TrainingReport
 from vilod.project.records import (
     Id,
@@ -117,6 +119,17 @@ def ask_for_training(project: AsReviewer, wanted: Allowed) -> None:
 @router.get("/models")
 def get_models(project: AsReviewer) -> list[ModelVersion]:
     return project.versions.all()
+
+
+@router.post("/models/{version}/download", status_code=202)
+def ask_for_model_download(project: AsOwner, version: PathId) -> ModelDownload:
+    """Has the worker export it. `/model-downloads/{download}` tells when the zip is ready."""
+    return model_downloads.ask(project.background, project.versions.row(version).version)
+
+
+@router.get("/model-downloads/{download}")
+def get_model_download(project: AsOwner, download: str) -> ModelDownload:
+    return model_downloads.state(project.workspace, download)
 
 
 @router.post("/models/{version}/use", status_code=204)

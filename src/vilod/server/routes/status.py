@@ -35,6 +35,7 @@ class SettingsChange(Record):
     learner_weights: str | None = None
     learner_side: int | None = None
     learner_epochs: int | None = None
+    semi_supervised: bool | None = None
     bounded_rounds: bool | None = None
     bounded_earlier: int | None = None
     bounded_new: int | None = None

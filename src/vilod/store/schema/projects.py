@@ -18,6 +18,8 @@ class ProjectRow(Row):
     split_after_model: Mapped[int] = mapped_column(default=0)
     """Models up to this version may have learned from images that are now held out."""
     settings: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    detector: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    """The user's own detector, with its classes. Empty if there is none."""
     paused: Mapped[bool] = mapped_column(default=False)
     round: Mapped[int] = mapped_column(default=0)
     model_version: Mapped[int | None]

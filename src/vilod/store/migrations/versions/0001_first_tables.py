@@ -97,6 +97,7 @@ def upgrade() -> None:
         sa.Column("folder", sa.String(), nullable=True),
         sa.Column("split_after_model", sa.Integer(), nullable=False),
         sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("detector", sa.JSON(), nullable=False),
         sa.Column("paused", sa.Boolean(), nullable=False),
         sa.Column("round", sa.Integer(), nullable=False),
         sa.Column("model_version", sa.Integer(), nullable=True),

@@ -1,0 +1,1 @@
+"""A detector that the user already has."""

@@ -1,0 +1,25 @@
+import { useMutation } from "@tanstack/react-query";
+import { type SyntheticEvent, useState } from "react";
+import { answer, api } from "../api/client";
+import type { Settings } from "../api/strategies";
+
+/** Settings as a form has them. Only those that were changed are sent. */
+export function useSettingsForm(saved: Settings, onSaved: () => void) {
+  const [changes, setChanges] = useState<Partial<Settings>>({});
+  const changed = Object.entries(changes).filter(
+    ([key, to]) => to !== saved[key as keyof Settings],
+  );
+  const save = useMutation({
+    mutationFn: () => answer(api.PATCH("/api/settings", { body: Object.fromEntries(changed) })),
+    onSuccess: onSaved,
+  });
+  return {
+    settings: { ...saved, ...changes },
+    change: (more: Partial<Settings>) => setChanges({ ...changes, ...more }),
+    save,
+    submit: (event: SyntheticEvent) => {
+      event.preventDefault();
+      save.mutate();
+    },
+  };
+}
