@@ -156,6 +156,7 @@ def test_every_field_that_may_name_a_place_on_the_disk_is_known(schema):
     }
     assert found == {
         "/baselines source",
+        "/detector source",
         "/exports folder",
         "/folders path",
         "/map/layout source",  # What the layout is made from: not a place.
@@ -163,8 +164,11 @@ def test_every_field_that_may_name_a_place_on_the_disk_is_known(schema):
         "/search/examples/files file",  # An upload.
         "/settings cutout_embedder",
         "/settings finder",
+        "/settings learner_weights",
         "/sources path",
         "/team/attach folder",
         "/team/folders path",
         "/team/roots folder",
+        "/train weights",
+        "/train/estimate weights",
     }

@@ -10,6 +10,7 @@ import pytest
 from tests.support import box, draw_pictures
 from vilod import Project, VilodError
 from vilod.core.errors import ForbiddenError
+from vilod.learn.full.kinds import KINDS
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +34,7 @@ def fresh(host, request):
 
 def naming(http, path):
     """Every request that names a place on the disk."""
+    training = {"learner": next(iter(KINDS)), "weights": path}
     return {
         "browse": http.get("/api/folders", params={"path": path}),
         "add": http.post("/api/sources", json={"path": path}),
@@ -42,6 +44,9 @@ def naming(http, path):
         "finder": http.patch("/api/settings", json={"finder": path}),
         "embedder": http.patch("/api/settings", json={"cutout_embedder": path}),
         "detector": http.put("/api/detector", json={"source": path}),
+        "weights": http.patch("/api/settings", json={"learner_weights": path}),
+        "train": http.post("/api/train", json=training),
+        "estimate": http.post("/api/train/estimate", json=training),
         "attach": http.post("/api/team/attach", json={"folder": path}),
         "browse roots": http.get("/api/team/folders", params={"path": path}),
     }
