@@ -16,9 +16,10 @@ from vilod.core.progress import silent
 from vilod.learn import learner_named
 from vilod.learn.base import Example, Recipe, Start
 from vilod.learn.full import kinds, loop
+from vilod.learn.full.detr_family import DetrFamily
 from vilod.learn.full.lineage import Lineage
 from vilod.learn.full.model import encode
-from vilod.learn.full.network import Network, Target, adapter
+from vilod.learn.full.network import Network, Rates, Target, adapter
 from vilod.learn.full.views import View
 from vilod.learn.metrics import evaluate
 from vilod.learn.teaching import teachers_labels
@@ -242,7 +243,7 @@ def test_yolo_reads_a_checkpoint_and_stays_offline(tmp_path):
         pytest.param("yolo", False, 160, 250, marks=slow),
     ],
 )
-def test_overfits_a_few_real_images(name, pretrained, side, epochs, animals, tmp_path):
+def test_overfits_a_few_real_images(name, pretrained, side, epochs, animals, tmp_path, monkeypatch):
     learner = learner_named(learner_of(name))
     with Project(tmp_path / "project") as project:
         project.add(animals)
@@ -251,6 +252,9 @@ def test_overfits_a_few_real_images(name, pretrained, side, epochs, animals, tmp
     recipe = Recipe(epochs, side=side)
     if not pretrained:
         recipe = replace(recipe, weights=tiny(name, tmp_path), freeze=False)
+        monkeypatch.setattr(
+            DetrFamily, "rates", Rates(1e-3, 1e-3, 6e-3)
+        )  # Random weights need more.
     model = learner.fit(examples, None, 0, silent, None, recipe).model
     detections = model.predict([example.image for example in examples])
     table = evaluate(detections, [example.labels for example in examples], model.thresholds)

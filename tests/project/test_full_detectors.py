@@ -6,14 +6,17 @@ import sys
 import pytest
 
 from tests.learn.tiny_detectors import tiny
+from tests.support import eventually, serving
 from vilod import Project, VilodError
 from vilod.jobs.worker import Worker
+from vilod.learn import LEARNERS
 from vilod.project.handlers import handlers
 from vilod.project.learning.options import TrainOptions
 from vilod.project.records import Edit
 
 KILLED = """
 import os, sys
+from tests.support import eventually, serving
 from vilod import Project
 from vilod.learn.full import loop
 loop.SAVE_SECONDS = 0
@@ -166,3 +169,30 @@ def test_mistakes_are_named(options, message, empty_project):
 
 def test_another_learner_drops_the_weights(project):
     assert project.configure(learner="fast").learner_weights == ""
+
+
+def test_over_http(project):
+    project.configure(auto_train=False)
+    project.background.pause(True)
+    with serving(project.folder) as server:
+        http, wanted = server.http, {"epochs": 10_000}
+        assert [one["name"] for one in http.get("/api/learners").json()] == list(LEARNERS)
+        assert http.post("/api/train", json={"learner": "ssd"}).status_code == 400
+        assert http.post("/api/train/resume").status_code == 404
+        foreseen = eventually(lambda: http.post("/api/train/estimate", json=wanted).json())
+        assert foreseen["epochs"] == 10_000 and foreseen["seconds"] > 0
+
+        def curve():
+            jobs = http.get("/api/status").json()["jobs"]
+            return next((job["curve"] for job in jobs if job["kind"] == "train"), [])
+
+        http.post("/api/train", json=wanted).raise_for_status()
+        eventually(curve)
+        http.delete("/api/train").raise_for_status()
+        waiting = eventually(lambda: http.get("/api/train/interrupted").json())
+        http.post("/api/train/resume").raise_for_status()
+        points = eventually(curve)
+        assert points[0]["step"] <= waiting["step"] <= points[-1]["step"]
+        http.delete("/api/train").raise_for_status()
+        eventually(lambda: http.delete("/api/train/interrupted").is_success)
+        assert http.get("/api/train/interrupted").json() is None

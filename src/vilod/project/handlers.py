@@ -60,6 +60,12 @@ def handlers(project: Project) -> dict[str, Handler]:
         if version := version or project.serving.due():
             project.serving.serve(version)
 
+    def train_for_campaign() -> None:
+        if project.learners.is_full():
+            background.submit("train", asked=True)  # Volunteers go on with the model in use.
+        else:
+            train(asked=True)
+
     def time_training(asked: bool, options: dict[str, object]) -> None:
         project.learners.estimate(**options)
 
@@ -152,7 +158,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         "trial": trial,
         "rest": label_rest,
         "audit": audit,
-        "campaign": lambda: project.campaigns.advance_some(lambda: train(asked=True)),
+        "campaign": lambda: project.campaigns.advance_some(train_for_campaign),
         "compare": project.health.compare_some,
         "embed": embed,
         "rescore": lambda: project.prelabels.rescore_some(RETIRED),
