@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pycocotools.coco import COCO
 
+from tests.learn.tiny_detectors import tiny
 from tests.support import draw_pictures
 
 
@@ -56,3 +57,12 @@ def test_help_imports_nothing_heavy(vilod):
     assert "typer" in imported
     assert not imported & {"torch", "numpy", "sqlalchemy", "fastapi"}
     assert "suggest" in result.stdout
+
+
+def test_a_full_detector_tells_its_time_first(vilod, animals, tmp_path):
+    assert vilod("add", animals).returncode == 0
+    options = "--weights", tiny("detr", tmp_path), "--side", 64, "--epochs", 2, "--json"
+    trained = vilod("train", "--learner", "transformers", *options)
+    assert json.loads(trained.stdout)["steps"] == 4
+    assert trained.stderr.index("2 epochs of 7 images") < trained.stderr.index("held-out mAP50")
+    assert "No training waits" in vilod("train", "--resume").stderr

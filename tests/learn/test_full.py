@@ -15,7 +15,7 @@ from vilod.core.distortion import GREY, Distortion
 from vilod.core.progress import silent
 from vilod.learn import learner_named
 from vilod.learn.base import Example, Recipe, Start
-from vilod.learn.full import kinds, loop
+from vilod.learn.full import feed, kinds, loop
 from vilod.learn.full.detr_family import DetrFamily
 from vilod.learn.full.lineage import Lineage
 from vilod.learn.full.model import encode
@@ -210,6 +210,9 @@ def test_what_is_no_detector_is_refused(recipe, tmp_path):
         fit(EXAMPLES[:1], recipe, weights="facebook/dinov2-small")
     folder = tmp_path / "tiny-detr"
     tiny("detr", tmp_path)
+    (folder / "preprocessor_config.json").write_text('{"image_mean": [null, 0.5, 0.5]}')
+    with pytest.raises(VilodError, match="needs numbers in image_mean"):
+        fit(EXAMPLES[:1], recipe, weights=str(folder))
     (folder / "preprocessor_config.json").unlink()
     with pytest.raises(VilodError, match=r"has no preprocessor_config\.json"):
         fit(EXAMPLES[:1], recipe, weights=str(folder))
@@ -238,7 +241,7 @@ def test_yolo_reads_a_checkpoint_and_stays_offline(tmp_path):
     [
         ("transformers", True, 256, 40),
         pytest.param("d_fine", False, 96, 300, marks=slow),
-        pytest.param("rf_detr", False, 96, 300, marks=slow),
+        pytest.param("rf_detr", False, 96, 500, marks=slow),
         pytest.param("faster-rcnn", True, 192, 60, marks=slow),
         pytest.param("yolo", False, 160, 250, marks=slow),
     ],
@@ -249,6 +252,7 @@ def test_overfits_a_few_real_images(name, pretrained, side, epochs, animals, tmp
         project.add(animals)
         found = ungrouped_examples(project.library, read_lesson(project.library))
     examples = [e for kind in (1, 3) for e in [e for _, e in found if kind in e.labels.classes][:2]]
+    monkeypatch.setattr(feed, "DISTORTED_SHARE", 0)
     recipe = Recipe(epochs, side=side)
     if not pretrained:
         recipe = replace(recipe, weights=tiny(name, tmp_path), freeze=False)

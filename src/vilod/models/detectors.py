@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import transformers
-from safetensors import SafetensorError
 
 from vilod.core.errors import VilodError, cause_of
 from vilod.core.progress import Progress
@@ -32,7 +32,9 @@ def load_transformers(source: str, progress: Progress) -> tuple[Any, Preprocessi
     try:
         model = _model(weights.folder)
         return model, _preprocessing(fetch_file(source, PREPROCESSING, progress)), weights
-    except (ValueError, ImportError, OSError, RuntimeError, SafetensorError) as error:
+    except VilodError:
+        raise
+    except Exception as error:  # A foreign folder can fail in any way.
         cause = cause_of(error)
         raise VilodError(f"Can't load {source} as a detection model. Cause: {cause}.") from error
 
@@ -55,5 +57,8 @@ def _preprocessing(file: Path) -> Preprocessing:
     fixed = (size["width"], size["height"]) if size.get("width") else None
     if not given.get("do_normalize", True):
         return Preprocessing([0.0] * 3, [1.0] * 3, fixed)
-    mean, deviation = given.get("image_mean"), given.get("image_std")
-    return Preprocessing(mean or IMAGENET_MEAN, deviation or IMAGENET_DEVIATION, fixed)
+    mean = np.array(given.get("image_mean") or IMAGENET_MEAN, float)
+    deviation = np.array(given.get("image_std") or IMAGENET_DEVIATION, float)
+    if not np.isfinite(mean + deviation).all() or not deviation.all():
+        raise ValueError(f"{file.name} needs numbers in image_mean and image_std")
+    return Preprocessing(mean.tolist(), deviation.tolist(), fixed)

@@ -6,6 +6,7 @@ from typing import Any
 
 import onnx
 import torch
+from torch.onnx import register_custom_op_symbolic  # type: ignore[attr-defined]
 
 from vilod.models.convert import OPSET
 
@@ -27,7 +28,7 @@ def _interpolation(graph: Any, image: Any, size: Any, *_: Any) -> Any:
 
 def traced(detector: torch.nn.Module, usual_size: tuple[int, int]) -> onnx.ModelProto:
     buffer, (width, height) = io.BytesIO(), usual_size
-    torch.onnx.register_custom_op_symbolic("aten::_upsample_bicubic2d_aa", _interpolation, OPSET)
+    register_custom_op_symbolic("aten::_upsample_bicubic2d_aa", _interpolation, OPSET)
     with torch.no_grad(), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The tracer warns of every constant.
         torch.onnx.export(

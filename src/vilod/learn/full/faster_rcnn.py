@@ -4,10 +4,11 @@ import json
 from collections.abc import Sequence
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, cause_of
 from vilod.core.progress import Progress
 from vilod.learn.full.network import (
     Blueprint,
@@ -38,10 +39,13 @@ PROPOSALS = 300
 
 def pretrained(weights: str, progress: Progress) -> Source:
     folder = fetch(weights, progress).folder
-    resnet = json.loads((folder / "config.json").read_bytes()).get("architecture")
-    if resnet not in RESNETS:
+    try:
+        resnet = json.loads((folder / "config.json").read_bytes()).get("architecture")
+        state = load_file(folder / "model.safetensors")
+    except (ValueError, AttributeError, SafetensorError) as error:
+        raise VilodError(f"Can't load {weights}. Cause: {cause_of(error)}.") from error
+    if resnet not in RESNETS or "layer4.0.conv1.weight" not in state:
         raise VilodError(f"{weights} is not one of timm's plain ResNets: {', '.join(RESNETS)}.")
-    state = load_file(folder / "model.safetensors")
     return Source({"resnet": resnet}, {f"model.backbone.body.{k}": v for k, v in state.items()})
 
 

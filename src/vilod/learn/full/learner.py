@@ -61,11 +61,13 @@ class FullLearner:
             folder = recipe.folder or scratch
             folder.mkdir(exist_ok=True)
             saved = self._saved(folder, examples, recipe)
+            network: Network | None
             if saved:
                 network = Network.load(section(saved, "network"))
                 lineage, warm = Lineage(**section(saved, "lineage")), Standing.load(saved).warm
             else:
-                network, lineage, warm = self._begin(examples, start, recipe, progress)
+                network, lineage = self._inherited(examples, start, recipe)
+                warm = network is not None
 
             validation = recipe.validation[:MAX_JUDGED]
             validated = any(len(example.labels.boxes) for example in validation)
@@ -78,6 +80,7 @@ class FullLearner:
             taught = [example for example in usable if not (warm and example.resting)] or usable
             judged, lineage = validation if validated else aside, lineage.after(taught, aside)
 
+            network = network or self._pretrained(examples, taught, recipe, progress)
             epochs = recipe.epochs or self._kind.epochs_for(len(taught))
             at = (
                 Standing.load(saved)
@@ -115,7 +118,7 @@ class FullLearner:
     def rehearse(self, examples: Sequence[Example], recipe: Recipe, progress: Progress) -> Pace:
         """Times a few steps of a network that is then thrown away."""
         with _training(0) as scratch:
-            network = self._begin(examples, None, recipe, progress)[0].to(device()).eval()
+            network = self._pretrained(examples, examples[:1], recipe, progress).to(device()).eval()
             progress("Timing a few steps", 0, 0)
             frozen, count = self._frozen(network, recipe), self._kind.batch
             views = [View(examples[index % len(examples)]) for index in range(count)]
@@ -137,20 +140,32 @@ class FullLearner:
         shutil.rmtree(folder / state.VIEWS, ignore_errors=True)
         return None
 
-    def _begin(
-        self, examples: Sequence[Example], start: Start | None, recipe: Recipe, progress: Progress
-    ) -> tuple[Network, Lineage, bool]:
-        weights, classes = recipe.weights or self._kind.weights, len(examples[0].labels.checked)
-        if start and isinstance(earlier := start.model, FullModel):
-            old = Blueprint(**from_array(earlier.stored["blueprint"]))
-            same = (old.kind, old.weights, old.side) == (self._name, weights, recipe.side)
-            if same and earlier.lineage.allows(examples, recipe.held):
-                network = replace(old, classes=classes).build()
-                stored = section(earlier.stored, "weights")
-                moved = np.equal.outer(np.arange(classes), start.classes).astype(float)
-                network.inherit({k: torch.tensor(v) for k, v in stored.items()}, moved)
-                return network, earlier.lineage, True
+    def _inherited(
+        self, examples: Sequence[Example], start: Start | None, recipe: Recipe
+    ) -> tuple[Network | None, Lineage]:
+        """The earlier model's network with today's classes, if training may go on from it."""
+        if not (start and isinstance(earlier := start.model, FullModel)):
+            return None, Lineage.new()
+        old = Blueprint(**from_array(earlier.stored["blueprint"]))
+        wanted = self._name, recipe.weights or self._kind.weights, recipe.side
+        if (old.kind, old.weights, old.side) != wanted or not earlier.lineage.allows(
+            examples, recipe.held
+        ):
+            return None, Lineage.new()
+        classes = len(examples[0].labels.checked)
+        network, stored = replace(old, classes=classes).build(), section(earlier.stored, "weights")
+        moved = np.equal.outer(np.arange(classes), start.classes).astype(float)
+        network.inherit({name: torch.tensor(array) for name, array in stored.items()}, moved)
+        return network, earlier.lineage
 
+    def _pretrained(
+        self,
+        examples: Sequence[Example],
+        taught: Sequence[Example],
+        recipe: Recipe,
+        progress: Progress,
+    ) -> Network:
+        weights, classes = recipe.weights or self._kind.weights, len(examples[0].labels.checked)
         progress("Loading the detector", 0, 0)
         source: Source = adapter(self._name).pretrained(weights, progress)
         aspect = float(np.median([np.divide(*example.image.size) for example in examples]))
@@ -162,10 +177,10 @@ class FullLearner:
         if source.classes:
             pretrained = replace(blueprint, classes=source.classes).build()
             pretrained.load_state_dict(source.state, strict=False)
-            alike = likeness(pretrained.to(device()).eval(), examples, progress)
+            alike = likeness(pretrained.to(device()).eval(), taught, progress)
         network = blueprint.build()
         network.inherit(source.state, alike)
-        return network, Lineage.new(), False
+        return network
 
     def _frozen(self, network: Network, recipe: Recipe) -> bool:
         usual = self._kind.freezes_on_cpu and device() == "cpu"

@@ -27,7 +27,7 @@ def likeness(pretrained: Network, examples: Sequence[Example], progress: Progres
     """For each class (row), the summed scores of the pretrained classes on some of its boxes."""
     shown = np.zeros(len(examples[0].labels.checked), int)
     chosen: list[Example] = []
-    for example in examples:
+    for example in (example for example in examples if not example.pseudo):
         if (shown[example.labels.classes] < IMAGES_A_CLASS).any() and len(chosen) < MAX_IMAGES:
             shown[example.labels.classes] += 1
             chosen.append(example)

@@ -49,7 +49,7 @@ class Lineage:
         holds = np.zeros((groups.max() + 1, len(examples[0].labels.checked) + 1))
         for group, example in compress(zip(groups, examples, strict=True), measures):
             holds[group, [*np.unique(example.labels.classes), -1]] += 1
-        boxed = holds[:, :-1].any(axis=1)
+        boxed = holds[:, :-1].sum(axis=1) > 0
         if boxed.sum() < FEWEST_GROUPS:
             return np.zeros(len(examples), bool)
 

@@ -46,7 +46,8 @@ class Standing:
     @classmethod
     def load(cls, arrays: Arrays) -> "Standing":
         notes: dict[str, Any] = from_array(arrays["standing"])
-        return cls(**notes | {"curve": [Checkpoint(**point) for point in notes["curve"]]})
+        notes["curve"] = [Checkpoint(**point) for point in notes["curve"]]
+        return cls(**notes)
 
 
 class Loop:

@@ -179,9 +179,8 @@ def _silenced(rows: Tensor, layer: nn.Module, _: object, logits: Tensor) -> Tens
 
 
 def standardised(pixels: Tensor, mean: Sequence[float], deviation: Sequence[float]) -> Tensor:
-    return (pixels - pixels.new_tensor(mean)[:, None, None]) / pixels.new_tensor(deviation)[
-        :, None, None
-    ]
+    shift, scale = (pixels.new_tensor(each).view(-1, 1, 1) for each in (mean, deviation))
+    return (pixels - shift) / scale
 
 
 def centred(corners: Tensor) -> Tensor:

@@ -32,6 +32,8 @@ from vilod.store.schema import JobRow
 JOB = "time"
 FRESH_SECONDS = 3_600
 """An older timing is taken again, as the machine's load changes."""
+SAMPLE = 40
+"""Images, whose shapes decide the input's."""
 _PACE = TypeAdapter(Pace)
 
 
@@ -95,7 +97,7 @@ class Learners:
 
         wanted = self._full(TrainOptions.of(options))
         lesson = read_lesson(self._library)
-        examples = [example for _, example in ungrouped_examples(self._library, lesson)]
+        examples = [example for _, example in ungrouped_examples(self._library, lesson, SAMPLE)]
         if not examples:
             require_boxes(self._library)
         recipe = recipe_of(self._library, wanted)

@@ -79,9 +79,11 @@ def validation_lesson(library: Library) -> Lesson:
     return lesson_of(library.workspace, chosen)
 
 
-def ungrouped_examples(library: Library, lesson: Lesson) -> list[tuple[ImageRow, Example]]:
+def ungrouped_examples(
+    library: Library, lesson: Lesson, most: int = MAX_JUDGED
+) -> list[tuple[ImageRow, Example]]:
     """Of a fair sample of the lesson, for which no embedding is needed."""
-    images = _decodable(library, lesson.images[:MAX_JUDGED])
+    images = _decodable(library, lesson.images[:most])
     return [
         (image, Example(library.see(image), lesson.labels[image.id], image.digest, number))
         for number, image in enumerate(images)
