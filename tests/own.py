@@ -14,7 +14,11 @@ fixed (uint8[H, W, 3] image) => (float[N, 4] boxes, float[N] scores, int64[N] cl
     shape = Shape (image)
     sides = Gather (shape, order)
     scale = Cast <to = 1> (sides)
-    boxes = Mul (shares, scale)
+    always = Constant <value = bool {1}> ()
+    boxes = If (always) <
+        then_branch = yes () => (float[N, 4] scaled) { scaled = Mul (shares, scale) },
+        else_branch = no () => (float[N, 4] plain) { plain = Identity (shares) }
+    >
     sure = Constant <value = float[3] {0.9, 0.8, 0.1}> ()
     brightest = ReduceMax <keepdims = 0> (image)
     lit = Cast <to = 9> (brightest)
@@ -26,7 +30,10 @@ fixed (uint8[H, W, 3] image) => (float[N, 4] boxes, float[N] scores, int64[N] cl
 
 
 def write_export(folder, names=("Cats", "bird")):
-    """In an image of 100 × 80 that is not black, it sees the first class at 10, 10, 50, 40."""
+    """In an image of 100 × 80 that is not black, it sees the first class at 10, 10, 50, 40.
+
+    Its graph has a branch that reads values from outside, as a real export's loops do.
+    """
     model = onnx.parser.parse_model(GRAPH)
     about = {"classes": list(names), "thresholds": [0.5, 0.6]}
     onnx.helper.set_model_props(model, {key: json.dumps(value) for key, value in about.items()})

@@ -14,6 +14,7 @@ from tests.own import write_export
 from tests.support import box, draw_pictures
 from vilod import Project
 from vilod.core.boxes import clip, iou
+from vilod.core.distortion import GREY
 from vilod.core.errors import VilodError
 from vilod.core.progress import silent
 from vilod.learn.own.detector import open_detector
@@ -123,8 +124,12 @@ def yolo_file(folder):
 
     torch.manual_seed(0)
     model = load_yolo("yolo11n.yaml", silent)
-    for _ in range(60):  # Or its layers' outputs fade to a constant.
-        model(torch.rand(2, 3, 64, 64))
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            layer.momentum = 1
+    like_the_tests = torch.rand(1, 3, 640, 640)
+    like_the_tests[:, :, 320:] = GREY[0] / 255
+    model(like_the_tests)  # Sets the norms, or the layers' outputs fade or saturate.
     for branch in model.model[-1].cv3:
         branch[-1].bias.data += 4
     model.names = {index: f"kind {index}" for index in range(80)}
@@ -143,5 +148,5 @@ def test_a_pretrained_model_finds_the_same_inside_an_export(name, tmp_path):
     onnx.save(own.graph(opened), tmp_path / "own.onnx")
     boxes, scores, _ = session_of(tmp_path / "own.onnx", 1).run(None, {"image": pixels})
     overlaps = iou(here.boxes[:1], clip(boxes, *size))[0]
-    assert overlaps.max() > 0.99
+    assert here.scores[0] < 0.999 and overlaps.max() > 0.99
     assert scores[overlaps.argmax()] == pytest.approx(here.scores[0], abs=1e-3)

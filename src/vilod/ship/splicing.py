@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import onnx
-from onnx import GraphProto, ModelProto, NodeProto, compose, helper, parser
+from onnx import GraphProto, ModelProto, NodeProto, helper, parser
 
 DOMAIN = "vilod"
 OWN = "Own"
@@ -35,7 +35,7 @@ def splice(model: ModelProto, network_of: Callable[[str], ModelProto]) -> None:
         name, prefix = node.op_type, f"call{number}/"
         if name not in networks:
             loaded = network_of(name)
-            networks[name] = compose.add_prefix_graph(loaded.graph, f"{name}/")
+            networks[name] = _prefixed(loaded.graph, f"{name}/")
             graph.initializer.extend(networks[name].initializer)
             used = {each.domain for each in loaded.graph.node}
             opsets = {e.domain: e.version for e in loaded.opset_import if e.domain in used} | opsets
@@ -49,6 +49,19 @@ def splice(model: ModelProto, network_of: Callable[[str], ModelProto]) -> None:
     graph.node.extend(nodes)
     model.ClearField("opset_import")
     model.opset_import.extend(helper.make_opsetid(*e) for e in opsets.items() if e[0] != DOMAIN)
+
+
+def _prefixed(graph: GraphProto, prefix: str) -> GraphProto:
+    """In place. `onnx.compose` would miss the weights that a loop's body reads from outside."""
+    for named in (*graph.input, *graph.output, *graph.initializer, *graph.value_info, *graph.node):
+        named.name = named.name and prefix + named.name
+    for node in graph.node:
+        for values in (node.input, node.output):
+            values[:] = [name and prefix + name for name in values]
+        for attribute in node.attribute:
+            if attribute.HasField("g"):
+                _prefixed(attribute.g, prefix)
+    return graph
 
 
 def _called(
