@@ -17,6 +17,7 @@ from vilod.core.boxes import clip, iou
 from vilod.core.distortion import GREY
 from vilod.core.errors import VilodError
 from vilod.core.progress import silent
+from vilod.learn.full import precision
 from vilod.learn.own.detector import open_detector
 from vilod.models.runtime import session_of
 from vilod.project.records import Edit
@@ -138,7 +139,9 @@ def yolo_file(folder):
 
 
 @pytest.mark.parametrize("name", ["detr", "yolo"])
-def test_a_pretrained_model_finds_the_same_inside_an_export(name, tmp_path):
+def test_a_pretrained_model_finds_the_same_inside_an_export(name, tmp_path, monkeypatch):
+    # Random weights would blow the rounding of bfloat16 up.
+    monkeypatch.setattr(precision, "reduced_type", lambda _: None)
     source = yolo_file(tmp_path) if learner_of(name) == "yolo" else tiny(name, tmp_path)
     opened = open_detector(source, silent)
     assert opened.about.names[3] in ("kind 3", "LABEL_3")

@@ -41,8 +41,8 @@ class _Padded(nn.Module):
     def forward(self, pixels: Tensor) -> Any:
         height, width = shape(pixels)[:2]
         side, grey = torch.maximum(height, width), torch.tensor(GREY, dtype=torch.uint8)
-        pixels = torch.cat([pixels, grey.expand(side - height, width, 3)])  # type: ignore[call-overload]
-        return self.detector(torch.cat([pixels, grey.expand(side, side - width, 3)], dim=1))
+        pixels = torch.cat([pixels, grey.expand(side - height, width, 3)])
+        return self.detector(torch.cat([pixels, grey.expand(side, side - width, 3)], dim=1))  # type: ignore[call-overload]
 
 
 def proposals(pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:

@@ -73,9 +73,9 @@ function story({ version, learner, method, images, seconds, warm_started, rested
   if (learner === OWN)
     return `Version ${version}: ${method}. Training starts after the first round.`;
   const parts = [
-    method,
     count(images, "image"),
     rested && `${number(rested)} of which sat out`,
+    method,
     seconds < 55 ? `${seconds.toFixed(1)} s` : duration(seconds),
     warm_started && "continued from an earlier version",
   ];

@@ -5,6 +5,7 @@ import { useMay } from "../api/me";
 import type { TrainingReport } from "../api/training";
 import { useArrowKeys } from "../charts/useArrowKeys";
 import { moment, number } from "../ui/format";
+import { Headings } from "../ui/Headings";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 import { Card } from "./Card";
@@ -47,15 +48,7 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
     <Card title="Versions" tools={tools}>
       <div className="listing">
         <table>
-          <thead>
-            <tr>
-              {COLUMNS.map((name) => (
-                <th key={name} scope="col">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
+          <Headings names={COLUMNS} />
           <tbody {...keys}>
             {(all ? newestFirst : notable).map(
               ({ version, round, images, quality, created, ...more }) => (
@@ -79,12 +72,12 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
                     >
                       {version === inUse ? "In use" : "Use"}
                     </button>
-                    {owner && (
+                    {owner && isExportable(more) && (
                       <IconButton
                         icon={Download}
                         label={`Download version ${version} as ONNX`}
-                        disabled={exporting.busy || !isExportable(more)}
-                        onClick={() => exporting.start(version)}
+                        aria-disabled={exporting.busy}
+                        onClick={() => exporting.busy || exporting.start(version)}
                       />
                     )}
                   </td>
