@@ -7,7 +7,7 @@ from vilod.models.words import load_finder
 from vilod.models.words.base import Finder, Hits
 from vilod.models.words.sieve import Fate, sieve
 from vilod.models.words.vocabulary import ANYTHING
-from vilod.project.finding.search_records import Answer, Search
+from vilod.project.finding.search_records import FinderAnswer, Search
 from vilod.project.library import Library
 from vilod.store.schema import ImageRow
 
@@ -20,10 +20,10 @@ class Finders:
         self._library = library
         self._loaded: dict[tuple[str, str], Finder] = {}
 
-    def answer(self, words: Sequence[str]) -> Answer:
+    def answer(self, words: Sequence[str]) -> FinderAnswer:
         finder = self._finder(words)
         meanings = {word: finder.meaning(word) for word in asked(words)}
-        return Answer(back_end=finder.name, confidence=finder.confidence, meanings=meanings)
+        return FinderAnswer(back_end=finder.name, confidence=finder.confidence, meanings=meanings)
 
     def look(self, images: Sequence[ImageRow], words: Sequence[str]) -> list[tuple[ImageRow, Hits]]:
         finder = self._finder(words)
@@ -43,6 +43,6 @@ def asked(words: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(words)) or [ANYTHING]
 
 
-def fates(hits: Hits, search: Search, answer: Answer) -> list[Fate]:
+def fates(hits: Hits, search: Search, answer: FinderAnswer) -> list[Fate]:
     confidence = search.confidence or answer.confidence
     return sieve(hits, confidence, search.overlap, search.drop_parts, search.min_area)

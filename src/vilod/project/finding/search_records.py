@@ -41,7 +41,7 @@ class Search(Record):
             raise VilodError(f"Can't search with {problem['loc'][0]}: {problem['msg']}.") from error
 
 
-class Answer(Record):
+class FinderAnswer(Record):
     """Who answered, and how it understood the words."""
 
     back_end: str
@@ -55,7 +55,7 @@ class SearchState(Record):
 
     search: Search | None = None
     running: bool = False
-    answer: Answer | None = None
+    answer: FinderAnswer | None = None
     problem: str | None = None
     images: int = 0
     """Searched so far."""
@@ -93,7 +93,7 @@ class Preview(Record):
     words: list[str]
     finder: str
     page: int
-    answer: Answer | None = None
+    answer: FinderAnswer | None = None
     problem: str | None = None
     images: list[PreviewImage] = Field(default=[])
 

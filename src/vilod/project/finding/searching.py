@@ -9,7 +9,7 @@ from vilod.core.vocabulary import ObjectSource
 from vilod.models.words.vocabulary import spellings
 from vilod.project.classes import ClassTable
 from vilod.project.finding.finders import Finders, asked, fates
-from vilod.project.finding.search_records import Answer, Search, SearchState
+from vilod.project.finding.search_records import FinderAnswer, Search, SearchState
 from vilod.project.finding.taught import read_taught
 from vilod.project.library import Library
 from vilod.project.reviewing.objects import OTHER, Found, Objects
@@ -94,7 +94,7 @@ class Searching:
         if search.by_examples and not read_taught(self._library).class_ids:
             raise VilodError("There is no example yet. Add an image of a class, or draw a box.")
 
-    def _begin(self, row: WordSearchRow, search: Search, answer: Answer) -> None:
+    def _begin(self, row: WordSearchRow, search: Search, answer: FinderAnswer) -> None:
         """Only now that the words are known to work does the earlier search give way."""
         for source in {_source(search), row.source or "words"}:
             self._objects.clear(source)

@@ -9,7 +9,7 @@ from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.keys import digest
 from vilod.core.names import is_text, plain_name
 from vilod.project.serving.endpoint import read_endpoint
-from vilod.project.serving.records import Key, NewKey, RateError, UnknownKeyError
+from vilod.project.serving.records import PredictionKey, NewPredictionKey, RateError, UnknownKeyError
 from vilod.project.workspace import Workspace
 from vilod.store.schema import EndpointKeyRow
 
@@ -21,12 +21,12 @@ class Keys:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def all(self) -> list[Key]:
+    def all(self) -> list[PredictionKey]:
         with self._workspace.db.read() as session:
             rows = session.scalars(select(EndpointKeyRow).order_by(EndpointKeyRow.id))
-            return [Key.model_validate(row, from_attributes=True) for row in rows]
+            return [PredictionKey.model_validate(row, from_attributes=True) for row in rows]
 
-    def add(self, name: str) -> NewKey:
+    def add(self, name: str) -> NewPredictionKey:
         """`name` says who uses it."""
         name, key = plain_name(name), f"vilod-predict-{secrets.token_urlsafe(24)}"
         if not (0 < len(name) <= MAX_NAME and is_text(name)):
@@ -34,7 +34,7 @@ class Keys:
         row = EndpointKeyRow(name=name, digest=digest(key))
         with self._workspace.db.write() as session:
             session.add(row)
-        return NewKey(**vars(Key.model_validate(row, from_attributes=True)), key=key)
+        return NewPredictionKey(**vars(PredictionKey.model_validate(row, from_attributes=True)), key=key)
 
     def revoke(self, key_id: int) -> None:
         with self._workspace.db.write() as session:

@@ -10,7 +10,7 @@ from vilod.core.errors import ImageError
 from vilod.media.decoding import opened
 from vilod.project.background import Background
 from vilod.project.serving.endpoint import read_endpoint, require_served
-from vilod.project.serving.records import Answer, BusyError, Limits
+from vilod.project.serving.records import ServedAnswer, BusyError, Limits
 from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
 from vilod.store.schema import QuestionRow
@@ -22,7 +22,7 @@ POLL_SECONDS = 0.02
 RETRY_SECONDS = 2
 
 
-def ask(workspace: Workspace, data: bytes, min_score: float | None) -> Answer:
+def ask(workspace: Workspace, data: bytes, min_score: float | None) -> ServedAnswer:
     require_served(read_endpoint(workspace)[0])
     with scratch(workspace) as folder:
         file = folder / "image"
@@ -41,7 +41,7 @@ def ask(workspace: Workspace, data: bytes, min_score: float | None) -> Answer:
             _drop(workspace, question)
 
 
-def answer_waiting(workspace: Workspace, predict: Callable[[Path, float | None], Answer]) -> None:
+def answer_waiting(workspace: Workspace, predict: Callable[[Path, float | None], ServedAnswer]) -> None:
     unanswered = select(QuestionRow).filter_by(answer=None, problem=None).order_by(QuestionRow.id)
     with workspace.db.read() as session:
         questions = session.scalars(unanswered).all()
@@ -71,7 +71,7 @@ def _put(workspace: Workspace, file: Path, min_score: float | None) -> int:
     return row.id
 
 
-def _wait(workspace: Workspace, question: int) -> Answer:
+def _wait(workspace: Workspace, question: int) -> ServedAnswer:
     deadline = time.monotonic() + WAIT_SECONDS
     while time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
@@ -82,7 +82,7 @@ def _wait(workspace: Workspace, question: int) -> Answer:
         if row.problem:
             raise ImageError(row.problem)
         if row.answer:
-            return Answer.model_validate_json(row.answer)
+            return ServedAnswer.model_validate_json(row.answer)
     raise BusyError(f"The model gave no answer in {WAIT_SECONDS} s.", RETRY_SECONDS)
 
 

@@ -49,7 +49,7 @@ class Found(Record):
     y2: float
 
 
-class Answer(Record):
+class ServedAnswer(Record):
     model_version: int
     width: int
     height: int
@@ -59,7 +59,7 @@ class Answer(Record):
     """Why the project has kept the image. Otherwise nothing of it is stored."""
 
 
-class Key(Record):
+class PredictionKey(Record):
     id: int
     name: str
     created: float
@@ -67,7 +67,7 @@ class Key(Record):
     requests: int
 
 
-class NewKey(Key):
+class NewPredictionKey(PredictionKey):
     key: str
     """Shown this once."""
 
@@ -106,7 +106,7 @@ class ServingState(Record):
     """The served model. None while the endpoint is off."""
     settings: ServingSettings
     limits: Limits
-    keys: list[Key]
+    keys: list[PredictionKey]
     kept: KeptImages
     held_out: int
     held_out_needed: int

@@ -17,7 +17,7 @@ from vilod.project.serving import questions, trials
 from vilod.project.serving.endpoint import change_endpoint, endpoint, read_endpoint, require_served
 from vilod.project.serving.keeping import Keeping
 from vilod.project.serving.keys import Keys
-from vilod.project.serving.records import Answer, Found, ServingState, Trial
+from vilod.project.serving.records import ServedAnswer, Found, ServingState, Trial
 from vilod.store.schema import TrialRow
 
 LISTED_TRIALS = 20
@@ -95,7 +95,7 @@ class Serving:
             fresh = session.scalar(tried.limit(1)) is None
         return newest.version if fresh and trials.is_enough(lesson) else None
 
-    def predict(self, file: str | os.PathLike[str], min_score: float | None = None) -> Answer:
+    def predict(self, file: str | os.PathLike[str], min_score: float | None = None) -> ServedAnswer:
         """What the endpoint answers for an image, worked out in this process. It may keep it."""
         version, settings = read_endpoint(self._workspace)
         loaded = self._load(require_served(version))
@@ -107,7 +107,7 @@ class Serving:
             table = ClassTable(self._workspace, session)
         names = [table.row(loaded.row.class_ids[index]).name for index in found.classes]
         rows = zip(names, found.scores.tolist(), found.boxes.tolist(), strict=True)
-        return Answer(
+        return ServedAnswer(
             model_version=loaded.row.version,
             width=image.file.width,
             height=image.file.height,
@@ -115,7 +115,7 @@ class Serving:
             kept=self.kept.consider(image, every.scores, settings),
         )
 
-    def ask(self, data: bytes, min_score: float | None = None) -> Answer:
+    def ask(self, data: bytes, min_score: float | None = None) -> ServedAnswer:
         """As `predict`, for a file's bytes, by a server's worker."""
         return questions.ask(self._workspace, data, min_score)
 

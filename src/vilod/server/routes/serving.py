@@ -8,9 +8,9 @@ from fastapi.concurrency import run_in_threadpool
 
 from vilod.project.records import Id, Record
 from vilod.project.serving.records import (
-    Answer,
+    ServedAnswer,
     BusyError,
-    NewKey,
+    NewPredictionKey,
     RateError,
     ServingState,
     UnknownKeyError,
@@ -50,7 +50,7 @@ async def predict(
     request: Request,
     authorization: Annotated[str, Header()] = "",
     min_score: Annotated[float | None, Query(ge=0, le=1)] = None,
-) -> Answer:
+) -> ServedAnswer:
     """The served model's objects in the image file that is the body. Needs a prediction key."""
     try:
         # Ahead of the body, so that a stranger's is never read.
@@ -88,7 +88,7 @@ def stop_serving(project: AsOwner) -> None:
 
 
 @router.post("/serving/keys", status_code=201)
-def add_prediction_key(project: AsOwner, wanted: KeyRequest) -> NewKey:
+def add_prediction_key(project: AsOwner, wanted: KeyRequest) -> NewPredictionKey:
     return project.serving.keys.add(wanted.name)
 
 
