@@ -15,7 +15,7 @@ from tests.browser.driving import (
     picture,
     region,
 )
-from tests.support import draw_pictures, running
+from tests.support import draw_pictures, eventually, running
 from tests.team.hosting import PASSWORD
 
 
@@ -36,6 +36,35 @@ def enter(page, name, action):
 def go(page, menu, link):
     page.get_by_title(menu).click()
     page.get_by_role("navigation", name=menu).get_by_role("link", name=link).click()
+
+
+def share_the_browser(lena, ada, origin):
+    """Lena's edit is not saved when Ada signs in beside her. It waits for Lena."""
+    editor, labels = lena.url, "**/labels"
+    card = f"{origin}/p/b-birds-b/api/images/{open_id(lena)}"
+    lena.on("dialog", lambda dialog: dialog.accept())
+    lena.route(labels, lambda route: route.abort())
+    drag(lena, picture(lena), (0.7, 0.7), (0.9, 0.9))
+    expect(region(lena, "Boxes").get_by_role("listitem")).to_have_count(2)
+
+    def sign_in(name):
+        body = {"name": name, "password": PASSWORD}
+        assert lena.request.post(f"{origin}/api/team/sign-in", data=body).ok
+
+    sign_in("ada")
+    with lena.expect_response(lambda answer: "/api/images/" in answer.url and answer.status == 401):
+        lena.unroute(labels)
+    lena.goto(f"{origin}/p/b-birds-b/")
+    expect(region(lena, "Next step")).to_be_visible()
+    expect_saved(lena)
+    assert len(ada.request.get(card).json()["boxes"]) == 1
+
+    sign_in("lena")
+    lena.goto(editor)
+    eventually(lambda: len(ada.request.get(card).json()["boxes"]) == 2)
+    events = ada.request.get(f"{card}/history").json()["events"]
+    assert {event["author"] for event in events} == {"lena"}
+    expect_saved(lena)
 
 
 def test_a_team_starts_labels_and_parts(page, browser, server, tmp_path, expected_errors):
@@ -65,7 +94,7 @@ def test_a_team_starts_labels_and_parts(page, browser, server, tmp_path, expecte
         lena, refused = own.new_page(), []
         lena.set_default_timeout(120_000)
         lena.on("response", lambda answer: answer.status == 403 and refused.append(answer.url))
-        lena.goto(link)
+        lena.goto(f"{link}%20")
         expect(lena.get_by_role("heading")).to_have_text("Join <b>Birds</b>")
         enter(lena, "lena", "Create the account")
         start = lena.get_by_role("button", name="Start labeling")
@@ -81,6 +110,8 @@ def test_a_team_starts_labels_and_parts(page, browser, server, tmp_path, expecte
         expect(region(lena, "Boxes").get_by_role("listitem")).to_have_count(1)
         expect_saved(lena)
         assert "/p/b-birds-b/label/" in lena.url
+
+        share_the_browser(lena, page, server.origin)
 
         go(lena, "Your account", "Password and tokens")
         lena.get_by_label("What will use it").fill("my script")

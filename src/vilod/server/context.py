@@ -9,10 +9,11 @@ A route that checks a credential of its own (a volunteer's, a site's, a predicti
 """
 
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 from fastapi import Depends, HTTPException, Path, Request
 
-from vilod.core.errors import ForbiddenError
+from vilod.core.errors import ForbiddenError, SignInError
 from vilod.core.roles import Rank, covers
 from vilod.project.project import Project
 from vilod.project.records import Record
@@ -36,6 +37,9 @@ async def _caller(request: Request) -> Caller:
     caller: Caller | None = request.state.caller
     if caller is None:
         raise HTTPException(404, NO_PREFIX)
+    # A browser's tabs share one login, and a tab may outlast the person who opened it.
+    if unquote(request.headers.get("x-vilod-person", "")) not in ("", caller.name):
+        raise SignInError("Somebody else has signed in on this browser.")
     return caller
 
 

@@ -20,7 +20,8 @@ function describe({ resets, title, role, administrator, sender }: Invitation) {
 
 /** `me` is whoever is signed in already. */
 export function Join({ me }: { me?: string }) {
-  const secret = location.hash.slice(1);
+  // Without the space or full stop that a mail program may take for a part of the link.
+  const secret = /[\w-]+/.exec(location.hash)?.[0] ?? "";
   const { data: invitation, error } = useQuery({
     queryKey: ["invitation", secret],
     queryFn: () => answer(api.POST("/api/team/invitation", { body: { secret } })),

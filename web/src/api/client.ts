@@ -6,6 +6,17 @@ import type { Corners } from "./types";
 
 export const api = createClient<paths>({ baseUrl: BASE });
 
+let person: string | undefined;
+
+/** A team's page stays with the first person that it is told of, whoever signs in later. */
+export const belongTo = (name: string) => (person ??= name);
+
+api.use({
+  onRequest({ request }) {
+    if (person) request.headers.set("X-Vilod-Person", encodeURIComponent(person));
+  },
+});
+
 interface Answer<T> {
   data?: T;
   error?: unknown;

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { answer, api } from "./client";
+import { answer, api, belongTo } from "./client";
 import type { components } from "./schema";
 
 export type Caller = components["schemas"]["Caller"];
@@ -7,7 +7,14 @@ export type Rank = Caller["role"];
 
 const RANKS: Rank[] = ["labeler", "reviewer", "owner", "administrator"];
 
-export const meQuery = { queryKey: ["me"], queryFn: () => answer(api.GET("/api/me")) };
+export const meQuery = {
+  queryKey: ["me"],
+  async queryFn() {
+    const me = await answer(api.GET("/api/me"));
+    if (me.team) belongTo(me.name);
+    return me;
+  },
+};
 
 /** For components under `App`, which renders them only once this is known. */
 export const useMe = () => useQuery(meQuery).data!;

@@ -3,6 +3,7 @@ import { Images, Unplug } from "lucide-react";
 import { Redirect, Route, Switch } from "wouter";
 import { MembersPage } from "../account/MembersPage";
 import { BASE } from "../api/base";
+import { ApiError } from "../api/errors";
 import { covers, meQuery } from "../api/me";
 import { useConnection } from "../api/status";
 import { AutoLabelPage } from "../autolabel/AutoLabelPage";
@@ -24,9 +25,10 @@ import "./shell.css";
 
 export function App() {
   const problem = useConnection((connection) => connection.problem);
-  const refusal = useConnection((connection) => connection.refusal);
   const hasImages = useConnection(({ status }) => status && status.images > 0);
-  const me = useQuery(meQuery).data;
+  const { data: me, error } = useQuery(meQuery);
+  const replaced = error instanceof ApiError && error.status === 401 ? 401 : undefined;
+  const refusal = useConnection((connection) => connection.refusal) ?? replaced;
   if (BASE && (refusal === 401 || refusal === 404)) {
     return <Refused status={refusal} wasOpen={hasImages !== undefined} />;
   }
