@@ -200,6 +200,20 @@ def test_a_task_that_is_left_lying_goes_to_others_and_at_last_to_a_reviewer(proj
     assert [task.reason for task in scene.campaigns.disputes(scene.id).tasks] == ["stalled"]
 
 
+def test_tasks_that_everybody_has_had_go_to_a_reviewer_until_somebody_new_comes(project):
+    scene = Scene(project, batch=1)
+    first, second = scene.trusted(), scene.trusted()
+    scene.do_all(first, CAT)
+    third = scene.trusted()
+    scene.do_all(second, CAT)
+    assert (scene.now.campaign.to_review, scene.now.advice) == (0, [])
+    scene.do_all(third, ELSEWHERE)
+    assert [task.reason for task in scene.campaigns.disputes(scene.id).tasks] == ["standstill"]
+    assert scene.now.campaign.to_review == 1 and "more volunteers" in scene.now.advice[0]
+    scene.trusted()
+    assert (scene.now.campaign.to_review, scene.now.advice) == (0, [])
+
+
 def test_disputed_and_unclear_tasks_go_to_a_reviewer(project):
     scene = Scene(project, batch=2, most_people=3)
     for answer in (CAT, ELSEWHERE, Answer(boxes=[])):

@@ -68,8 +68,9 @@ class Gathering:
         return len(self.given) - before
 
     def review(self, project: Project) -> int:
-        """Settles the queue; if it is empty, one of the tasks that nobody is left to answer."""
-        waiting = project.campaigns.disputes(self.campaign.id).tasks
+        """Settles the queue; but only one of the tasks that nobody is left to answer."""
+        queue = project.campaigns.disputes(self.campaign.id).tasks
+        waiting = [task for task in queue if task.reason != "standstill"]
         waiting = waiting or project.campaigns.disputes(self.campaign.id, 1, True).tasks
         for task in waiting[:1] if waiting and waiting[0].reason == "calibration" else waiting:
             verdict = right_answer(task.question, self.truth.by_id[task.image_id])

@@ -1971,7 +1971,8 @@ export interface paths {
         put?: never;
         /**
          * Predict
-         * @description The served model's objects in the image file that is the body. Needs a prediction key.
+         * @description The served model's objects in the image file that is the body. Needs a prediction key,
+         *     as `Authorization: Bearer KEY`.
          */
         post: operations["predict"];
         delete?: never;
@@ -3142,7 +3143,7 @@ export interface components {
          * Answer
          * @description Exactly one field: the one for the task's kind, or `unclear`.
          */
-        "Answer-Input": {
+        Answer: {
             /** Yes */
             yes?: boolean | null;
             /** Count */
@@ -3663,10 +3664,10 @@ export interface components {
              * Reason
              * @enum {string}
              */
-            reason: "disagreement" | "unclear" | "calibration" | "stalled" | "open";
+            reason: "disagreement" | "unclear" | "calibration" | "stalled" | "standstill" | "open";
             /** Votes */
             votes: components["schemas"]["Vote"][];
-            leading: components["schemas"]["vilod__project__campaigns__task_records__Answer"] | null;
+            leading: components["schemas"]["Answer"] | null;
         };
         /** Disputes */
         Disputes: {
@@ -3724,7 +3725,7 @@ export interface components {
             settings: components["schemas"]["ServingSettings"];
             limits: components["schemas"]["Limits"];
             /** Keys */
-            keys: components["schemas"]["Key"][];
+            keys: components["schemas"]["PredictionKey"][];
             kept: components["schemas"]["KeptImages"];
             /** Held Out */
             held_out: number;
@@ -3860,6 +3861,20 @@ export interface components {
             path: string;
             /** Problem */
             problem: string;
+        };
+        /**
+         * FinderAnswer
+         * @description Who answered, and how it understood the words.
+         */
+        FinderAnswer: {
+            /** Back End */
+            back_end: string;
+            /** Confidence */
+            confidence: number;
+            /** Meanings */
+            meanings: {
+                [key: string]: string[];
+            };
         };
         /**
          * Finding
@@ -4272,19 +4287,6 @@ export interface components {
             /** Held Out Waiting */
             held_out_waiting: number[];
         };
-        /** Key */
-        Key: {
-            /** Id */
-            id: number;
-            /** Name */
-            name: string;
-            /** Created */
-            created: number;
-            /** Last Used */
-            last_used: number | null;
-            /** Requests */
-            requests: number;
-        };
         /** KeyRequest */
         KeyRequest: {
             /** Name */
@@ -4655,8 +4657,13 @@ export interface components {
             /** Within */
             within?: number[] | null;
         };
-        /** NewKey */
-        NewKey: {
+        /** NewPlace */
+        NewPlace: {
+            /** Folder */
+            folder: string;
+        };
+        /** NewPredictionKey */
+        NewPredictionKey: {
             /** Id */
             id: number;
             /** Name */
@@ -4669,11 +4676,6 @@ export interface components {
             requests: number;
             /** Key */
             key: string;
-        };
-        /** NewPlace */
-        NewPlace: {
-            /** Folder */
-            folder: string;
         };
         /** Note */
         Note: {
@@ -4992,6 +4994,19 @@ export interface components {
             /** Y */
             y: number[];
         };
+        /** PredictionKey */
+        PredictionKey: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Created */
+            created: number;
+            /** Last Used */
+            last_used: number | null;
+            /** Requests */
+            requests: number;
+        };
         /** Preview */
         Preview: {
             /** Words */
@@ -5000,7 +5015,7 @@ export interface components {
             finder: string;
             /** Page */
             page: number;
-            answer?: components["schemas"]["vilod__project__finding__search_records__Answer"] | null;
+            answer?: components["schemas"]["FinderAnswer"] | null;
             /** Problem */
             problem?: string | null;
             /**
@@ -5232,7 +5247,7 @@ export interface components {
              * @default false
              */
             running?: boolean;
-            answer?: components["schemas"]["vilod__project__finding__search_records__Answer"] | null;
+            answer?: components["schemas"]["FinderAnswer"] | null;
             /** Problem */
             problem?: string | null;
             /**
@@ -5282,6 +5297,19 @@ export interface components {
             suggestions: number;
             /** Objects */
             objects: number;
+        };
+        /** ServedAnswer */
+        ServedAnswer: {
+            /** Model Version */
+            model_version: number;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+            /** Objects */
+            objects: components["schemas"]["Found"][];
+            /** Kept */
+            kept: ("uncertain" | "novel") | null;
         };
         /** ServerOffer */
         ServerOffer: {
@@ -6066,7 +6094,7 @@ export interface components {
             reliability: number;
             /** Weight */
             weight: number;
-            answer: components["schemas"]["vilod__project__campaigns__task_records__Answer"];
+            answer: components["schemas"]["Answer"];
         };
         /**
          * Welcome
@@ -6148,47 +6176,6 @@ export interface components {
              * @default false
              */
             tiles?: boolean;
-        };
-        /**
-         * Answer
-         * @description Exactly one field: the one for the task's kind, or `unclear`.
-         */
-        vilod__project__campaigns__task_records__Answer: {
-            /** Yes */
-            yes?: boolean | null;
-            /** Count */
-            count?: number | null;
-            /** Boxes */
-            boxes?: components["schemas"]["Mark"][] | null;
-            /** Unclear */
-            unclear?: boolean | null;
-        };
-        /**
-         * Answer
-         * @description Who answered, and how it understood the words.
-         */
-        vilod__project__finding__search_records__Answer: {
-            /** Back End */
-            back_end: string;
-            /** Confidence */
-            confidence: number;
-            /** Meanings */
-            meanings: {
-                [key: string]: string[];
-            };
-        };
-        /** Answer */
-        vilod__project__serving__records__Answer: {
-            /** Model Version */
-            model_version: number;
-            /** Width */
-            width: number;
-            /** Height */
-            height: number;
-            /** Objects */
-            objects: components["schemas"]["Found"][];
-            /** Kept */
-            kept: ("uncertain" | "novel") | null;
         };
     };
     responses: never;
@@ -8996,7 +8983,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Answer-Input"];
+                "application/json": components["schemas"]["Answer"];
             };
         };
         responses: {
@@ -9163,7 +9150,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Answer-Input"];
+                "application/json": components["schemas"]["Answer"];
             };
         };
         responses: {
@@ -9707,9 +9694,7 @@ export interface operations {
             query?: {
                 min_score?: number | null;
             };
-            header?: {
-                authorization?: string;
-            };
+            header?: never;
             path?: never;
             cookie?: never;
         };
@@ -9725,7 +9710,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["vilod__project__serving__records__Answer"];
+                    "application/json": components["schemas"]["ServedAnswer"];
                 };
             };
             /** @description Validation Error */
@@ -9860,7 +9845,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["NewKey"];
+                    "application/json": components["schemas"]["NewPredictionKey"];
                 };
             };
             /** @description Validation Error */

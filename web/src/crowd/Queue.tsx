@@ -81,7 +81,8 @@ export function Queue({ campaign }: { campaign: Campaign }) {
           />
         ) : (
           <Empty icon={CircleCheckBig} title="Nothing to review">
-            Tasks come here when volunteers keep disagreeing, or find them unclear.
+            Tasks come here when volunteers keep disagreeing, find them unclear, or are too few to
+            settle them.
           </Empty>
         )}
       </div>

@@ -9,6 +9,7 @@ const REASONS: Record<Dispute["reason"], string> = {
   unclear: "Volunteers reported it as unclear.",
   calibration: "Too few answers are known to measure volunteers by. Yours will be one.",
   stalled: "It has had no answer for a day.",
+  standstill: "It needs more people, and everybody at work has had it.",
   open: "The crowd is still working on it.",
 };
 

@@ -156,7 +156,7 @@ class Dispute(Record):
     image_id: int
     image_name: str
     question: Question
-    reason: Literal["disagreement", "unclear", "calibration", "stalled", "open"]
+    reason: Literal["disagreement", "unclear", "calibration", "stalled", "standstill", "open"]
     """`calibration`: too few answers are known to measure volunteers by."""
     votes: list[Vote]
     leading: Answer | None

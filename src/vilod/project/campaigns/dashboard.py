@@ -29,7 +29,6 @@ from vilod.store.schema import (
     VolunteerRow,
 )
 
-ACTIVE_SECONDS = 600
 OF_TASK = HandoutRow.task_id == TaskRow.id
 COUNTED = HandoutRow.state == "counted"
 
@@ -57,7 +56,9 @@ def read_dashboard(desk: Desk) -> Dashboard:
         images={stage: stages[stage] for stage in get_args(Stage)},
         kinds=kinds,
         volunteers={standing: standings[standing] for standing in get_args(Standing)},
-        active=desk.count(lately.where(HandoutRow.handed_at > time.time() - ACTIVE_SECONDS)),
+        active=desk.count(
+            lately.where(HandoutRow.handed_at > time.time() - disputes.ACTIVE_SECONDS)
+        ),
         known_answers=desk.count(hidden.known_tasks(desk)),
         rounds=rounds,
         detections_saved=spared / (spared + detected) if detected else None,
@@ -113,6 +114,11 @@ def _advice(desk: Desk, campaign: Campaign, kinds: list[KindFigures]) -> list[st
         advice.append(
             "Too few answers are known to tell which volunteers are reliable. Settle the tasks "
             "in the review queue, or label a few images."
+        )
+    elif disputes.at_standstill(desk):
+        advice.append(
+            "The open tasks need more people, and everybody at work has had them. Share the link "
+            "with more volunteers, or settle the tasks in the review queue."
         )
     elif campaign.to_review and not any(kind.tasks["open"] for kind in kinds):
         advice.append("The volunteers have nothing to do until the review queue is settled.")

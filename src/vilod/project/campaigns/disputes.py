@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, exists, func, select, true
 
 from vilod.core.errors import ConflictError, NotFoundError
 from vilod.crowd.fusion import PEOPLE
@@ -10,8 +10,10 @@ from vilod.project.campaigns import answers, hidden, judging
 from vilod.project.campaigns.campaign_records import Dispute, Disputes, Vote
 from vilod.project.campaigns.desk import Desk
 from vilod.project.campaigns.task_records import Answer
-from vilod.store.schema import HandoutRow, ImageRow, TaskRow
+from vilod.store.schema import HandoutRow, ImageRow, TaskRow, VolunteerRow
 
+ACTIVE_SECONDS = 600
+"""Whoever took a task this lately is at work."""
 STALLED_SECONDS = 24 * 3600
 ENOUGH_KNOWN = 30
 CALIBRATIONS = 3
@@ -19,16 +21,17 @@ CALIBRATIONS = 3
 
 
 def queue_length(desk: Desk) -> int:
-    return desk.count(select(TaskRow.id).where(_queued(desk, calibrations(desk))))
+    queued = _open(desk) if at_standstill(desk) else _needy(desk, calibrations(desk))
+    return desk.count(select(TaskRow.id).where(queued))
 
 
 def read_disputes(desk: Desk, limit: int, everything: bool) -> Disputes:
-    calibrating = calibrations(desk)
-    queued = _queued(desk, calibrating)
-    wanted = desk.tasks & TaskRow.state.in_(["open", "review"]) if everything else queued
-    query = select(TaskRow).where(wanted)
-    ordered = query.order_by(~queued, TaskRow.kind != "mark", TaskRow.id).limit(limit)
-    tasks = [_dispute(desk, task, calibrating) for task in desk.session.scalars(ordered)]
+    calibrating, standstill = calibrations(desk), at_standstill(desk)
+    needy = _needy(desk, calibrating)
+    query = select(TaskRow).where(_open(desk) if everything or standstill else needy)
+    ordered = query.order_by(~needy, TaskRow.kind != "mark", TaskRow.id).limit(limit)
+    rows = desk.session.scalars(ordered)
+    tasks = [_dispute(desk, task, calibrating, standstill) for task in rows]
     return Disputes(total=desk.count(query), tasks=tasks)
 
 
@@ -54,22 +57,41 @@ def calibrations(desk: Desk) -> list[int]:
     return list(desk.session.scalars(query))
 
 
-def _queued(desk: Desk, calibrating: list[int]) -> ColumnElement[bool]:
+def at_standstill(desk: Desk) -> bool:
+    """Whether tasks are open, and yet each has been round everybody who is still at work."""
+    had = exists().where(HandoutRow.task_id == TaskRow.id, HandoutRow.state != "held")
+    if not desk.has_task(TaskRow.state == "open") or desk.has_task(TaskRow.state == "open", ~had):
+        return False
+    lately = HandoutRow.handed_at > time.time() - ACTIVE_SECONDS
+    theirs = had.where(HandoutRow.volunteer_id == VolunteerRow.id).correlate(TaskRow, VolunteerRow)
+    left = select(TaskRow.id).join(VolunteerRow, true())
+    left = left.where(desk.tasks, TaskRow.state == "open", ~theirs)
+    left = left.where(VolunteerRow.campaign_id == desk.campaign.id, ~VolunteerRow.blocked)
+    left = left.where(VolunteerRow.standing != "distrusted")
+    left = left.where(VolunteerRow.id.in_(select(HandoutRow.volunteer_id).where(lately)))
+    return not desk.count(left.limit(1))
+
+
+def _open(desk: Desk) -> ColumnElement[bool]:
+    return desk.tasks & TaskRow.state.in_(["open", "review"])
+
+
+def _needy(desk: Desk, calibrating: list[int]) -> ColumnElement[bool]:
     stalled = func.coalesce(TaskRow.answered_at < time.time() - STALLED_SECONDS, False)
     needy = (TaskRow.state == "open") & (stalled | TaskRow.id.in_(calibrating))
     return desk.tasks & ((TaskRow.state == "review") | needy)
 
 
-def _dispute(desk: Desk, task: TaskRow, calibrating: list[int]) -> Dispute:
+def _dispute(desk: Desk, task: TaskRow, calibrating: list[int], standstill: bool) -> Dispute:
     ballot = judging.read_ballot(desk, task)
     stalled = task.answered_at and task.answered_at < time.time() - STALLED_SECONDS
+    reasons = {"calibration": task.id in calibrating, "stalled": stalled, "standstill": standstill}
     return Dispute(
         id=task.id,
         image_id=task.image_id,
         image_name=desk.session.get_one(ImageRow, task.image_id).name,
         question=desk.question(task),
-        reason=task.reason
-        or ("calibration" if task.id in calibrating else "stalled" if stalled else "open"),
+        reason=task.reason or next((name for name, holds in reasons.items() if holds), "open"),
         votes=[
             Vote(
                 volunteer=volunteer.id,
