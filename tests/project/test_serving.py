@@ -10,8 +10,10 @@ from PIL import Image
 from tests.safari import ELEPHANT, ZEBRA, photos
 from vilod.core.arrays import unit_rows
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
+from vilod.jobs.queue import BACKGROUND
 from vilod.jobs.worker import Worker
 from vilod.media.images import probe
+from vilod.project.background import PRIORITIES
 from vilod.project.handlers import handlers
 from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.records import Edit
@@ -109,7 +111,11 @@ def test_novel_images_are_kept_once_under_the_quota(served, data, tmp_path):
     assert (kept.total, len(kept.waiting), len(kept.held_out_waiting)) == (5, 4, 1)
     batch = served.suggest(9, within=ImageFilter(kept=True))
     assert {one.id for one in batch} == set(kept.waiting)
-    served.atlas.arrange()
+    worker = Worker(served.background.queue)
+    worker.handlers = {"place": handlers(served)["place"]}
+    for kind in set(PRIORITIES) - {"place"}:
+        served.background.queue.cancel(kind)
+    assert worker.run_next(BACKGROUND + 1)  # As in the middle of a long training.
     points = served.atlas.points()
     assert np.array(points.id)[points.kept].tolist() == sorted(kept.waiting)
     assert served.health.check_files() == []

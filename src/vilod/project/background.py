@@ -30,6 +30,7 @@ PRIORITIES = {
     "find": 35,
     "cutouts": 35,
     "arrange": 30,
+    "place": 30,
     "compare": 25,
     "embed": BACKGROUND,
     "rescore": 10,

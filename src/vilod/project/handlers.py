@@ -150,6 +150,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         "ship": ship,
         "suggest": suggest,
         "arrange": project.arranger.run,
+        "place": project.atlas.arrange,
         "like": find_lookalikes,
         "object-map": lambda asked: project.object_atlas.draw(),
         "round": end_round,

@@ -133,7 +133,7 @@ class Keeping:
             session.add(PointRow(image_id=row.id, **point))
             self._workspace.touch(session, "labels")
         image.stay()
-        for job in ("embed", "index"):
+        for job in ("place", "index"):
             Background(self._workspace).submit(job)
         return True
 
