@@ -36,3 +36,8 @@ class ThrottledError(VilodError):
 def cause_of(error: Exception) -> str:
     """The first line of a library's error, to end a message with."""
     return str(error).strip().partition("\n")[0].rstrip(".")
+
+
+def needs_extra(what: str, extra: str) -> str:
+    """vilod is not on PyPI, so an extra is installed from the clone."""
+    return f"{what} needs an extra. In vilod's folder, run: pip install '.[{extra}]'"

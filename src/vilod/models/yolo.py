@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from PIL import Image
 
-from vilod.core.errors import VilodError, cause_of
+from vilod.core.errors import VilodError, cause_of, needs_extra
 from vilod.core.progress import Progress
 from vilod.models.hub import fetch_file
 
@@ -25,7 +25,7 @@ SWITCHES = {
 @cache
 def ultralytics() -> Any:
     if not find_spec("ultralytics"):
-        raise VilodError("YOLO needs ultralytics: pip install 'vilod[yolo]'")
+        raise VilodError(needs_extra("YOLO", "yolo"))
     os.environ.update(SWITCHES)
     # On import it replaces both, the first with a version that installs packages.
     originals = Image.open, torch.save

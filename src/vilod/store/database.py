@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, needs_extra
 from vilod.core.progress import Progress, silent
 from vilod.store import copying
 from vilod.store.backend import Backend, StorageError, revisions, upgrade
@@ -162,9 +162,7 @@ def _schema(signpost: Signpost | None) -> "Schema":
     try:
         import psycopg  # noqa: F401
     except ImportError as error:
-        raise VilodError(
-            "PostgreSQL needs an extra. In vilod's folder, run: pip install '.[postgres]'"
-        ) from error
+        raise VilodError(needs_extra("PostgreSQL", "postgres")) from error
     from vilod.store.postgres.schemas import Schema
 
     return Schema(postgres_url(), signpost.schema if signpost else None)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, needs_extra
 
 IMAGES_SHOWN = 6_000
 """By default a training has about this many images pass, within its kind's limits on epochs."""
@@ -38,7 +38,7 @@ class Kind:
     def obstacle(self) -> str | None:
         if find_spec(self.package):
             return None
-        return f"{self.title} needs {self.package}: pip install 'vilod[{self.extra}]'"
+        return needs_extra(self.title, self.extra)
 
     def require(self) -> None:
         if problem := self.obstacle():
