@@ -124,7 +124,7 @@ def test_a_token_is_for_its_own_campaign_and_latest_secret(visit):
     newer = visit.project.widgets.new_secret(visit.campaign.id).secret
     with pytest.raises(SignInError):
         visit.reason(token)
-    found = visit.project.widgets.verify(newer, token)
+    found = visit.project.widgets.verify(f"{newer}\n", token)  # As read from a file.
     assert (found.success, found.origin, found.answers) == (True, SITE, 2)
 
 

@@ -1,6 +1,5 @@
 """Passwords and random secrets, and the hashes that are stored in their place."""
 
-import hashlib
 import secrets
 import threading
 import unicodedata
@@ -39,11 +38,6 @@ def is_password(password: str, stored: str | None) -> bool:
 
 def new_secret() -> str:
     return secrets.token_urlsafe(32)
-
-
-def digest(secret: str) -> str:
-    """Nobody can guess 256 random bits, so a quick hash is enough for them."""
-    return hashlib.sha256(_bytes(secret)).hexdigest()
 
 
 @cache

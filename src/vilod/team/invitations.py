@@ -6,11 +6,12 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
+from vilod.core.keys import digest
 from vilod.core.roles import Role, covers
 from vilod.store.database import Database
 from vilod.store.team.schema import AccountRow, InvitationRow, MemberRow
 from vilod.team.accounts import add_account, shut_out
-from vilod.team.hashing import digest, hash_password, new_secret
+from vilod.team.hashing import hash_password, new_secret
 from vilod.team.keys import LOGIN_DAYS, issue
 from vilod.team.members import require_role
 from vilod.team.records import Invitation, NewAccountKey, NewInvitation

@@ -6,9 +6,10 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, SignInError, VilodError
+from vilod.core.keys import digest
 from vilod.store.database import Database
 from vilod.store.team.schema import AccountRow, KeyKind, KeyRow
-from vilod.team.hashing import digest, hash_password, is_password, new_secret
+from vilod.team.hashing import hash_password, is_password, new_secret
 from vilod.team.records import AccountKey, Identity, NewAccountKey
 from vilod.team.rows import DAY, MAX_TEXT, account_named, find_account, folded, short_text
 from vilod.team.throttle import Throttle

@@ -1,15 +1,15 @@
 """Slowing down whoever guesses passwords."""
 
-import ipaddress
 import math
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from vilod.core.errors import ThrottledError
+from vilod.core.networks import network_of
 
 WINDOW_SECONDS = 15 * 60
 PER_NAME_AND_ADDRESS = 5
@@ -36,7 +36,7 @@ class Throttle:
     def attempt(self, name: str, address: str) -> Iterator[None]:
         """Counts as a failure unless the block succeeds, so guesses sent at once count too."""
         with self._lock:
-            new = _Attempt(self._clock(), name, _network(address))
+            new = _Attempt(self._clock(), name, network_of(address))
             while self._failures and self._failures[0].at <= new.at - WINDOW_SECONDS:
                 self._failures.popleft()
             if seconds := self._wait(new):
@@ -56,11 +56,3 @@ class Throttle:
         )
         ends = [found[-most].at + WINDOW_SECONDS for found, most in counts if len(found) >= most]
         return math.ceil(max(ends, default=new.at) - new.at)
-
-
-def _network(address: str) -> str:
-    """One subscriber has a whole /64 of IPv6 addresses."""
-    with suppress(ValueError):
-        six = ipaddress.IPv6Address(address)
-        return str(six.ipv4_mapped or ipaddress.IPv6Network((int(six), 64), strict=False))
-    return address

@@ -1,6 +1,6 @@
 """The volunteers' side of campaigns. A campaign's link and a volunteer's key are all they have."""
 
-import ipaddress
+import re
 import secrets
 import time
 from collections.abc import Collection, Iterator
@@ -17,6 +17,7 @@ from vilod.core.errors import (
     ThrottledError,
 )
 from vilod.core.keys import digest
+from vilod.core.networks import network_of
 from vilod.core.vocabulary import TaskKind
 from vilod.project.background import Background
 from vilod.project.campaigns import answers, handing, judging
@@ -36,6 +37,8 @@ from vilod.store.schema import CampaignRow, HandoutRow, ImageRow, TaskRow, Volun
 
 HOUR = 3600
 CAMPAIGN_JOINS_PER_HOUR = 5_000
+THIS_MACHINE = re.compile(r"(::ffff:)?127\.|::1$")
+"""Everyone may be coming through one proxy there."""
 GONE = "This task is not yours, or not any more. Ask for another."
 
 
@@ -62,7 +65,7 @@ class Crowd:
         with self._desk(link) as desk:
             if desk.campaign.state == "ended":
                 raise ConflictError("This campaign has ended. Thank you for coming by.")
-            network = _network(address)
+            network = "" if THIS_MACHINE.match(address) else network_of(address)
             network = network and digest(f"{desk.campaign.secret} {network}")
             lately = select(VolunteerRow.id).filter_by(campaign_id=desk.campaign.id)
             lately = lately.where(VolunteerRow.joined > time.time() - HOUR)
@@ -227,16 +230,3 @@ def _may_work(desk: Desk, volunteer: VolunteerRow) -> bool:
 
 def _least(desk: Desk, task: TaskRow) -> float:
     return float(getattr(desk.settings, f"{task.kind}_seconds"))
-
-
-def _network(address: str) -> str:
-    """Empty for this machine, where everyone may be coming through one proxy."""
-    try:
-        parsed = ipaddress.ip_address(address)
-    except ValueError:
-        return address
-    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
-    if parsed.is_loopback:
-        return ""
-    # A household has a whole /64 to choose from.
-    return parsed.packed[:8].hex()

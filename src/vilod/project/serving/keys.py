@@ -9,7 +9,12 @@ from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.keys import digest
 from vilod.core.names import is_text, plain_name
 from vilod.project.serving.endpoint import read_endpoint
-from vilod.project.serving.records import PredictionKey, NewPredictionKey, RateError, UnknownKeyError
+from vilod.project.serving.records import (
+    NewPredictionKey,
+    PredictionKey,
+    RateError,
+    UnknownKeyError,
+)
 from vilod.project.workspace import Workspace
 from vilod.store.schema import EndpointKeyRow
 
@@ -34,7 +39,9 @@ class Keys:
         row = EndpointKeyRow(name=name, digest=digest(key))
         with self._workspace.db.write() as session:
             session.add(row)
-        return NewPredictionKey(**vars(PredictionKey.model_validate(row, from_attributes=True)), key=key)
+        return NewPredictionKey(
+            **vars(PredictionKey.model_validate(row, from_attributes=True)), key=key
+        )
 
     def revoke(self, key_id: int) -> None:
         with self._workspace.db.write() as session:

@@ -10,7 +10,7 @@ from vilod.core.errors import ImageError
 from vilod.media.decoding import opened
 from vilod.project.background import Background
 from vilod.project.serving.endpoint import read_endpoint, require_served
-from vilod.project.serving.records import ServedAnswer, BusyError, Limits
+from vilod.project.serving.records import BusyError, Limits, ServedAnswer
 from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
 from vilod.store.schema import QuestionRow
@@ -41,7 +41,9 @@ def ask(workspace: Workspace, data: bytes, min_score: float | None) -> ServedAns
             _drop(workspace, question)
 
 
-def answer_waiting(workspace: Workspace, predict: Callable[[Path, float | None], ServedAnswer]) -> None:
+def answer_waiting(
+    workspace: Workspace, predict: Callable[[Path, float | None], ServedAnswer]
+) -> None:
     unanswered = select(QuestionRow).filter_by(answer=None, problem=None).order_by(QuestionRow.id)
     with workspace.db.read() as session:
         questions = session.scalars(unanswered).all()

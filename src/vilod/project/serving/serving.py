@@ -17,7 +17,7 @@ from vilod.project.serving import questions, trials
 from vilod.project.serving.endpoint import change_endpoint, endpoint, read_endpoint, require_served
 from vilod.project.serving.keeping import Keeping
 from vilod.project.serving.keys import Keys
-from vilod.project.serving.records import ServedAnswer, Found, ServingState, Trial
+from vilod.project.serving.records import Found, ServedAnswer, ServingState, Trial
 from vilod.store.schema import TrialRow
 
 LISTED_TRIALS = 20

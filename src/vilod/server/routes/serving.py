@@ -3,19 +3,20 @@
 import math
 from typing import Annotated
 
-from fastapi import APIRouter, Header, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 
 from vilod.project.records import Id, Record
 from vilod.project.serving.records import (
-    ServedAnswer,
     BusyError,
     NewPredictionKey,
     RateError,
+    ServedAnswer,
     ServingState,
     UnknownKeyError,
 )
 from vilod.server.context import Address, AsOwner, Open, PathId
+from vilod.server.guard import bearer
 
 router = APIRouter()
 PATH = "/open/predict"
@@ -48,13 +49,13 @@ class KeyRequest(Record):
 async def predict(
     project: Open,
     request: Request,
-    authorization: Annotated[str, Header()] = "",
     min_score: Annotated[float | None, Query(ge=0, le=1)] = None,
 ) -> ServedAnswer:
-    """The served model's objects in the image file that is the body. Needs a prediction key."""
+    """The served model's objects in the image file that is the body. Needs a prediction key,
+    as `Authorization: Bearer KEY`."""
     try:
         # Ahead of the body, so that a stranger's is never read.
-        await run_in_threadpool(project.serving.keys.admit, authorization.removeprefix("Bearer "))
+        await run_in_threadpool(project.serving.keys.admit, bearer(request))
         return await run_in_threadpool(project.serving.ask, await request.body(), min_score)
     except UnknownKeyError as error:
         raise HTTPException(401, str(error), {"www-authenticate": "Bearer"}) from error

@@ -1,2 +1,2 @@
 /** The campaign's secret. Each page lives at `/open/crowd/LINK`, or just below. */
-export const LINK = /\/open\/crowd\/([^/]+)/.exec(location.pathname)?.[1] ?? "";
+export const LINK = /\/open\/crowd\/([\w-]+)/.exec(location.pathname)?.[1] ?? "";
