@@ -50,8 +50,8 @@ export function Overview({ campaign }: { campaign: Campaign }) {
             ])}
           />
           <p className="muted">
-            Hidden checks are tasks with a known answer, which measure each volunteer.{" "}
-            {count(board.known_answers, "answer")} can serve as one.
+            Hidden checks are tasks with a known answer, which measure each volunteer. The campaign
+            has {count(board.known_answers, "such task")}.
           </p>
         </Card>
         <Rounds board={board} />

@@ -38,8 +38,8 @@ export function Sharing({ campaign }: { campaign: Campaign }) {
           <Copyable label="Game" text={`${linkOf(campaign)}/game`} opens />
           {LOOPBACK.includes(location.hostname) && (
             <p className="report">
-              These links work on this computer only. To reach other people, serve the project from
-              a team’s server.
+              These links work on this computer only. To reach other people, run{" "}
+              <code>vilod serve</code> with a <code>--public-url</code>.
             </p>
           )}
         </Card>

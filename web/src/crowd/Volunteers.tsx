@@ -5,7 +5,7 @@ import { answer, api } from "../api/client";
 import { useMay } from "../api/me";
 import { Card } from "../training/Card";
 import { Empty } from "../ui/Empty";
-import { number, percent } from "../ui/format";
+import { moment, number, percent } from "../ui/format";
 import { Loading } from "../ui/Loading";
 import { Problem } from "../ui/Problem";
 import { Table } from "./Table";
@@ -68,7 +68,7 @@ export function Volunteers({ campaign }: { campaign: Campaign }) {
               one.right,
               one.wrong,
               one.too_fast,
-              new Date(one.joined * 1000).toLocaleDateString(),
+              moment(one.joined),
               owner ? (
                 <button
                   className={blocked ? "small danger" : "small"}

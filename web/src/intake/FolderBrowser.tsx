@@ -58,7 +58,13 @@ export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
         />
         <button>Open</button>
       </form>
-      <Problem error={error} />
+      {error && !path && (BASE || ofServer) ? (
+        <p className="report">
+          {error.message} <a href="/admin">Open Administration</a>
+        </p>
+      ) : (
+        <Problem error={error} />
+      )}
       <ul aria-label="Folders">
         {folder?.parent && (
           <li>

@@ -1,8 +1,10 @@
+import { X } from "lucide-react";
 import { useFound } from "../api/atlas";
 import { useClasses } from "../api/queries";
-import { FILTERS, STATES, useMapOptions } from "../navigation/options";
+import { FILTERS, SOURCES, STATES, useMapOptions } from "../navigation/options";
 import { usePlace } from "../navigation/place";
 import { number } from "../ui/format";
+import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
 import { Options } from "./Options";
 
@@ -22,7 +24,8 @@ export function useFilterFields() {
   };
 }
 
-export function FilterBar() {
+/** `sources`: whether some images came from the prediction endpoint. */
+export function FilterBar({ sources }: { sources: boolean }) {
   const { field, clear } = useFilterFields();
   const { filter } = useMapOptions();
   const { select } = usePlace();
@@ -42,20 +45,23 @@ export function FilterBar() {
         <select aria-label="Filter by state" {...field("state")}>
           <Options labels={{ "": "Any state", ...STATES }} />
         </select>
+        {sources && (
+          <select aria-label="Filter by source" {...field("source")}>
+            <Options labels={{ "": "Any source", ...SOURCES }} />
+          </select>
+        )}
         <span className="row grow range">
           <span className="muted">Confidence</span>
           <input aria-label="Lowest confidence" placeholder="0" {...percent} {...field("from")} />–
           <input aria-label="Highest confidence" placeholder="100" {...percent} {...field("to")} />%
         </span>
         {filter && (
-          <>
+          <span className="row">
             <button disabled={!found?.id.length} onClick={() => select(found!.id)}>
               Select {number(found?.id.length ?? 0)}
             </button>
-            <button className="quiet" onClick={clear}>
-              Reset
-            </button>
-          </>
+            <IconButton icon={X} label="Reset" onClick={clear} />
+          </span>
         )}
       </search>
       <Problem error={error} />

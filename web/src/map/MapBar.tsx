@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useMay } from "../api/me";
 import { useStatus } from "../api/status";
 import type { MapPoints } from "../api/types";
-import { COLOURINGS, HEAT_MODES, SOURCES, useMapOptions } from "../navigation/options";
+import { COLOURINGS, HEAT_MODES, useMapOptions } from "../navigation/options";
 import { Only } from "../shell/Only";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
@@ -52,11 +52,6 @@ export function MapBar({ points }: { points: MapPoints }) {
           maxLength={200}
           {...field("name")}
         />
-        {filtering && (filter?.kept !== undefined || points.kept.includes(true)) && (
-          <select aria-label="Filter by source" {...field("source")}>
-            <Options labels={{ "": "Any source", ...SOURCES }} />
-          </select>
-        )}
         <button
           className="quiet"
           aria-pressed={filtering}
@@ -89,7 +84,9 @@ export function MapBar({ points }: { points: MapPoints }) {
           />
         </Only>
       </div>
-      {filtering && <FilterBar />}
+      {filtering && (
+        <FilterBar sources={filter?.kept !== undefined || points.kept.includes(true)} />
+      )}
       <Problem error={cluster.error} />
       {arranging && <LayoutDialog layout={points.layout} onClose={() => setArranging(false)} />}
     </>

@@ -93,7 +93,8 @@ function ForkForm() {
 }
 
 function Owner() {
-  const members = useMembers().data ?? [];
+  const me = useMe();
+  const members = (useMembers().data ?? []).filter(({ name }) => name !== me.name);
   return (
     <label className="field grow">
       Owned by you, and by

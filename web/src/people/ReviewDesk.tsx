@@ -20,6 +20,7 @@ export function ReviewDesk({ handIn, following, onSettled }: Props) {
   const card = useCard(id).data;
   const [comment, setComment] = useState("");
   const [shown, setShown] = useState(false);
+  const [writing, setWriting] = useState(false);
   const field = useRef<HTMLInputElement>(null);
   const review = useMutation({
     async mutationFn(verdict: "approve" | "send-back") {
@@ -70,15 +71,25 @@ export function ReviewDesk({ handIn, following, onSettled }: Props) {
             maxLength={2000}
             value={comment}
             onChange={({ target }) => setComment(target.value)}
+            onFocus={() => setWriting(true)}
+            onBlur={() => setWriting(false)}
             onKeyDown={({ key, currentTarget }) => key === "Escape" && currentTarget.blur()}
           />
-          <button disabled={!ready || !comment.trim()}>Send back</button>
+          <button disabled={!ready || !comment.trim()}>
+            Send back{" "}
+            <kbd aria-hidden data-off={!writing}>
+              Enter
+            </kbd>
+          </button>
         </form>
         <button onClick={edit}>
           Fix it <kbd aria-hidden>E</kbd>
         </button>
         <button className="primary" disabled={!ready} onClick={() => review.mutate("approve")}>
-          Approve <kbd aria-hidden>Enter</kbd>
+          Approve{" "}
+          <kbd aria-hidden data-off={writing}>
+            Enter
+          </kbd>
         </button>
       </div>
     </section>

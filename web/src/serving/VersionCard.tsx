@@ -66,8 +66,8 @@ export function VersionCard({ endpoint }: { endpoint: Endpoint }) {
         onChange={(auto_promote) => change({ auto_promote })}
       >
         A trial compares two versions on the done validation images that neither has learned from.
-        There {held_out === 1 ? "is" : "are"} {held_out}
-        {held_out < held_out_needed && `, and it takes ${held_out_needed}`}.
+        The project has {held_out}
+        {held_out < held_out_needed && ` of the ${held_out_needed} that are needed`}.
       </Choice>
       <Problem error={serve.error ?? error} />
       {trials.length > 0 && <Trials trials={trials} />}
