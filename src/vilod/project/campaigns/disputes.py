@@ -85,13 +85,14 @@ def _needy(desk: Desk, calibrating: list[int]) -> ColumnElement[bool]:
 def _dispute(desk: Desk, task: TaskRow, calibrating: list[int], standstill: bool) -> Dispute:
     ballot = judging.read_ballot(desk, task)
     stalled = task.answered_at and task.answered_at < time.time() - STALLED_SECONDS
-    reasons = {"calibration": task.id in calibrating, "stalled": stalled, "standstill": standstill}
     return Dispute(
         id=task.id,
         image_id=task.image_id,
         image_name=desk.session.get_one(ImageRow, task.image_id).name,
         question=desk.question(task),
-        reason=task.reason or next((name for name, holds in reasons.items() if holds), "open"),
+        reason=task.reason
+        or ("calibration" if task.id in calibrating else None)
+        or ("stalled" if stalled else "standstill" if standstill else "open"),
         votes=[
             Vote(
                 volunteer=volunteer.id,
