@@ -57,7 +57,7 @@ class Distortion:
 
     def forward(self, boxes: Floats, size: tuple[int, int]) -> Floats:
         """The image's boxes in the view. They may reach beyond it."""
-        moved = geometry.mirror(boxes, size[0]) * self.zoom + np.tile(self.shift * size, 2)
+        moved: Floats = geometry.mirror(boxes, size[0]) * self.zoom + np.tile(self.shift * size, 2)
         return moved.astype(np.float32)
 
     def back(self, boxes: Floats, size: tuple[int, int]) -> Floats:

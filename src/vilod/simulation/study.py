@@ -109,9 +109,14 @@ def _run(source: Path, folder: Path, plan: Plan, person: StandIn, progress: Prog
             runs=list(runs.values()),
         )
 
+    def save() -> None:
+        _write(folder / RESULTS, results().model_dump_json(indent=1))
+        _write(folder / REPORT, render(results()))
+
     person.truth.configure(**plan.settings)
     # Once here, and every fork has it.
     person.truth.index_for(plan.strategies)
+    shared: dict[int, Run] = {}
     for seed, name in product(plan.seeds, plan.strategies):
         run = runs.setdefault((name, seed), Run(strategy=name, seed=seed, steps=[]))
 
@@ -121,9 +126,17 @@ def _run(source: Path, folder: Path, plan: Plan, person: StandIn, progress: Prog
             )
 
         home = folder / WORK / f"{quote(name, safe='')}-{seed}"
+        if plan.start_strategy and not run.steps:
+            # The first round is the same for all runs of a seed, so it is done once.
+            first = shared.setdefault(seed, Run(strategy=plan.start_strategy, seed=seed, steps=[]))
+            start = folder / WORK / f"start of {seed}"
+            list(go_on(first, totals[:1], plan, person, start, labelled))
+            shutil.rmtree(home, ignore_errors=True)
+            shutil.copytree(start, home)
+            run.steps += first.steps
+            save()
         for _ in go_on(run, totals, plan, person, home, labelled):
-            _write(folder / RESULTS, results().model_dump_json(indent=1))
-            _write(folder / REPORT, render(results()))
+            save()
     return results()
 
 
