@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Patient:
-    """A handler. Where `is_long` says so of a job's arguments, all but background work cuts in."""
+    """A handler. Where `is_long` says so of a job, more urgent work cuts in."""
 
     run: Callable[..., bool | None]
     is_long: Callable[..., bool]

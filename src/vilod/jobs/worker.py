@@ -87,7 +87,7 @@ class Worker:
         if not self._queue.report(job, step, done, total, left):
             raise _CancelledError
         if job.priority < URGENT and threading.current_thread() is self._thread:
-            self.cut_in(BACKGROUND + 1 if job is Worker._long else URGENT)
+            self.cut_in(min(job.priority, BACKGROUND) + 1 if job is Worker._long else URGENT)
 
     def renew(self) -> None:
         """Keeps the leases of the running jobs."""
