@@ -4,7 +4,6 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, wait
 from dataclasses import dataclass, replace
-from itertools import islice
 from math import ceil
 
 import numpy as np
@@ -13,19 +12,17 @@ import torch
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Bools, Floats, Ints
 from vilod.core.detections import Labels
-from vilod.core.parallel import each
 from vilod.core.progress import Progress
 from vilod.learn.base import DEFAULT_RECIPE, Example, Recipe, Watch
 from vilod.learn.classing import linear
 from vilod.learn.dense.lessons import Truth, Tutor
+from vilod.learn.dense.material import Material, gather
 from vilod.learn.dense.monitor import Monitor
 from vilod.learn.dense.networks import OBJECT_CELLS, Member
 from vilod.learn.dense.source import Dense
-from vilod.learn.dense.views import Bank, Basis, View
 from vilod.learn.fast.candidates import Candidates
 from vilod.learn.fast.folds import FOLDS, NO_FOLD
 from vilod.learn.threads import single_threaded_pool, spread_over_cores
-from vilod.models.features import looks_of
 
 STEPS_AT_100 = 800
 """Steps for 100 images. They grow with the square root of the number of images."""
@@ -40,12 +37,7 @@ FURTHER_RATE = 3e-3
 RATE = 4e-3
 WARM_RATE = 8e-4
 FRESH_ATTENTION = 3.0
-MIRRORED_FROM = 0.2
-"""With a smaller share of new labels, computing mirrored maps takes longer than it is worth."""
-MAX_PIXELS = 160e6
-"""The most pixels of views that are held for training: about 550 MB."""
 FINEST_CELL = 8.0
-BASIS_IMAGES = 32
 CLASS_FREEDOM = 20.0
 
 
@@ -56,14 +48,6 @@ class Warm:
     """For each of its classes, the index that the class has now."""
     fresh: Bools
     """The examples whose labels it has not seen."""
-
-
-@dataclass(frozen=True)
-class _Studied:
-    view: View
-    labels: Labels
-    """In the view's pixels."""
-    looks: Floats
 
 
 def train(
@@ -80,132 +64,85 @@ def train(
     """The source, each example's candidates from the member that never saw it, and the steps."""
     rng = np.random.default_rng(seed)
     fresh = warm.fresh if warm else np.ones(len(examples), bool)
-    room, evenly = max(8, int(MAX_PIXELS / side**2)), bool(recipe.epochs or recipe.further)
-    unlabeled = {example.key: example.image for example in pseudo}
-    own_room = max(room - len(unlabeled), room // 2)
-    wanted = _views_that_fit(examples, fresh, own_room, rng, both=evenly)
-    unlabeled = dict(islice(unlabeled.items(), room - len(wanted)))
-    views = [(examples[index], mirrored) for index, mirrored in wanted]
-    maps = list(
-        each(lambda v: v[0].image.maps(side, v[1]), views, "Indexing labelled images", progress)
+    evenly, basis = bool(recipe.epochs or recipe.further), warm.dense.basis if warm else None
+    material = gather(examples, pseudo, fresh, side, basis, evenly, rng, progress)
+    labels, owners = material.labels, material.owners
+    count, cells, area = len(labels[0].checked), _cells(labels), (side / USUAL_SIDE) ** 2
+    members = _members(count, warm, seed)
+    steps, rate = _schedule(len(examples) * max(1, area), warm, labels, members, recipe)
+    attention = (
+        1 / np.bincount(owners)[owners] if evenly else np.where(fresh[owners], FRESH_ATTENTION, 1)
     )
-    basis = warm.dense.basis if warm else Basis.fit(maps[:BASIS_IMAGES], rng)
 
-    def study(index: int) -> _Studied:
-        (example, mirrored), patches = views[index], maps[index].patches.unpack()
-        labels = _placed(example, maps[index].size, mirrored)
-        looks = looks_of(patches, labels.boxes / np.tile(maps[index].size, 2))
-        return _Studied(basis.view(maps[index]), labels, looks)
+    def tutor(fold: int) -> Tutor:
+        own = attention * material.learnable(folds, fold)
+        # A view that was labelled for other members only is never drawn.
+        theirs, drawn = material.taught(pseudo, fold)
+        # To draw them λ times as often as a person's labels weighs their loss by λ.
+        share = drawn * recipe.pseudo_weight * own.sum() / max(drawn.sum(), 1)
+        weights, truth = torch.tensor(np.append(own, share)), Truth(labels + theirs)
+        return Tutor(material.bank, truth, weights, cells, int(rng.integers(2**62)))
 
-    studied = spread_over_cores(study, range(len(views)), "Reading features", progress)
-    maps.clear()
-    more = spread_over_cores(lambda image: basis.view(image.maps(side)), [*unlabeled.values()])
-    bank, labels = Bank([one.view for one in studied] + more), [one.labels for one in studied]
-    looks, sizes = [one.looks for one in studied], [view.size for view in more]
-    del studied, more
-    owners = np.array([index for index, _ in wanted])
-    count, cells = len(labels[0].checked), _cells(labels)
+    tutors = [tutor(fold) for fold in range(FOLDS)]
+    # The linear classifier comes later. Until then, one of zeros has no opinion.
+    no_opinion = np.zeros((material.looks[0].shape[1] + 1, count), np.float32)
+    dense = Dense(side, material.basis, cells, members, no_opinion)
+    monitor = Monitor(dense, tutors, examples, folds, steps, area, watch) if watch else None
+    _fit(members, tutors, steps, rate, progress, monitor)
+    material.bank.release()
+    return *_finish(dense, material, examples, folds, progress), steps
 
-    def learnable(fold: int) -> Bools:
-        others: Bools = folds[owners] != fold
-        has_boxes = any(len(labels[i].boxes) for i in np.flatnonzero(others))
-        return others if has_boxes else np.ones_like(others)
 
-    def classifier(chosen: Bools) -> Floats:
-        rows = np.flatnonzero(chosen)
-        classes = np.concatenate([labels[row].classes for row in rows])
-        return linear.fit_classifier(
-            np.vstack([looks[r] for r in rows]), classes, count, CLASS_FREEDOM
-        )
-
+def _members(classes: int, warm: Warm | None, seed: int) -> list[Member]:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        members = [Member(count) for _ in range(FOLDS)]
-    area = (side / USUAL_SIDE) ** 2
-    images = len(examples) * max(1, area)
-    steps, rate = int(np.clip(STEPS_AT_100 * np.sqrt(images / 100), *STEPS)), RATE
+        members = [Member(classes) for _ in range(FOLDS)]
     if warm:
         for member, earlier in zip(members, warm.dense.members, strict=True):
             _inherit(member, earlier, warm.classes)
-        steps, rate = _warm_schedule(steps, fresh, labels, members)
+    return members
+
+
+def _schedule(
+    images: float,
+    warm: Warm | None,
+    labels: Sequence[Labels],
+    members: Sequence[Member],
+    recipe: Recipe,
+) -> tuple[int, float]:
+    """The steps and the rate."""
+    steps, rate = int(np.clip(STEPS_AT_100 * np.sqrt(images / 100), *STEPS)), RATE
+    if warm:
+        steps, rate = _warm_schedule(steps, warm.fresh, labels, members)
     if recipe.further:
         steps, rate = FURTHER_STEPS, FURTHER_RATE
     if recipe.epochs:
         steps = ceil(recipe.epochs * images / IMAGES_PER_STEP)
-    attention = np.where(fresh[owners], FRESH_ATTENTION, 1)
-    if evenly:
-        attention = 1 / np.bincount(owners)[owners]
+    return steps, rate
 
-    def tutor(fold: int) -> Tutor:
-        given = {example.key: example for example in pseudo if example.part == fold}
-        # A view that was labelled for other members only is never drawn.
-        drawn = np.array([key in given for key in unlabeled], bool)
-        theirs = [
-            _placed(given[key], size, False) if key in given else labels[0]
-            for key, size in zip(unlabeled, sizes, strict=True)
-        ]
-        # To draw them λ times as often as a person's labels weighs their loss by λ.
-        own = attention * learnable(fold)
-        share = drawn * recipe.pseudo_weight * own.sum() / max(drawn.sum(), 1)
-        weights = torch.tensor(np.append(own, share))
-        return Tutor(bank, Truth(labels + theirs), weights, cells, int(rng.integers(2**62)))
 
-    tutors = [tutor(fold) for fold in range(FOLDS)]
-    monitor = None
-    if watch:
-        # The linear classifier comes later. Until then, one of zeros has no opinion.
-        so_far = Dense(
-            side, basis, cells, members, np.zeros((looks[0].shape[1] + 1, count), np.float32)
-        )
-        monitor = Monitor(so_far, tutors, examples, folds, steps, area, watch)
-    _fit(members, tutors, steps, rate, progress, monitor)
-    bank.release()
+def _finish(
+    dense: Dense, material: Material, examples: Sequence[Example], folds: Ints, progress: Progress
+) -> tuple[Dense, list[Candidates]]:
+    """Fits the linear classifier, and tests each member with one that is as blind as itself."""
 
-    choices = [np.ones(len(owners), bool), *(learnable(fold) for fold in range(FOLDS))]
-    kinds, *blind_kinds = spread_over_cores(classifier, choices)
-    dense = Dense(side, basis, cells, members, kinds)
+    def classifier(chosen: Bools) -> Floats:
+        rows, labels = np.flatnonzero(chosen), material.labels
+        looks = np.vstack([material.looks[row] for row in rows])
+        classes = np.concatenate([labels[row].classes for row in rows])
+        return linear.fit_classifier(looks, classes, len(labels[0].checked), CLASS_FREEDOM)
+
+    learnable = [material.learnable(folds, fold) for fold in range(FOLDS)]
+    kinds, *blind_kinds = spread_over_cores(classifier, [np.ones_like(learnable[0]), *learnable])
+    dense = replace(dense, kinds=kinds)
     if NO_FOLD in folds:
-        return dense, [], steps
-    blind = [replace(dense, members=[members[f]], kinds=blind_kinds[f]) for f in range(FOLDS)]
-    held_out = spread_over_cores(
+        return dense, []
+    blind = [replace(dense, members=[dense.members[f]], kinds=blind_kinds[f]) for f in range(FOLDS)]
+    return dense, spread_over_cores(
         lambda index: blind[folds[index]].candidates(examples[index].image),
         range(len(examples)),
         "Testing on held-out images",
         progress,
-    )
-    return dense, held_out, steps
-
-
-def _views_that_fit(
-    examples: Sequence[Example], fresh: Bools, room: int, rng: np.random.Generator, both: bool
-) -> list[tuple[int, bool]]:
-    """Examples by index, plain and then mirrored, as far as memory allows; new labels first."""
-    order = rng.permutation(len(examples))
-    empty = np.array([len(examples[index].labels.boxes) == 0 for index in order])
-    # Images with nothing in them may fill a quarter of the room before the others have theirs.
-    surplus = empty & (np.cumsum(empty) > room / 4)
-    order = order[np.lexsort((~fresh[order], surplus))].tolist()
-    if both:
-        return [(index, mirrored) for mirrored in (False, True) for index in order][:room]
-    if fresh.mean() < MIRRORED_FROM:
-        return [(index, False) for index in order[:room]]
-    # A warm start is short, so one view of each image that it knows is all that it can use.
-    first = [(index, not fresh[index] and bool(rng.integers(2))) for index in order]
-    return [*first, *((index, True) for index in order if fresh[index])][:room]
-
-
-def _placed(example: Example, size: tuple[int, int], mirrored: bool) -> Labels:
-    def move(boxes: Floats) -> Floats:
-        boxes = boxes * np.tile(np.divide(size, example.image.size), 2).astype(np.float32)
-        return geometry.mirror(boxes, size[0]) if mirrored else boxes
-
-    labels = example.labels
-    # A rejected box may well reach into an object that nobody has judged. Its middle does not.
-    middles = geometry.from_centres(
-        geometry.centres(labels.rejected), geometry.sizes(labels.rejected) / 2
-    )
-    return replace(
-        labels, boxes=move(labels.boxes), ignored=move(labels.ignored), rejected=move(middles)
     )
 
 
