@@ -66,3 +66,4 @@ def test_a_full_detector_tells_its_time_first(vilod, animals, tmp_path):
     assert json.loads(trained.stdout)["steps"] == 4
     assert trained.stderr.index("2 epochs of 7 images") < trained.stderr.index("held-out mAP50")
     assert "No training waits" in vilod("train", "--resume").stderr
+    assert "Give no others" in vilod("train", "--resume", "--epochs", 9).stderr

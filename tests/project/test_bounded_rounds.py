@@ -1,8 +1,15 @@
-"""Bounded rounds through the Python API, with the dense head on real images."""
+"""Bounded rounds through the Python API, with the dense head and a tiny detector."""
+
+from dataclasses import replace
+from math import ceil
 
 import pytest
 
+from tests.learn.tiny_detectors import tiny
 from vilod import Project
+from vilod.learn.dense.training import WARM_STEPS
+from vilod.learn.full.kinds import KINDS
+from vilod.project.handlers import handlers
 from vilod.project.learning.held_out import train_if_stale
 from vilod.project.records import Edit
 
@@ -50,3 +57,38 @@ def test_a_round_costs_the_same_as_the_labels_grow(cells):
     # The audit needs held-out detections in every labelled image.
     train_if_stale(project.library, project.versions)
     assert project.status().model.rested == 0
+
+
+def test_retraining_unasked_stays_short(cells):
+    project, edits = cells
+    project.configure(bounded_epochs=1_000)
+    for image_id in range(1, 14):
+        if image_id == 13:
+            project.train(epochs=1)
+        project.labels.save(image_id, edits[image_id])
+    handlers(project)["train"]()
+    model = project.status().model
+    assert (model.images, model.rested, model.steps) == (13, 2, WARM_STEPS)
+
+
+def test_a_full_detector_is_bounded_where_it_goes_on(cells, tmp_path, monkeypatch):
+    project, edits = cells
+    monkeypatch.setitem(KINDS, "transformers", replace(KINDS["transformers"], epochs=(1, 1)))
+    project.configure(
+        learner="transformers", learner_weights=tiny("detr", tmp_path), learner_side=64
+    )
+    for image_id in edits:
+        if image_id == 19:
+            project.train()
+            aside = project.versions.load().model.lineage.aside
+        project.labels.save(image_id, edits[image_id])
+    bounded = project.train()
+    lineage = project.versions.load().model.lineage
+    taught = 20 - len(lineage.aside) - bounded.rested
+    assert bounded.warm_started and bounded.rested and taught <= 12
+    assert bounded.steps == 2 * ceil(taught / KINDS["transformers"].batch)
+    # Those that judge it go on doing so, whether they were drawn or not.
+    assert set(aside) <= set(lineage.aside) and not set(lineage.aside) & set(lineage.learned)
+
+    anew = project.train(side=96)
+    assert (anew.warm_started, anew.rested) == (False, 0) and anew.method.endswith("of 1")

@@ -20,6 +20,7 @@ from vilod.core.progress import silent
 from vilod.learn.full import precision
 from vilod.learn.own.detector import open_detector
 from vilod.models.runtime import session_of
+from vilod.project.learning.training import has_news
 from vilod.project.records import Edit
 from vilod.ship import own
 from vilod.ship.detect import Detector
@@ -82,6 +83,11 @@ def test_the_fast_learner_takes_its_candidates_and_ships_with_it(empty_project, 
         scores = [a["score"] for a in here["annotations"] if a["image_id"] == image["id"]]
         there = detect(Image.open(pictures / image["file_name"]), 0)
         assert [one["score"] for one in there] == pytest.approx(scores, abs=0.03)
+
+    # The model is fitted to this detector's candidates, so without it there is news to learn.
+    assert not has_news(project.library, project.versions)
+    project.detector.drop()
+    assert has_news(project.library, project.versions)
 
 
 def test_a_detector_that_cannot_serve_is_refused_and_the_old_one_stays(small_project, tmp_path):

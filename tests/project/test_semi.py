@@ -10,6 +10,7 @@ from vilod.jobs.worker import Worker
 from vilod.learn.dense import training
 from vilod.project.handlers import handlers
 from vilod.project.learning import semi
+from vilod.project.learning.examples import read_lesson
 from vilod.project.records import Edit
 
 LABELLED, UNLABELED = 6, 7
@@ -59,6 +60,7 @@ def test_the_step_follows_the_quick_round_and_leaves_the_labels_alone(cells):
     # The model has read this image, though nobody labelled it.
     late = next(c for c in before if (c.state, c.split) == ("unlabeled", "pool"))
     cells.add(late.path, split="test")
+    assert not cells.versions.is_up_to_date(read_lesson(cells.library, drafts=True))
     assert not cells.train().warm_started
 
 

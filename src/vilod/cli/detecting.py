@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, opened, show
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, opened, show, tell
 from vilod.core.errors import VilodError
 
 
@@ -31,6 +31,8 @@ def detector(
         elif source is not None:
             current.detector.choose(source, add_classes=add_classes)
         chosen, names = current.detector.chosen(), {c.id: c.name for c in current.classes.all()}
+        if (drop or source) and current.detector.is_outgrown():
+            tell("The fast learner now gets other candidates. Run `vilod train` to fit it to them.")
     if chosen is None:
         show(None, as_json, "Candidates come from the built-in detector.")
         return

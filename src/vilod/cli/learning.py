@@ -104,9 +104,13 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train the next model version."""
+    options = _train_options(context)
+    if resume and options:
+        raise VilodError("--resume goes on with the options of its training. Give no others.")
     with opened(project) as current:
-        options = current.learners.to_resume().model_dump() if resume else _train_options(context)
-        watch = None
+        if resume:
+            options = current.learners.to_resume().model_dump()
+        before, watch = current.status().model, None
         if estimate or current.learners.is_full(**options):
             foreseen = current.learners.estimate(**options)
             if estimate:
@@ -117,14 +121,18 @@ def train(
         model = current.train(watch=watch, **options)
     if semi_supervised or model.semi:
         tell(_describe_semi(model))
+    if model == before:
+        return show(model, as_json, f"Version {model.version} knows these labels, and stays.")
     show(model, as_json, f"Trained {describe_model(model)}, in {model.seconds:.1f} s.")
 
 
 def _train_options(context: typer.Context) -> dict[str, object]:
-    """The command's parameters that are named like a field of `TrainOptions`."""
+    """The parameters that were given, and are named like a field of `TrainOptions`."""
     from vilod.project.learning.options import TrainOptions
 
-    return {k: v for k, v in context.params.items() if k in TrainOptions.model_fields}
+    defaults = {p.name: p.default for p in context.command.params}
+    fields = TrainOptions.model_fields
+    return {k: v for k, v in context.params.items() if k in fields and v != defaults[k]}
 
 
 def _describe_semi(model: "ModelVersion") -> str:
@@ -235,6 +243,8 @@ def export_model(
 
 def describe_model(model: "ModelVersion") -> str:
     text = f"version {model.version} from {counted(model.images, 'image')} ({model.method})"
+    if model.rested:
+        text += f", of which {model.rested:,} sat out"
     if quality := model.quality:
         text += f", estimated mAP50 {quality.metrics.map50:.2f} ± {quality.spread.map50:.2f}"
     return text

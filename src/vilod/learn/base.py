@@ -73,6 +73,8 @@ class Recipe:
     """How to train. None leaves the choice to the learner."""
 
     epochs: int | None = None
+    bounded_epochs: int | None = None
+    """Stands in for `epochs` where examples rest."""
     pseudo_weight: float = 1.0
     """λ: the weight of a model's labels in the loss, against a person's."""
     further: bool = False

@@ -9,6 +9,7 @@ from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
 from vilod.project.learning import model_downloads, semi, training
+from vilod.project.learning.options import TrainOptions
 from vilod.project.mapping.atlas import FIRST_LAYOUT
 from vilod.project.project import Project
 
@@ -38,7 +39,8 @@ def handlers(project: Project) -> dict[str, Handler]:
     def train(asked: bool = False, options: dict[str, object] | None = None) -> None:
         if asked or _training_is_due(project):
             background.queue.cancel("semi")
-            project.train(watch=_publisher(project), **options or {})
+            wanted, watch = TrainOptions.of(options or {}), _publisher(project)
+            training.train(project.library, project.versions, wanted, watch, unasked=not asked)
             background.submit("rescore")
             background.submit("index")
             if project.rounds.budget_is_met():
@@ -77,9 +79,7 @@ def handlers(project: Project) -> dict[str, Handler]:
     def own_detector(asked: bool = False, source: str = "", add_classes: bool = False) -> None:
         if asked:
             project.detector.choose(source, add_classes=add_classes)
-            fast = not project.learners.is_full()
-            if fast and project.settings().auto_train and project.detector.is_outgrown():
-                background.submit("train", asked=True)  # Its scorer knew other candidates.
+            background.submit("train")  # The fast learner's scorer knew other candidates.
         if asked or project.detector.follow_classes():
             background.submit("rescore")
             background.submit("index")

@@ -30,6 +30,8 @@ class FastLearner:
     ) -> Trained:
         pseudo = [example for example in examples if example.pseudo]
         examples = [example for example in examples if not example.pseudo]
+        if any(example.resting for example in examples):
+            recipe = replace(recipe, epochs=recipe.epochs or recipe.bounded_epochs)
         earlier = start.model if start and isinstance(start.model, FastModel) else None
         before = earlier.needs if earlier else None
         dealt = folds.deal(examples, earlier.memory.dealt if earlier else {}, seed)

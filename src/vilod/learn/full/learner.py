@@ -81,7 +81,8 @@ class FullLearner:
             judged, lineage = validation if validated else aside, lineage.after(taught, aside)
 
             network = network or self._pretrained(examples, taught, recipe, progress)
-            epochs = recipe.epochs or self._kind.epochs_for(len(taught))
+            bounded = recipe.bounded_epochs if len(taught) < len(usable) else None
+            epochs = recipe.epochs or bounded or self._kind.epochs_for(len(taught))
             at = (
                 Standing.load(saved)
                 if saved

@@ -60,7 +60,6 @@ def _teacher(
     library: Library, versions: Versions, lesson: Lesson, examples: Sequence[Example], seed: int
 ) -> Model:
     """The model in use if it is the fast learner's and up to date; else one that is not kept."""
-    current = versions.current()
-    if current and (current.learner, current.fingerprint) == (FAST, lesson.fingerprint):
+    if versions.is_up_to_date(lesson):
         return versions.require().model
     return learner_named(FAST).fit(examples, None, seed, library.progress).model

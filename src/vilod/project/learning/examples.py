@@ -30,6 +30,8 @@ class Lesson:
     """The class behind each index in `labels`."""
     aliases: dict[int, int]
     """For every class id that ever was, its index."""
+    detector: str | None
+    """The key of the user's own detector. With other candidates, the same labels teach anew."""
 
     @property
     def boxes(self) -> int:
@@ -39,7 +41,7 @@ class Lesson:
     @property
     def fingerprint(self) -> str:
         revisions = [(image.id, image.digest, image.revision) for image in self.images]
-        return hashlib.sha256(repr((revisions, self.class_ids)).encode()).hexdigest()
+        return hashlib.sha256(repr((revisions, self.class_ids, self.detector)).encode()).hexdigest()
 
 
 def read_lesson(library: Library, split: Split = "pool", *, drafts: bool = False) -> Lesson:
@@ -65,7 +67,7 @@ def lesson_of(workspace: Workspace, chosen: ColumnElement[bool], *, drafts: bool
             rejected[row["image_id"]].append(dict(row))
         boxes = read_boxes(session, [image.id for image in images])
         table = ClassTable(workspace, session)
-        unchecked = table.unchecked()
+        unchecked, detector = table.unchecked(), workspace.row(session).detector.get("key")
     class_ids = list(table.names)
     index = {old: class_ids.index(new) for old, new in table.aliases.items()}
     labels = {}
@@ -81,7 +83,7 @@ def lesson_of(workspace: Workspace, chosen: ColumnElement[bool], *, drafts: bool
             checked=~np.isin(class_ids, unchecked.get(image.checklist_id or 0, [])) & done,
             rejected=_corners(rejected[image.id]),
         )
-    return Lesson(images, labels, class_ids, index)
+    return Lesson(images, labels, class_ids, index, detector)
 
 
 def embedding_if_present(image: SeenImage) -> Floats:

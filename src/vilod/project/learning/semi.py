@@ -46,19 +46,6 @@ def semi_supervised(library: Library, learner: Learner, needs: Needs) -> SemiSup
     return SemiSupervised(learner, images, teaching)
 
 
-def is_up_to_date(library: Library, versions: Versions) -> bool:
-    """Whether the model in use is the fast learner's, of the present labels and splits."""
-    current = versions.current()
-    with library.workspace.db.read() as session:
-        split_after = library.workspace.row(session).split_after_model
-    return (
-        current is not None
-        and current.learner == FAST
-        and current.version > split_after
-        and current.fingerprint == read_lesson(library, drafts=True).fingerprint
-    )
-
-
 def can_gain(library: Library, versions: Versions) -> bool:
     """Whether the model in use takes steps, can be judged, and has unlabeled images to read."""
     loaded = versions.require()
@@ -83,6 +70,6 @@ def is_due(library: Library, versions: Versions) -> bool:
     least = max(FEWEST_LABELLED, GROWTH * last.images if last.semi else 0)
     return (
         least <= known[-1].images <= most
-        and is_up_to_date(library, versions)
+        and versions.is_up_to_date(read_lesson(library, drafts=True))
         and can_gain(library, versions)
     )

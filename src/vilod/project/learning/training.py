@@ -1,20 +1,21 @@
 """Training the next model version."""
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from vilod.core.errors import VilodError
 from vilod.learn import FAST, learner_named
-from vilod.learn.base import Checkpoint, Example, Start, Watch
+from vilod.learn.base import Checkpoint, Example, Recipe, Start, Trained, Watch
+from vilod.learn.semi.learner import Outcome
 from vilod.project.background import Background
 from vilod.project.learning import semi
+from vilod.project.learning.assessment import Assessment
 from vilod.project.learning.bounded import bound, count_rested, roll_call
 from vilod.project.learning.confusion import tally
 from vilod.project.learning.distilling import distilled_examples
-from vilod.project.learning.estimates import estimates
 from vilod.project.learning.examples import Lesson, read_lesson
 from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.prelabels import Prelabels
@@ -29,7 +30,7 @@ from vilod.project.learning.unfinished import workplace
 from vilod.project.learning.versions import Loaded, Versions, describe
 from vilod.project.library import Library
 from vilod.project.records import ModelVersion
-from vilod.store.schema import ModelRow
+from vilod.store.schema import ImageRow, ModelRow
 
 
 def has_news(library: Library, versions: Versions) -> bool:
@@ -71,130 +72,147 @@ def require_boxes(library: Library) -> None:
 
 
 def train(
-    library: Library, versions: Versions, options: TrainOptions, watch: Watch | None = None
+    library: Library,
+    versions: Versions,
+    options: TrainOptions,
+    watch: Watch | None = None,
+    unasked: bool = False,
 ) -> ModelVersion:
     options = resolved(options, library.workspace)
     library.forgive()
     lesson = read_lesson(library, drafts=True)
+    training = _Training(library, versions, lesson, watch, unasked)
     if options.learner != FAST:
         with workplace(library.workspace, options, lesson.class_ids) as folder:
-            return _train(library, versions, lesson, options, watch, folder)
+            return training.run(options, folder)
     # The quick round is a version of its own, so that nothing waits for the unlabeled images.
     quick = options.model_copy(update={"semi_supervised": False})
     if not options.semi_supervised:
-        return _train(library, versions, lesson, quick, watch, None)
-    if options.from_scratch or options.epochs or not semi.is_up_to_date(library, versions):
-        _train(library, versions, lesson, quick, watch, None)
+        return training.run(quick)
+    if options.from_scratch or options.epochs or not versions.is_up_to_date(lesson):
+        training.run(quick)
     if not semi.can_gain(library, versions):
         return describe(versions.require().row)
     step = TrainOptions(learner=FAST, seed=options.seed, bounded=False, semi_supervised=True)
-    return _train(library, versions, lesson, step, watch, None)
+    return training.run(step)
 
 
-def _train(
-    library: Library,
-    versions: Versions,
-    lesson: Lesson,
-    options: TrainOptions,
-    watch: Watch | None,
-    folder: Path | None,
-) -> ModelVersion:
-    began = time.perf_counter()
-    settings = library.workspace.settings()
-    learner_name, seed = str(options.learner), options.seed or 0
-    learner, full = learner_named(learner_name), learner_name != FAST
-    with library.workspace.db.read() as session:
-        project = library.workspace.row(session)
-    this_round = project.round
-    # An earlier model may have learned from images that have been held out since.
-    from_scratch = options.from_scratch or (project.model_version or 0) <= project.split_after_model
-    found = examples_of(library, lesson, pixels=full)
-    images, examples = [image for image, _ in found], [example for _, example in found]
-    if not any(example.whole and len(example.labels.boxes) for example in examples):
-        require_boxes(library)
+@dataclass(frozen=True)
+class _Training:
+    library: Library
+    versions: Versions
+    lesson: Lesson
+    watch: Watch | None
+    unasked: bool
 
-    start, epochs = None, options.epochs
-    if not from_scratch and (row := versions.current()) and row.learner == learner_name:
-        moved = np.array([lesson.aliases[key] for key in row.class_ids])
-        start = Start(versions.require().model, moved)
-        if settings.bounded_rounds if options.bounded is None else options.bounded:
-            examples = bound(library.workspace, row, images, examples, seed)
-    if any(example.resting for example in examples):
-        epochs = epochs or settings.bounded_epochs or None
-    curve: list[Checkpoint] = []
+    def run(self, options: TrainOptions, folder: Path | None = None) -> ModelVersion:
+        began, library, lesson = time.perf_counter(), self.library, self.lesson
+        full = options.learner != FAST
+        with library.workspace.db.read() as session:
+            this_round = library.workspace.row(session).round
+        found = examples_of(library, lesson, pixels=full)
+        examples, start = self._going_on(options, found)
+        pool: list[Example] = []
+        if options.distill:
+            most, seed = options.pool_images, options.seed or 0
+            pool = distilled_examples(library, self.versions, lesson, examples, most, seed)
+        val = validation_lesson(library) if full else lesson
+        # The classes may have changed in between.
+        usable = full and val.class_ids == lesson.class_ids
+        validation = ungrouped_examples(library, val) if usable else []
+        recipe = recipe_of(library, options, [example for _, example in validation], folder)
+        trained, outcome, curve = self._fit(options, examples, pool, start, recipe)
 
-    def follow(so_far: list[Checkpoint]) -> None:
-        curve[:] = so_far
-        if watch:
-            watch(so_far)
+        if trained.validated is None:
+            truth, judged = lesson, Assessment.of(found, trained.held_out)
+        else:
+            truth, judged = val, Assessment.of(validation, trained.validated)
+        thresholds = trained.model.thresholds
+        summary = {
+            **_account(lesson, examples, pool, trained, outcome),
+            **judged.estimates(library, thresholds, lesson.class_ids, reweigh=not full),
+            "round": this_round,
+            "seconds": time.perf_counter() - began,
+        }
+        details = {
+            "curve": [vars(point) for point in curve],
+            "confusion": tally(truth, judged.by_image(), thresholds),
+        }
+        row = ModelRow(
+            learner=options.learner,
+            fingerprint=lesson.fingerprint,
+            class_ids=lesson.class_ids,
+            summary=summary,
+            details=details,
+            roll_call=roll_call([image for image, _ in found]),
+        )
+        library.progress("Saving the model", 0, 0)  # The last moment at which to be cancelled.
+        version, loaded = self.versions.add(row, trained.model), Loaded(row, trained.model)
+        Prelabels(library, self.versions).keep(loaded, judged.images, judged.found)
+        return version
 
-    pool: list[Example] = []
-    if options.distill:
-        pool = distilled_examples(library, versions, lesson, examples, options.pool_images, seed)
-    val = validation_lesson(library) if full else None
-    # The classes may have changed in between.
-    validation = (
-        ungrouped_examples(library, val) if val and val.class_ids == lesson.class_ids else []
-    )
-    recipe = recipe_of(library, options, [example for _, example in validation], folder)
-    further = bool(options.semi_supervised) and not full
-    recipe = replace(recipe, epochs=epochs, further=further)
-    trained = learner.fit([*examples, *pool], start, seed, library.progress, follow, recipe)
-    outcome = None
-    if options.semi_supervised:
-        step = semi.semi_supervised(library, learner, trained.model.needs)
+    def _going_on(
+        self, options: TrainOptions, found: list[tuple[ImageRow, Example]]
+    ) -> tuple[list[Example], Start | None]:
+        """The examples, of which a bounded round lets some rest, and the model to start from."""
+        workspace = self.library.workspace
+        images, examples = [image for image, _ in found], [example for _, example in found]
+        if not any(example.whole and len(example.labels.boxes) for example in examples):
+            require_boxes(self.library)
+        row = None if options.from_scratch else self.versions.to_build_on(str(options.learner))
+        if row is None:
+            return examples, None
+        if workspace.settings().bounded_rounds if options.bounded is None else options.bounded:
+            examples = bound(workspace, row, images, examples, options.seed or 0)
+        moved = np.array([self.lesson.aliases[key] for key in row.class_ids])
+        return examples, Start(self.versions.require().model, moved)
+
+    def _fit(
+        self,
+        options: TrainOptions,
+        examples: list[Example],
+        pool: list[Example],
+        start: Start | None,
+        recipe: Recipe,
+    ) -> tuple[Trained, Outcome | None, list[Checkpoint]]:
+        settings, progress = self.library.workspace.settings(), self.library.progress
+        learner, seed = learner_named(str(options.learner)), options.seed or 0
+        curve: list[Checkpoint] = []
+
+        def follow(so_far: list[Checkpoint]) -> None:
+            curve[:] = so_far
+            if self.watch:
+                self.watch(so_far)
+
+        fast = options.learner == FAST
+        # Unasked, the fast learner follows every single label, which can't wait for whole epochs.
+        if not (fast and self.unasked):
+            recipe = replace(recipe, bounded_epochs=settings.bounded_epochs or None)
+        recipe = replace(recipe, further=fast and bool(options.semi_supervised))
+        trained = learner.fit([*examples, *pool], start, seed, progress, follow, recipe)
+        if not options.semi_supervised:
+            return trained, None, curve
+        step = semi.semi_supervised(self.library, learner, trained.model.needs)
         recipe = replace(recipe, pseudo_weight=settings.pseudo_weight)
-        trained, outcome = step.go_on(trained, examples, seed, library.progress, follow, recipe)
-    rested = count_rested(examples, trained)
+        return *step.go_on(trained, examples, seed, progress, follow, recipe), curve
 
-    judges, blind, truth = found, trained.held_out, lesson
-    if val and trained.validated is not None:
-        judges, blind, truth = validation, trained.validated, val
-    # Drafts have taught the model, but only done images can measure it.
-    judged = [
-        (image, example, detections)
-        for (image, example), detections in zip(judges, blind or (), strict=False)
-        if example.measures and detections is not None
-    ]
-    examples = [example for example in examples if example.measures]
-    held_out = {image.id: detections for image, _, detections in judged}
-    quality, class_quality = estimates(
-        library,
-        [example for _, example, _ in judged],
-        list(held_out.values()),
-        trained.model.thresholds,
-        lesson.class_ids,
-        reweigh=not full,
-    )
-    details = {
-        "curve": [vars(point) for point in curve],
-        "confusion": tally(truth, held_out, trained.model.thresholds),
-    }
-    summary = {
-        "round": this_round,
-        "images": len(examples),
-        "boxes": sum(len(example.labels.boxes) for example in examples),
-        "seconds": time.perf_counter() - began,
+
+def _account(
+    lesson: Lesson,
+    examples: list[Example],
+    pool: list[Example],
+    trained: Trained,
+    outcome: Outcome | None,
+) -> dict[str, object]:
+    """What a version tells of its training."""
+    done = [example for example in examples if example.measures]
+    return {
+        "images": len(done),
+        "boxes": sum(len(example.labels.boxes) for example in done),
         "warm_started": trained.warm_started,
         "steps": trained.steps,
-        "rested": rested,
+        "rested": count_rested(examples, trained),
         "semi": outcome and {**vars(outcome), "kept": outcome.kept},
         "method": trained.method + f", with model labels for {len(pool):,} more" * bool(pool),
         "thresholds": dict(zip(lesson.class_ids, trained.model.thresholds.tolist(), strict=True)),
-        "quality": quality.model_dump() if quality else None,
-        "class_quality": {key: value.model_dump() for key, value in class_quality.items()},
     }
-    row = ModelRow(
-        learner=learner_name,
-        fingerprint=lesson.fingerprint,
-        class_ids=lesson.class_ids,
-        summary=summary,
-        details=details,
-        roll_call=roll_call(images),
-    )
-    library.progress("Saving the model", 0, 0)  # The last moment at which to be cancelled.
-    version = versions.add(row, trained.model)
-    Prelabels(library, versions).keep(
-        Loaded(row, trained.model), [image for image, _, _ in judged], list(held_out.values())
-    )
-    return version

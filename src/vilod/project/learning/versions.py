@@ -8,8 +8,9 @@ from safetensors import SafetensorError
 from sqlalchemy import func, select
 
 from vilod.core.errors import NotFoundError, VilodError
-from vilod.learn import learner_named
+from vilod.learn import FAST, learner_named
 from vilod.learn.base import Model
+from vilod.project.learning.examples import Lesson
 from vilod.project.learning.own_model import OWN, OwnModel
 from vilod.project.records import ModelVersion
 from vilod.project.workspace import Workspace
@@ -52,6 +53,21 @@ class Versions:
         with self._workspace.db.read() as session:
             version = self._workspace.row(session).model_version
             return session.scalar(self._query.filter_by(version=version))
+
+    def to_build_on(self, learner: str) -> ModelRow | None:
+        """The version in use if it is this learner's, and no image was held out after it.
+
+        An older one may have learned from that image, with or without its labels.
+        """
+        with self._workspace.db.read() as session:
+            split_after = self._workspace.row(session).split_after_model
+        row = self.current()
+        return row if row and row.learner == learner and row.version > split_after else None
+
+    def is_up_to_date(self, lesson: Lesson) -> bool:
+        """Whether the version in use is the fast learner's, of this lesson and today's splits."""
+        row = self.to_build_on(FAST)
+        return row is not None and row.fingerprint == lesson.fingerprint
 
     def newest(self) -> ModelRow | None:
         with self._workspace.db.read() as session:
