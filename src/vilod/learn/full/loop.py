@@ -81,6 +81,7 @@ class Loop:
     def run(self, seed: int, watch: Watch | None) -> list[Detections]:
         """Leaves the best epoch's weights in the network, and gives its held-out detections."""
         at = self._at
+        points = max(1, POINTS // at.epochs)  # In each epoch, evenly, with one at its end.
         self._save()  # The frozen layers' outputs belong to these weights from now on.
         self._feed.prepare(self._taught, self._judged, self._progress)
         try:
@@ -89,7 +90,7 @@ class Loop:
                 for batch in np.array_split(order, self._batches)[at.batch :]:
                     self._progress("Training", at.steps, self._total)
                     self._step([self._taught[index] for index in batch], seed)
-                    if len(self._losses) >= self._total / POINTS or at.batch == self._batches:
+                    if at.batch * points % self._batches < points:
                         self._plot(watch)
                     if time.monotonic() - self._saved > SAVE_SECONDS:
                         self._save()
