@@ -96,6 +96,13 @@ def test_validation_images_choose_the_epoch_and_test_images_are_never_read(proje
     assert len(project.versions.all()) == 1
 
 
+def test_the_learning_curve_is_of_the_learner_in_use(project):
+    fast, full = project.train(learner="fast"), project.train()
+    assert project.training_report().rounds == [full]
+    project.versions.use(fast.version)
+    assert project.training_report().rounds == [fast]
+
+
 def test_a_killed_training_goes_on(project):
     assert subprocess.run([sys.executable, "-c", KILLED, project.folder]).returncode == 9
     waiting = project.learners.interrupted()

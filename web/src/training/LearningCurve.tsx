@@ -15,7 +15,7 @@ export function LearningCurve({ report: { versions, rounds } }: { report: Traini
   const ends = new Set(rounds.map(({ version }) => version));
   const estimates = focus
     ? rounds.map((end) => ({ ...end, quality: end.class_quality[focus.id] }))
-    : versions;
+    : versions.filter(({ learner }) => learner === rounds[0]?.learner);
   // Of several versions from as many images, the latest counts.
   const points = new Map<number, Point>();
   for (const { version, round, images, quality } of estimates) {

@@ -98,7 +98,7 @@ class Outlook(Record):
 class TrainingReport(Record):
     versions: list[VersionBrief]
     rounds: list[ModelVersion]
-    """The last version of each round."""
+    """The last version of each round, of the learner in use."""
     curve: list[Checkpoint]
     """Of the version in use, as is `confusion`. Empty if its training was linear."""
     confusion: list[Confusion]

@@ -28,11 +28,15 @@ def read_report(library: Library) -> TrainingReport:
         )
         for row in rows
     ]
+    # A step from one learner to another says nothing of what more labels bring.
+    learner = next((row.learner for row in rows if row.version == in_use), None)
+    ends = {row.summary["round"]: row for row in rows if row.learner == learner}
+    alike = [version for version in versions if version.learner == learner]
     return TrainingReport(
         versions=versions,
-        rounds=[describe(row) for row in {row.summary["round"]: row for row in rows}.values()],
+        rounds=[describe(row) for row in ends.values()],
         curve=details.get("curve", []),
         confusion=as_of_today(details.get("confusion", []), aliases),
-        outlook=outlook(versions, recent_acceptance(workspace)),
+        outlook=outlook(alike, recent_acceptance(workspace)),
         cancelled=training.was_cancelled(library),
     )
