@@ -100,6 +100,8 @@ def test_a_detector_that_cannot_serve_is_refused_and_the_old_one_stays(small_pro
     for bad, cause in [
         (" ", "Name the detector"),
         (tmp_path / "gone.pt", "does not exist"),
+        (shutil.make_archive(source, "zip", source), "must be unpacked"),
+        ("./gone", "does not exist"),
         (tmp_path / "cut.onnx", "not a readable ONNX"),
         (tmp_path / "foreign.onnx", "not written by"),
     ]:

@@ -242,9 +242,12 @@ def export_model(
 
 
 def describe_model(model: "ModelVersion") -> str:
-    text = f"version {model.version} from {counted(model.images, 'image')} ({model.method})"
+    text = f"version {model.version} from {counted(model.images, 'image')}"
     if model.rested:
         text += f", of which {model.rested:,} sat out"
+    if model.semi and model.semi.kept:
+        text += f", and {model.semi.images:,} unlabeled"
+    text += f" ({model.method})"
     if quality := model.quality:
         text += f", estimated mAP50 {quality.metrics.map50:.2f} ± {quality.spread.map50:.2f}"
     return text

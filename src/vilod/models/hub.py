@@ -52,6 +52,10 @@ def fetch_file(model: str, name: str, progress: Progress) -> Path:
 
 
 def _from_hub(model: str, name: str, progress: Progress) -> Path:
+    if (path := Path(model).expanduser()).is_file():
+        raise VilodError(f"{model} is a file. Name the model's folder. A zip must be unpacked.")
+    if path.is_absolute() or model.startswith("."):
+        raise VilodError(f"The model folder {model} does not exist.")
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub
     from huggingface_hub.errors import GatedRepoError
