@@ -1,6 +1,6 @@
 """Strong views, pseudo-labels, and the choice between teacher and student."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pytest
@@ -120,10 +120,13 @@ def test_held_out_labels_choose_between_teacher_and_student(box, kept):
     class Learner:
         def fit(self, examples, *_):
             assert [example.pseudo for example in examples] == [False, True, True]
+            assert examples[-1].labels.checked.tolist() == [True, False]
             return Trained(Reader(), [found((box, 0, 0.9))], "student", True)
 
     teacher = Trained(Reader(), [found(([20, 40, 60, 70], 0, 0.9))], "teacher", False)
-    examples = [Example(Shown(), labels(LEFT), "labelled", 0)]
+    # The second class was added since.
+    older = replace(labels(LEFT), checked=np.array([True, False]))
+    examples = [Example(Shown(), older, "labelled", 0)]
     step = SemiSupervised(Learner(), [unlabeled()], Teaching())
     chosen, outcome = step.go_on(teacher, examples, 0, silent)
     assert (chosen.method, outcome.kept) == ("student" if kept else "teacher", kept)

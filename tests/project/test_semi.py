@@ -50,7 +50,7 @@ def test_the_step_follows_the_quick_round_and_leaves_the_labels_alone(cells):
     quick, last = cells.versions.all()
     assert (quick.semi, last) == (None, model)
     assert model.semi.images == UNLABELED
-    assert model.semi.kept == (model.semi.semi_map >= model.semi.supervised_map)
+    assert model.semi.kept == (model.semi.semi_map > model.semi.supervised_map)
     assert (model.images, model.boxes) == (LABELLED, quick.boxes)
     assert [(c.state, c.boxes) for c in cells.labels.cards()] == [
         (c.state, c.boxes) for c in before

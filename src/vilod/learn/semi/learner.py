@@ -10,6 +10,7 @@ from vilod.learn.base import DEFAULT_RECIPE, Example, Learner, Recipe, Start, Tr
 from vilod.learn.metrics import NAMES, evaluate
 from vilod.learn.semi.pseudo import Teaching, parts_of, pseudo_examples
 from vilod.learn.semi.views import Unlabeled
+from vilod.learn.teaching import as_far_as_known
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Outcome:
 
     @property
     def kept(self) -> bool:
-        return self.semi_map >= self.supervised_map
+        return self.semi_map > self.supervised_map
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class SemiSupervised:
     ) -> Trained:
         first_group = max(example.group for example in examples) + 1
         pseudo = pseudo_examples(teacher.model, self.images, self.teaching, first_group, progress)
+        pseudo = as_far_as_known(pseudo, examples)
         start = Start(teacher.model, np.arange(len(teacher.model.thresholds)))
         again = replace(recipe, further=True, folder=recipe.folder and recipe.folder / "student")
         return self.learner.fit([*examples, *pseudo], start, seed + 1, progress, watch, again)

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from vilod.core.vocabulary import OPEN
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Example, Model
-from vilod.learn.teaching import teachers_labels
+from vilod.learn.teaching import as_far_as_known, teachers_labels
 from vilod.project.learning.examples import Lesson
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
@@ -53,7 +53,7 @@ def distilled_examples(
                 taught.append(
                     Example(image, labels, row.digest, first_group + len(taught), pseudo=True)
                 )
-    return taught
+    return as_far_as_known(taught, examples)
 
 
 def _teacher(
