@@ -26,6 +26,7 @@ def gather(
     data: DataSet, project: Project, seed: int, **settings: int
 ) -> tuple[Campaign, Truth, list[Volunteer]]:
     labels = [(card.id, data.splits["pool"][card.name].boxes) for card in project.labels.cards()]
+    project.configure(semi_supervised=False)
     chosen = CampaignSettings(**NO_LIMITS, **settings, seed=seed)
     campaign = project.campaigns.open(NewCampaign(title="Benchmark", settings=chosen))
     return campaign, Truth(project, labels), population(VOLUNTEERS, seed)

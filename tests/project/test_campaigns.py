@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.support import box, draw_pictures
 from vilod.core.errors import ConflictError, NotFoundError, SignInError, ThrottledError, VilodError
-from vilod.project.campaigns import disputes, handing
+from vilod.project.campaigns import desk, disputes, handing
 from vilod.project.campaigns.campaign_records import CampaignChange, CampaignSettings, NewCampaign
 from vilod.project.campaigns.task_records import Answer, Mark
 from vilod.project.records import Edit
@@ -120,6 +120,20 @@ def test_fresh_identities_settle_nothing_and_keep_no_task_from_others(project):
         scene.do_all(scene.trusted(), CAT)
     scene.advance()
     assert [card.boxes for card in project.labels.cards([1, 2, 3])] == [[box(origin="crowd")]] * 3
+
+
+def test_newcomers_without_a_seat_are_measured_only_if_the_campaign_needs_them(
+    project, monkeypatch
+):
+    scene = Scene(project)
+    for _ in range(2):
+        scene.do_all(scene.join(), CAT)
+    assert scene.do(scene.join(), CAT, known=None) >= 4
+    for _ in range(5):
+        scene.trusted()
+    assert scene.do(scene.join(), CAT, known=None) is None
+    monkeypatch.setattr(desk, "ACTIVE_SECONDS", 0)
+    assert scene.do(scene.join(), CAT, known=None) >= 4
 
 
 def test_one_address_is_one_voice_unless_the_owner_says_otherwise(project):

@@ -28,7 +28,7 @@ HIDDEN_OTHERWISE = 0.02
 HIDDEN_BUDGET = 0.13
 """Hidden tasks for each real one. Past it, newcomers are measured more slowly."""
 ENOUGH_TRUSTED = 5
-"""With fewer, measuring newcomers is worth any price."""
+"""With fewer at work, measuring newcomers is worth any price."""
 
 
 @dataclass(frozen=True)

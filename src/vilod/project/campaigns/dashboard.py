@@ -1,6 +1,5 @@
 """Where a campaign stands."""
 
-import time
 from collections import Counter
 from typing import Any, get_args
 
@@ -17,7 +16,7 @@ from vilod.project.campaigns.campaign_records import (
     KindFigures,
     VolunteerFigures,
 )
-from vilod.project.campaigns.desk import Desk
+from vilod.project.campaigns.desk import Desk, at_work
 from vilod.project.campaigns.judging import assessed
 from vilod.project.learning.versions import describe as describe_model
 from vilod.store.schema import (
@@ -48,7 +47,6 @@ def read_dashboard(desk: Desk) -> Dashboard:
     stages = _by(desk, CampaignImageRow.stage, desk.images)
     standings = _by(desk, VolunteerRow.standing, theirs, ~VolunteerRow.blocked)
     standings["distrusted"] += _by(desk, VolunteerRow.blocked, theirs)[True]
-    lately = select(HandoutRow.volunteer_id).join(VolunteerRow).where(theirs).distinct()
     campaign, kinds, rounds = describe(desk), _kinds(desk), _rounds(desk)
     spared, detected = sum(r.spared for r in rounds), sum(r.detected for r in rounds)
     return Dashboard(
@@ -56,9 +54,7 @@ def read_dashboard(desk: Desk) -> Dashboard:
         images={stage: stages[stage] for stage in get_args(Stage)},
         kinds=kinds,
         volunteers={standing: standings[standing] for standing in get_args(Standing)},
-        active=desk.count(
-            lately.where(HandoutRow.handed_at > time.time() - disputes.ACTIVE_SECONDS)
-        ),
+        active=desk.count(select(VolunteerRow.id).where(theirs, at_work())),
         known_answers=desk.count(hidden.known_tasks(desk)),
         rounds=rounds,
         detections_saved=spared / (spared + detected) if detected else None,

@@ -1,10 +1,11 @@
 """One campaign within one transaction."""
 
+import time
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, exists, func, select
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError
@@ -18,10 +19,14 @@ from vilod.store.schema import (
     CampaignImageRow,
     CampaignRoundRow,
     CampaignRow,
+    HandoutRow,
     ImageRow,
     TaskRow,
     VolunteerRow,
 )
+
+ACTIVE_SECONDS = 600
+"""Whoever took a task this lately is at work."""
 
 
 class Desk:
@@ -64,9 +69,9 @@ class Desk:
         query = select(TaskRow.id).where(self.tasks, *conditions)
         return self.session.scalar(query.limit(1)) is not None
 
-    def trusted(self) -> int:
+    def trusted(self, *conditions: ColumnElement[bool]) -> int:
         query = select(VolunteerRow.id).filter_by(campaign_id=self.campaign.id, blocked=False)
-        return self.count(query.filter_by(standing="trusted"))
+        return self.count(query.filter_by(standing="trusted").where(*conditions))
 
     def this_round(self) -> CampaignRoundRow:
         return self.session.get_one(CampaignRoundRow, (self.campaign.id, self.campaign.round))
@@ -95,6 +100,12 @@ class Desk:
         return Question(
             kind=task.kind, width=image.width, height=image.height, classes=classes, box=box
         )
+
+
+def at_work() -> ColumnElement[bool]:
+    """Of a volunteer."""
+    lately = HandoutRow.handed_at > time.time() - ACTIVE_SECONDS
+    return exists().where(HandoutRow.volunteer_id == VolunteerRow.id, lately)
 
 
 def least_people(kind: TaskKind) -> int:

@@ -8,12 +8,10 @@ from vilod.core.errors import ConflictError, NotFoundError
 from vilod.crowd.fusion import PEOPLE
 from vilod.project.campaigns import answers, hidden, judging
 from vilod.project.campaigns.campaign_records import Dispute, Disputes, Vote
-from vilod.project.campaigns.desk import Desk
+from vilod.project.campaigns.desk import Desk, at_work
 from vilod.project.campaigns.task_records import Answer
 from vilod.store.schema import HandoutRow, ImageRow, TaskRow, VolunteerRow
 
-ACTIVE_SECONDS = 600
-"""Whoever took a task this lately is at work."""
 STALLED_SECONDS = 24 * 3600
 ENOUGH_KNOWN = 30
 CALIBRATIONS = 3
@@ -62,13 +60,12 @@ def at_standstill(desk: Desk) -> bool:
     had = exists().where(HandoutRow.task_id == TaskRow.id, HandoutRow.state != "held")
     if not desk.has_task(TaskRow.state == "open") or desk.has_task(TaskRow.state == "open", ~had):
         return False
-    lately = HandoutRow.handed_at > time.time() - ACTIVE_SECONDS
     theirs = had.where(HandoutRow.volunteer_id == VolunteerRow.id).correlate(TaskRow, VolunteerRow)
     left = select(TaskRow.id).join(VolunteerRow, true())
     left = left.where(desk.tasks, TaskRow.state == "open", ~theirs)
     left = left.where(VolunteerRow.campaign_id == desk.campaign.id, ~VolunteerRow.blocked)
     left = left.where(VolunteerRow.standing != "distrusted")
-    left = left.where(VolunteerRow.id.in_(select(HandoutRow.volunteer_id).where(lately)))
+    left = left.where(at_work())
     return not desk.count(left.limit(1))
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import exists, func, select
 from vilod.core.vocabulary import OPEN, TaskKind
 from vilod.crowd.reliability import ENOUGH_TRUSTED, HIDDEN_BUDGET, hidden_chance
 from vilod.project.campaigns import hidden
-from vilod.project.campaigns.desk import Desk
+from vilod.project.campaigns.desk import Desk, at_work
 from vilod.project.campaigns.scope import SHOWABLE
 from vilod.store.schema import HandoutRow, ImageRow, TaskRow, VolunteerRow
 
@@ -25,13 +25,13 @@ def choose(
     real = None if known else _real(desk, volunteer, kinds, now)
     if known is False:
         return real
+    over = desk.campaign.handed_hidden > HIDDEN_BUDGET * desk.campaign.handed_real
+    thrifty = over and not trusted and desk.trusted(at_work()) >= ENOUGH_TRUSTED
     if real:
         # A hidden task takes the place of a real one of its kind, so the kind gives nothing away.
-        over = desk.campaign.handed_hidden > HIDDEN_BUDGET * desk.campaign.handed_real
-        thrifty = over and not trusted and desk.trusted() >= ENOUGH_TRUSTED
         swap = rng.random() < hidden_chance(trusted, volunteer.outvoted, thrifty)
         return (swap and hidden.pick(desk, volunteer, real.kind, rng)) or real
-    if trusted and not known:
+    if (trusted or thrifty) and not known:
         return None
     # Newcomers who find their seats taken can still earn trust.
     for kind in sorted(rng.permutation(sorted(kinds)).tolist(), key=lambda kind: kind == "mark"):
