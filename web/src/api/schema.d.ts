@@ -5544,6 +5544,14 @@ export interface components {
             learner_epochs?: number | null;
             /** Semi Supervised */
             semi_supervised?: boolean | null;
+            /** Pseudo Images */
+            pseudo_images?: number | null;
+            /** Pseudo Threshold */
+            pseudo_threshold?: number | null;
+            /** Pseudo Weight */
+            pseudo_weight?: number | null;
+            /** Pseudo View */
+            pseudo_view?: string | null;
             /** Bounded Rounds */
             bounded_rounds?: boolean | null;
             /** Bounded Earlier */

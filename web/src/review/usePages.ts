@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useStatus } from "../api/status";
+import { outbox } from "../saving/saves";
 import { allSent } from "../saving/sending";
 
 export interface Page<Item> {
@@ -32,7 +33,7 @@ export function usePages<Item>({ size, load, pictureOf, onTurn }: Source<Item>) 
 
   async function turn(offset: number): Promise<void> {
     const request = ++latest.current;
-    await allSent();
+    await Promise.all([allSent(), outbox.answered()]);
     try {
       const { items, total } = await load(offset, 2 * size);
       if (request !== latest.current) return;

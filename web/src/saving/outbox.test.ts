@@ -116,3 +116,11 @@ test("of two closed tabs' edits to one image, the second waits and then asks", a
   await settle();
   expect([server.labels, unsaved()?.failure?.kind]).toEqual([edit(1), "conflict"]);
 });
+
+test.each([undefined, "down"] as const)("a reader waits for the answer: %s", async (trouble) => {
+  server.trouble = trouble;
+  outbox.save(OPENED, edit(1));
+  await outbox.answered();
+  expect(server.labels).toEqual(trouble ? undefined : edit(1));
+  expect(unsaved()?.failure?.kind).toBe(trouble && "unreachable");
+});

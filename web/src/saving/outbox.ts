@@ -56,6 +56,19 @@ export class Outbox {
     void this.#send(id);
   }
 
+  /** Resolves once every edit so far is saved or has failed. */
+  answered(): Promise<void> {
+    return new Promise((resolve) => {
+      const look = (unsaved: UnsavedById) => {
+        if (Object.values(unsaved).some(({ failure }) => !failure)) return;
+        stop();
+        resolve();
+      };
+      const stop = this.store.subscribe(look);
+      look(this.store.getState());
+    });
+  }
+
   /** Sends what failed for want of a server. */
   flush() {
     for (const { id, failure } of Object.values(this.store.getState())) {
