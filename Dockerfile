@@ -1,5 +1,5 @@
 FROM python:3.11-slim-bookworm AS build
-# For an NVIDIA GPU, name https://pypi.org/simple, which has the CUDA build.
+# For an NVIDIA GPU, name the index of one of PyTorch's CUDA builds.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 ARG EXTRAS=postgres,video,heic
 ENV PIP_NO_CACHE_DIR=1

@@ -44,7 +44,9 @@ def test_serve_keep_and_label(safari, server, page, data):
         assert (refusal.status_code, cause in refusal.text) == (400, True)
         assert str(safari.folder) not in refusal.text
 
-    page.get_by_label("Keep uncertain or novel images").check()
+    keep = page.get_by_label("Keep uncertain or novel images")
+    keep.click()
+    expect(keep).to_be_checked()
     page.get_by_label("Uncertain below").fill("100")
     page.keyboard.press("Enter")
     eventually(lambda: server.call("/serving")["settings"]["uncertain_below"] == 1)

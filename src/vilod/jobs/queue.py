@@ -64,10 +64,11 @@ class Queue:
         with self._db.write() as session:
             session.execute(update(JobRow).filter_by(**running).values(curve=curve))
 
-    def cancel(self, kind: str) -> None:
-        """Drops the jobs of a kind. A running one stops at its next report."""
+    def cancel(self, kind: str) -> bool:
+        """Drops the jobs of a kind, if there are any. A running one stops at its next report."""
         with self._db.write() as session:
-            session.execute(delete(JobRow).filter_by(project_id=self._project_id, kind=kind))
+            dropped = delete(JobRow).filter_by(project_id=self._project_id, kind=kind)
+            return bool(session.scalars(dropped.returning(JobRow.id)).all())
 
     def fail(self, job: JobRow, error: str) -> None:
         self._update(job, state="failed", error=error)

@@ -89,6 +89,6 @@ class Background:
         """Stops or resumes indexing. Pre-labels, training and suggestions go on."""
         with self._workspace.db.write() as session:
             self._workspace.row(session).paused = paused
-        if paused:  # It has no slices to stop between, so it begins again later.
-            self.queue.cancel("semi")
+        # It has no slices to stop between, so it begins again later.
+        if paused and self.queue.cancel("semi"):
             self.submit("semi")

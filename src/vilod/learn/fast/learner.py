@@ -30,8 +30,6 @@ class FastLearner:
     ) -> Trained:
         pseudo = [example for example in examples if example.pseudo]
         examples = [example for example in examples if not example.pseudo]
-        if any(example.resting for example in examples):
-            recipe = replace(recipe, epochs=recipe.epochs or recipe.bounded_epochs)
         earlier = start.model if start and isinstance(start.model, FastModel) else None
         before = earlier.needs if earlier else None
         dealt = folds.deal(examples, earlier.memory.dealt if earlier else {}, seed)
@@ -42,6 +40,8 @@ class FastLearner:
         goes_on = earlier is not None and _can_go_on(earlier, examples, side, recipe)
         taking = _taking_part(examples, dealt) if goes_on else np.arange(len(examples))
         examples, dealt = [examples[i] for i in taking], dealt[taking]
+        if len(examples) < len(everyone):
+            recipe = replace(recipe, epochs=recipe.epochs or recipe.bounded_epochs)
         sources: dict[str, Source] = {}
         held_out: dict[str, list[Candidates]] = {}
         frozen = dense = warm = None

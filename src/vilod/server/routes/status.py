@@ -36,6 +36,10 @@ class SettingsChange(Record):
     learner_side: int | None = None
     learner_epochs: int | None = None
     semi_supervised: bool | None = None
+    pseudo_images: int | None = None
+    pseudo_threshold: float | None = None
+    pseudo_weight: float | None = None
+    pseudo_view: str | None = None
     bounded_rounds: bool | None = None
     bounded_earlier: int | None = None
     bounded_new: int | None = None
