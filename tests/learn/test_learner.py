@@ -141,3 +141,16 @@ def test_the_view_follows_the_size_of_objects_in_full_hd(size, side):
 
     labels = Labels(np.array([[0, 0, size, size]]), np.array([0]), None, None)
     assert plan.side([Example(Frame, labels, "", 0)], None) == side
+
+
+def test_a_part_finds_what_was_held_out_from_it(cells, brief, monkeypatch):
+    """Or its pseudo-labels would hand the student the labels that judge it."""
+    monkeypatch.setattr(plan, "general_is_useful", lambda *_: True)
+    result = FAST.fit(cells[:6], None, 0, silent)
+    parts = FAST.load(safetensors.numpy.load(pack(result.model.arrays()))).parts()
+    assert all(part.general and part.dense for part in parts)
+    for example, fold, blind in zip(
+        cells, result.model.memory.folds, result.held_out, strict=False
+    ):
+        (found,) = parts[fold].predict([example.image])
+        assert found.probabilities == pytest.approx(blind.probabilities, abs=1e-4)

@@ -1,7 +1,7 @@
 """Finding candidates with the trained networks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -42,6 +42,12 @@ class Dense:
     members: Sequence[Member]
     kinds: Floats
     """A linear classifier on the full patch features, for classes that look alike."""
+    blind_kinds: Sequence[Floats] = ()
+    """For each member, one that learned from its folds alone."""
+
+    def blind(self, fold: int) -> Self:
+        """What has not seen this fold's labels."""
+        return replace(self, members=[self.members[fold]], kinds=self.blind_kinds[fold])
 
     @torch.no_grad()
     def candidates(self, image: Seen) -> Candidates:
@@ -73,6 +79,7 @@ class Dense:
             for index, member in enumerate(self.members)
         }
         own = {"side": np.array(self.side), "cells": self.cells, "kinds": self.kinds}
+        own["blind_kinds"] = np.array(self.blind_kinds)
         return own | nested(basis=vars(self.basis), **states)
 
     @classmethod
@@ -82,7 +89,8 @@ class Dense:
             state = section(arrays, f"member{index}")
             member.load_state_dict({name: torch.tensor(value) for name, value in state.items()})
         basis = Basis(*(section(arrays, "basis")[name].copy() for name in ("patches", "edges")))
-        return cls(int(arrays["side"]), basis, arrays["cells"], members, arrays["kinds"])
+        kinds = arrays["kinds"], list(arrays["blind_kinds"])
+        return cls(int(arrays["side"]), basis, arrays["cells"], members, *kinds)
 
     @cached_property
     def _frozen(self) -> list[Member]:

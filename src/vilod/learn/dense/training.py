@@ -134,10 +134,10 @@ def _finish(
 
     learnable = [material.learnable(folds, fold) for fold in range(FOLDS)]
     kinds, *blind_kinds = spread_over_cores(classifier, [np.ones_like(learnable[0]), *learnable])
-    dense = replace(dense, kinds=kinds)
+    dense = replace(dense, kinds=kinds, blind_kinds=blind_kinds)
     if NO_FOLD in folds:
         return dense, []
-    blind = [replace(dense, members=[dense.members[f]], kinds=blind_kinds[f]) for f in range(FOLDS)]
+    blind = [dense.blind(fold) for fold in range(FOLDS)]
     return dense, spread_over_cores(
         lambda index: blind[folds[index]].candidates(examples[index].image),
         range(len(examples)),

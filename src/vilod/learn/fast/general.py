@@ -93,8 +93,8 @@ class General:
 
 def train(
     examples: Sequence[Example], folds: Ints, progress: Progress
-) -> tuple[General, list[Candidates]]:
-    """The source, and each example's candidates from one that did not learn from it."""
+) -> tuple[General, list[General], list[Candidates]]:
+    """The source, one that is blind to each fold, and each example's candidates from those."""
 
     def offer(example: Example) -> Offer:
         return Offer.of(example.image.proposals(), example.image.size, example.labels)
@@ -102,12 +102,13 @@ def train(
     offers = list(each(offer, examples, "Indexing labelled images", progress))
     with one_blas_thread():
         if NO_FOLD in folds:
-            return General.fit(offers), []
+            return General.fit(offers), [], []
         blind = [General.fit([offers[i] for i in np.flatnonzero(folds != f)]) for f in range(FOLDS)]
-        return General.fit(offers), [
+        held_out = [
             blind[fold].candidates(offer.proposals, example.image.size)
             for example, offer, fold in zip(examples, offers, folds, strict=True)
         ]
+        return General.fit(offers), blind, held_out
 
 
 def in_pixels(proposals: Proposals, size: tuple[int, int]) -> Floats:

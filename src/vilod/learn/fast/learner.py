@@ -45,10 +45,11 @@ class FastLearner:
         sources: dict[str, Source] = {}
         held_out: dict[str, list[Candidates]] = {}
         frozen = dense = warm = None
+        blind: list[general.General] = []
         steps = 0
 
         if plan.general_is_useful(examples, before, progress):
-            frozen, held_out["general"] = general.train(examples, dealt, progress)
+            frozen, blind, held_out["general"] = general.train(examples, dealt, progress)
             sources["general"] = Source.prior(1, general.PRIOR, SAME_BOX, general.CONTEXT_PRIOR)
 
         if frozen is None or not plan.general_is_enough(examples, held_out["general"], before):
@@ -78,7 +79,7 @@ class FastLearner:
             by_place = dict(zip(taking.tolist(), tested, strict=True))
             found = [by_place.get(place) for place in range(len(everyone))]
 
-        model = FastModel(frozen, dense, scorer, limits, memory)
+        model = FastModel(frozen, dense, scorer, limits, memory, blind if dense else [])
         return Trained(model, found, _method(model.needs), warm is not None, steps)
 
     def load(self, arrays: Arrays) -> FastModel:

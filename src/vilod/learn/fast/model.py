@@ -8,6 +8,7 @@ from vilod.core.arrays import Array, Arrays, Floats, Ints, nested, section
 from vilod.core.detections import Detections
 from vilod.learn.base import Needs, Seen
 from vilod.learn.fast.candidates import Candidates
+from vilod.learn.fast.folds import FOLDS
 from vilod.learn.fast.general import General
 from vilod.learn.fast.scorer import Scorer
 from vilod.learn.threads import spread_over_cores
@@ -38,6 +39,8 @@ class FastModel:
     scorer: Scorer
     thresholds: Floats
     memory: Memory
+    blind_generals: Sequence[General] = ()
+    """Beside a dense head, one for each fold that did not learn from it."""
 
     @property
     def needs(self) -> Needs:
@@ -50,10 +53,11 @@ class FastModel:
         return spread_over_cores(self._detect, images)
 
     def parts(self) -> list[Self]:
-        """One for each member of the dense head. The linear models take no steps."""
+        """One for each member of the dense head, with linear models as blind as itself."""
         if (dense := self.dense) is None:
             return []
-        return [replace(self, dense=replace(dense, members=[one])) for one in dense.members]
+        generals = self.blind_generals or [self.general] * FOLDS
+        return [replace(self, general=generals[f], dense=dense.blind(f)) for f in range(FOLDS)]
 
     def arrays(self) -> Arrays:
         return {"thresholds": self.thresholds} | nested(
@@ -61,6 +65,7 @@ class FastModel:
             dense=self.dense.arrays() if self.dense else {},
             scorer=self.scorer.arrays(),
             memory=vars(self.memory),
+            **{f"blind{fold}": vars(one) for fold, one in enumerate(self.blind_generals)},
         )
 
     @classmethod
@@ -76,6 +81,7 @@ class FastModel:
             Scorer.load(section(arrays, "scorer")),
             arrays["thresholds"],
             Memory(**section(arrays, "memory")),
+            [General(**one) for fold in range(FOLDS) if (one := section(arrays, f"blind{fold}"))],
         )
 
     def _detect(self, image: Seen) -> Detections:
