@@ -56,7 +56,7 @@ class FastModel:
         """One for each member of the dense head, with linear models as blind as itself."""
         if (dense := self.dense) is None:
             return []
-        generals = self.blind_generals or [self.general] * FOLDS
+        generals: Sequence[General | None] = self.blind_generals or [self.general] * FOLDS
         return [replace(self, general=generals[f], dense=dense.blind(f)) for f in range(FOLDS)]
 
     def arrays(self) -> Arrays:
