@@ -51,6 +51,18 @@ def test_new_images_land_among_their_like(points):
     assert GROUPS[KDTree(points).query(placed)[1]].tolist() == GROUPS[60:].tolist()
 
 
+def test_beyond_a_sample_rows_are_placed_among_their_like():
+    fitted = []
+
+    def projection(features, seed):
+        fitted.append(len(features))
+        return layout.pca()(features, seed)
+
+    points = layout.fit(EMBEDDINGS, 0, projection, most=30)
+    assert fitted == [30]
+    assert (GROUPS[KDTree(points).query(points, 6)[1]] == GROUPS[:, None]).all()
+
+
 @pytest.mark.parametrize("count", [0, 1, 2, layout.FEWEST_TO_PROJECT])
 def test_a_few_identical_images_get_a_place_each(count):
     points = layout.fit(np.repeat(EMBEDDINGS[:1], count, axis=0), seed=0)

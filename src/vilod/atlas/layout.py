@@ -14,8 +14,10 @@ Projection = Callable[[Floats, int], Floats]
 """Takes features and a seed, and gives two coordinates for each row."""
 
 FEWEST_TO_PROJECT = 8
+MAX_FITTED = 5_000
 NEIGHBOURS = 3
-BLOCK = 1_000
+BLOCK = 256
+SCATTER = 0.012
 EARLY_STEPS, LATE_STEPS, REPORT_STEPS = 100, 250, 25
 STEP = "Drawing the map"
 
@@ -78,9 +80,17 @@ def principal_components(features: Floats, seed: int) -> Floats:
     return reduced
 
 
-def fit(features: Floats, seed: int, projection: Projection | None = None) -> Floats:
-    """A layout within -1 to 1, by default t-SNE's."""
+def fit(
+    features: Floats, seed: int, projection: Projection | None = None, most: int = MAX_FITTED
+) -> Floats:
+    """A layout from about -1 to 1, by default t-SNE's. Beyond a sample, rows are placed."""
     count = len(features)
+    if count > most:
+        sample, rest = np.split(np.random.default_rng(seed).permutation(count), [most])
+        known, points = features[sample], np.empty((count, 2))
+        points[sample] = fit(known, seed, projection, most)
+        points[rest] = place(neighbours(features, known)[rest], points[sample], seed)
+        return points
     if count < FEWEST_TO_PROJECT:
         angles = np.arange(count) * 2 * np.pi / max(count, 1)
         radius = 0.5 if count > 1 else 0.0
@@ -98,10 +108,12 @@ def neighbours(new: Floats, known: Floats) -> Ints:
     found = np.empty((len(new), count), int)
     halved_squares = np.einsum("ij,ij->i", known, known) / 2
     for start in range(0, len(new), BLOCK):
-        remoteness = halved_squares - new[start : start + BLOCK] @ known.T
-        nearest = np.argpartition(remoteness, count - 1, axis=1)[:, :count]
-        order = np.take_along_axis(remoteness, nearest, axis=1).argsort(axis=1)
-        found[start : start + BLOCK] = np.take_along_axis(nearest, order, axis=1)
+        closeness = new[start : start + BLOCK] @ known.T
+        closeness -= halved_squares
+        # For so few, repeated maxima are several times as fast as a partition.
+        for rank in range(count):
+            found[start : start + BLOCK, rank] = nearest = closeness.argmax(axis=1)
+            closeness[np.arange(len(nearest)), nearest] = -np.inf
     return found
 
 
@@ -109,4 +121,6 @@ def place(nearest: Ints, known_points: Floats, seed: int) -> Floats:
     """Puts new images beside their `neighbours`, which stay where they are."""
     # The median stays inside a cluster where the mean would fall between two.
     points: Floats = np.median(known_points[nearest], axis=1)
-    return points + np.random.default_rng(seed).normal(0, 0.012, points.shape)
+    # Images with the same neighbours must not hide each other, nor stray on a crowded map.
+    scatter = min(SCATTER, 0.35 / np.sqrt(len(known_points)))
+    return points + np.random.default_rng(seed).normal(0, scatter, points.shape)

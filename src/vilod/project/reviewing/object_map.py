@@ -63,13 +63,7 @@ class ObjectAtlas:
         )
 
     def _places(self, features: Floats) -> Places:
-        seed = self._workspace.settings().seed
-        fitted, rest = np.split(np.random.default_rng(seed).permutation(len(features)), [FITTED])
-        points = np.empty((len(features), 2))
         projection = layout.tsne(progress=self._library.progress)
-        points[fitted] = layout.fit(features[fitted], seed, projection)
-        if len(rest):
-            nearest = layout.neighbours(features[rest], features[fitted])
-            points[rest] = layout.place(nearest, points[fitted], seed)
+        points = layout.fit(features, self._workspace.settings().seed, projection, FITTED)
         x, y = points.round(4).T.tolist()
         return Places(x=x, y=y)
