@@ -13,13 +13,12 @@ from vilod.core.parallel import each
 from vilod.core.progress import Progress
 from vilod.learn.base import Example
 from vilod.learn.dense.views import Bank, Basis, View
+from vilod.learn.fast.plan import MAX_HELD_PIXELS
 from vilod.learn.threads import spread_over_cores
 from vilod.models.features import looks_of
 
 MIRRORED_FROM = 0.2
 """With a smaller share of new labels, computing mirrored maps takes longer than it is worth."""
-MAX_PIXELS = 160e6
-"""The most pixels of views that are held for training: about 550 MB."""
 BASIS_IMAGES = 32
 
 
@@ -70,7 +69,7 @@ def gather(
     progress: Progress,
 ) -> Material:
     """`both` asks for the mirrored view of every example. Without a basis, one is fitted."""
-    room = max(8, int(MAX_PIXELS / side**2))
+    room = max(8, int(MAX_HELD_PIXELS / side**2))
     unlabeled = {example.key: example.image for example in pseudo}
     wanted = _views_that_fit(examples, fresh, max(room - len(unlabeled), room // 2), rng, both)
     unlabeled = dict(islice(unlabeled.items(), room - len(wanted)))

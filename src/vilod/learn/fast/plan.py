@@ -30,6 +30,8 @@ SMALL_OBJECT = 36
 """The size in pixels that the view gives to the project's small objects."""
 MAX_ENLARGEMENT = 2.0
 SHRINK_BY = 1.5
+MAX_HELD_PIXELS = 160e6
+"""The most pixels of views that the dense head holds for training: about 550 MB."""
 
 
 def general_is_useful(

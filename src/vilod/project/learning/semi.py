@@ -5,6 +5,7 @@ from sqlalchemy import func, select
 from vilod.core.vocabulary import OPEN
 from vilod.learn import FAST
 from vilod.learn.base import Learner, Needs
+from vilod.learn.fast.plan import MAX_HELD_PIXELS
 from vilod.learn.semi.learner import SemiSupervised
 from vilod.learn.semi.pseudo import Teaching, parts_of
 from vilod.learn.semi.views import Unlabeled
@@ -15,8 +16,8 @@ from vilod.project.library import Library
 from vilod.project.seen import SeenImage, StrongView
 from vilod.store.schema import ImageRow
 
-MAX_PIXELS = 135e6
-"""Of the unlabeled images' maps. The dense head has little more room than that."""
+MAX_PIXELS = MAX_HELD_PIXELS - 25e6
+"""Of the unlabeled images' maps. The rest of the dense head's room is for the labelled ones."""
 FEWEST_LABELLED = 10
 GROWTH = 1.25
 """Unasked, the step runs again when the labelled images have grown by this factor."""
@@ -56,9 +57,10 @@ def can_gain(library: Library, versions: Versions) -> bool:
 
 def is_due(library: Library, versions: Versions) -> bool:
     """Whether to run the step unasked. It gains most while labels are few."""
-    settings, current, known = library.workspace.settings(), versions.current(), versions.all()
+    settings = library.workspace.settings()
     if not (settings.semi_supervised and settings.auto_train and settings.learner == FAST):
         return False
+    current, known = versions.current(), versions.all()
     # Someone who has gone back to an earlier version wants that one.
     if current is None or current.version != known[-1].version:
         return False
