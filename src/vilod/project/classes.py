@@ -165,6 +165,8 @@ class Classes:
             # Revisions stay: an edit that names the old class is still understood.
             record(self._workspace, session, images, "merge")
             source.merged_into = target.id
+            # Stamps them, as the columns name the commonest class of their boxes.
+            session.execute(update(ImageRow).where(holding).values(revision=ImageRow.revision))
             for rows in (BoxRow, PredictionRow, ObjectRow):
                 session.execute(
                     update(rows).filter_by(class_id=source.id).values(class_id=target.id)

@@ -15,6 +15,7 @@ from vilod.core.fence import Fence
 from vilod.project.records import Settings
 from vilod.store.cache import Cache
 from vilod.store.database import FILE_NAME, Database
+from vilod.store.mirror import Mirror
 from vilod.store.schema import AuthorRow, ImageRow, ProjectRow
 
 Part = Literal["labels", "map", "predictions", "suggestions", "objects"]
@@ -34,6 +35,8 @@ class Workspace:
             raise VilodError(f"Can't create a project in {folder}: {error.strerror}.") from error
         self._home = self.folder.as_uri() + "/"
         self.db = Database(self.folder / FILE_NAME)
+        self.columns = Mirror(self.db, self.folder).read
+        """What is known of every image, as arrays."""
         self.cache = Cache()
         self.fence: Callable[[], Fence] = Fence
         """Where users' paths may lead at present. A team's server narrows it."""

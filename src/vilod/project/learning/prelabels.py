@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, delete, false, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Select, false, func, insert, select, true, update
 
 from vilod.core.detections import Detections, majority
 from vilod.learn.base import Needs
@@ -120,9 +120,13 @@ class Prelabels:
                     | {"image_id": image_id, "held_out": held_out}
                     for image_id, detections in found.items()
                 ]
-                old = PredictionRow.image_id.in_(found)
-                session.execute(delete(PredictionRow).where(old))
-                session.execute(insert(PredictionRow).execution_options(render_nulls=True), rows)
+                known = select(PredictionRow.image_id).where(PredictionRow.image_id.in_(found))
+                old = set(session.scalars(known))
+                # Deleting the old rows would have every process read its columns again.
+                if again := [row for row in rows if row["image_id"] in old]:
+                    session.execute(update(PredictionRow), again)
+                if new := [row for row in rows if row["image_id"] not in old]:
+                    session.execute(insert(PredictionRow).execution_options(render_nulls=True), new)
                 self._workspace.touch(session, "predictions")
 
 

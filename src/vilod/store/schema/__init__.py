@@ -15,7 +15,13 @@ from vilod.store.schema.crowd import (
 )
 from vilod.store.schema.images import ImageRow, ImportRow, OriginalRow, PointRow, SketchRow
 from vilod.store.schema.labels import BoxRow, ChangeRow, ChecklistRow, ClassRow
-from vilod.store.schema.models import ChoiceRow, ModelRow, PredictionRow, SuggestionRow
+from vilod.store.schema.models import (
+    ChoiceRow,
+    ModelRow,
+    PredictionRow,
+    SuggestionRow,
+    WorkingSetRow,
+)
 from vilod.store.schema.objects import (
     ClasserRow,
     CutoutRow,
@@ -77,4 +83,5 @@ __all__ = [
     "WidgetRow",
     "WidgetTokenRow",
     "WordSearchRow",
+    "WorkingSetRow",
 ]

@@ -12,6 +12,7 @@ from vilod.core.vocabulary import (
     State,
 )
 from vilod.store.schema.base import Row
+from vilod.store.schema.stamps import stamp_of
 
 
 class ImportRow(Row):
@@ -104,6 +105,7 @@ class ImageRow(Row):
     tile_x: Mapped[int | None]
     tile_y: Mapped[int | None]
     """A tile's top left corner in the whole image."""
+    stamp: Mapped[int] = stamp_of("images")
 
 
 class PointRow(Row):
@@ -116,3 +118,4 @@ class PointRow(Row):
     cluster: Mapped[int | None]
     embedding: Mapped[bytes]
     sharpness: Mapped[float | None]
+    stamp: Mapped[int] = stamp_of("points")

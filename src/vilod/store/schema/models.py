@@ -7,6 +7,7 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from vilod.store.schema.base import Row
+from vilod.store.schema.stamps import stamp_of
 
 
 class ModelRow(Row):
@@ -39,6 +40,7 @@ class PredictionRow(Row):
     detections: Mapped[bytes]
     held_out: Mapped[bool] = mapped_column(default=False)
     """The version learned from this image; these are by a part of it that did not."""
+    stamp: Mapped[int] = stamp_of("predictions")
 
 
 class SuggestionRow(Row):
@@ -62,3 +64,13 @@ class ChoiceRow(Row):
     within: Mapped[list[int] | None]
     """The images of the lasso or filter, if there was one."""
     utility: Mapped[bytes]
+
+
+class WorkingSetRow(Row):
+    """The images that stage two covers in a pool that is too large for it."""
+
+    __tablename__ = "working_sets"
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), primary_key=True)
+    round: Mapped[int]
+    image_ids: Mapped[bytes]
+    """As int64, in the order in which they are indexed."""

@@ -7,6 +7,7 @@ from sqlalchemy import JSON, BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from vilod.store.schema.base import Row
+from vilod.store.schema.stamps import new_epoch
 
 
 class ProjectRow(Row):
@@ -36,6 +37,8 @@ class ProjectRow(Row):
     predictions_serial: Mapped[int] = mapped_column(default=0)
     suggestions_serial: Mapped[int] = mapped_column(default=0)
     objects_serial: Mapped[int] = mapped_column(default=0)
+    epoch: Mapped[int] = mapped_column(BigInteger, default=new_epoch, server_default="0")
+    """Drawn anew when rows with a stamp are deleted."""
 
 
 class AuthorRow(Row):
