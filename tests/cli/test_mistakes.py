@@ -3,8 +3,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from typer.testing import CliRunner
 
 from tests.support import draw_pictures
+from vilod.cli.main import app
 
 
 def refusal(result):
@@ -34,6 +36,19 @@ def test_a_mistake_gets_one_clear_line(vilod, tmp_path, command, message):
     (tmp_path / "notes.txt").write_text("Mine.")
     assert message in refusal(vilod(*command.split(), "--json"))
     assert (tmp_path / "notes.txt").read_text() == "Mine."
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (f"models --use {10**30}", "Invalid value"),
+        (f"imports --report {-(10**30)}", "Invalid value"),
+        ("simulate . --set bounded_rounds", "Write bounded_rounds=VALUE"),
+    ],
+)
+def test_a_bad_argument_is_named(command, message, tmp_path):
+    result = CliRunner().invoke(app, [*command.split(), "--project", str(tmp_path / "project")])
+    assert result.exit_code == 2 and message in result.stderr
 
 
 def test_a_busy_port(vilod):

@@ -51,6 +51,11 @@ def test_accepting_writes_a_box_into_a_draft(project):
     assert ready(project) == [2]
 
 
+def test_a_verdict_shows_in_its_images_history(project):
+    project.verdicts.give([CAT], "accepted")
+    assert [event.kind for event in project.history(image_id=1).events] == ["verdict"]
+
+
 def test_undo_goes_back_verdict_by_verdict(project):
     project.labels.save(1, Edit(state="draft", boxes=[box(origin="model")]))
     before = project.labels.card(1).boxes

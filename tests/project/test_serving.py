@@ -9,7 +9,7 @@ from PIL import Image
 
 from tests.safari import ELEPHANT, ZEBRA, photos
 from vilod.core.arrays import unit_rows
-from vilod.core.errors import ConflictError, NotFoundError, VilodError
+from vilod.core.errors import ConflictError, NotFoundError, SignInError, ThrottledError, VilodError
 from vilod.jobs.queue import BACKGROUND
 from vilod.jobs.worker import Worker
 from vilod.media.images import probe
@@ -18,7 +18,7 @@ from vilod.project.handlers import handlers
 from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.records import Edit
 from vilod.project.serving import keys, questions
-from vilod.project.serving.records import BusyError, RateError, UnknownKeyError
+from vilod.project.serving.records import BusyError
 from vilod.select.newcomers import is_uncertain, novelty_limit
 
 
@@ -44,12 +44,12 @@ def test_a_key_has_its_own_rate_and_can_be_revoked(small_project, monkeypatch):
     door, gate = serving.keys.add("door"), serving.keys.add("gate")
     for key in (door, door, gate):
         serving.keys.admit(key.key)
-    with pytest.raises(RateError, match="2 requests a minute"):
+    with pytest.raises(ThrottledError, match="2 requests a minute"):
         serving.keys.admit(door.key)
     monkeypatch.setattr(keys, "MINUTE", 0)
     serving.keys.admit(door.key)
     serving.keys.revoke(gate.id)
-    with pytest.raises(UnknownKeyError):
+    with pytest.raises(SignInError):
         serving.keys.admit(gate.key)
     assert [(key.name, key.requests) for key in serving.keys.all()] == [("door", 3)]
     with pytest.raises(VilodError, match="quota"):

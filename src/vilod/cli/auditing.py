@@ -2,20 +2,13 @@
 
 from typing import Annotated
 
-import typer
-
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, opened, show
-
-
-def _ids(what: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar="ID", min=0, max=2**31 - 1, help=what)
-    return option
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, id_option, opened, show
 
 
 def audit(
-    fix: Annotated[list[int] | None, _ids("Change the labels as a finding proposes.")] = None,
-    dismiss: Annotated[list[int] | None, _ids("Say that a finding is no mistake.")] = None,
-    reopen: Annotated[list[int] | None, _ids("Undo a fix or a dismissal.")] = None,
+    fix: Annotated[list[int] | None, id_option("Change the labels as a finding proposes.")] = None,
+    dismiss: Annotated[list[int] | None, id_option("Say that a finding is no mistake.")] = None,
+    reopen: Annotated[list[int] | None, id_option("Undo a fix or a dismissal.")] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

@@ -1,24 +1,30 @@
 """The commands of campaigns."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
+from vilod.cli.common import (
+    DEFAULT_PROJECT,
+    MAX_ID,
+    Folder,
+    Json,
+    assignments,
+    counted,
+    opened,
+    show,
+)
 from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
-
     from vilod.project.campaigns.campaign_records import Campaign
 
 app = typer.Typer(help="Let volunteers check and correct the model.", no_args_is_help=True)
-Model = TypeVar("Model", bound="BaseModel")
-Id = Annotated[int, typer.Argument(min=0, max=2**31 - 1)]
+
+Id = Annotated[int, typer.Argument(min=0, max=MAX_ID)]
 Changes = Annotated[list[str] | None, typer.Argument(metavar="[SETTING=VALUE]...")]
-Limit = Annotated[int, typer.Option(min=1, max=2**31 - 1, help="Most lines.")]
+Limit = Annotated[int, typer.Option(min=1, max=MAX_ID, help="Most lines.")]
 Text = Annotated[str | None, typer.Option(help="What volunteers read.")]
 
 
@@ -36,8 +42,8 @@ def open_campaign(
     """Open a campaign. A running server makes its tasks and hands them out."""
     from vilod.project.campaigns.campaign_records import NewCampaign
 
-    given = {"title": title, "instructions": instructions, "settings": _pairs(settings)}
-    wanted = _parse(NewCampaign, given)
+    given = {"title": title, "instructions": instructions or "", "settings": _settings(settings)}
+    wanted = NewCampaign.parsed(given)
     with opened(project) as current:
         if within:
             places = [path.expanduser().resolve() for path in within]
@@ -92,7 +98,7 @@ def change(
     from vilod.project.campaigns.campaign_records import CampaignChange
 
     given = {"title": title, "instructions": instructions, "state": state}
-    wanted = _parse(CampaignChange, given | {"settings": _pairs(settings)})
+    wanted = CampaignChange.parsed(given | {"settings": _settings(settings)})
     with opened(project) as current:
         changed = current.campaigns.change(campaign, wanted)
         if renew_link:
@@ -195,18 +201,5 @@ def _line(campaign: "Campaign") -> str:
     return f"{campaign.id}\t{campaign.title}\t{state}, round {campaign.round}\t{link}"
 
 
-def _pairs(changes: list[str] | None) -> dict[str, str | None]:
-    if incomplete := [change for change in changes or [] if "=" not in change]:
-        raise typer.BadParameter(f"Write {incomplete[0]}=VALUE.")
-    pairs = (change.split("=", 1) for change in changes or [])
-    return {name: None if value in ("", "None") else value for name, value in pairs}
-
-
-def _parse(record: type[Model], given: Mapping[str, object]) -> Model:
-    from pydantic import ValidationError
-
-    try:
-        return record.model_validate({k: v for k, v in given.items() if v is not None})
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise VilodError(f"Can't set {problem['loc'][-1]}. {problem['msg']}.") from error
+def _settings(changes: list[str] | None) -> dict[str, str | None]:
+    return {name: None if v in ("", "None") else v for name, v in assignments(changes).items()}

@@ -1,6 +1,7 @@
 """The options that every command takes, and how results and progress are shown."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +20,20 @@ Folder = Annotated[
     typer.Option("--project", metavar="DIR", envvar="VILOD_PROJECT", help="The project's folder."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
-Seed = Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="The random seed.")]
+MAX_ID = 2**31 - 1
+Seed = Annotated[int | None, typer.Option(min=0, max=MAX_ID, help="The random seed.")]
+
+
+def id_option(what: str, metavar: str = "ID") -> typer.models.OptionInfo:
+    """Bounded, as a database fails on a number that is too large for it."""
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, min=0, max=MAX_ID, help=what)
+    return option
+
+
+def assignments(given: list[str] | None) -> dict[str, str]:
+    if incomplete := [text for text in given or [] if "=" not in text]:
+        raise typer.BadParameter(f"Write {incomplete[0]}=VALUE.")
+    return dict(text.partition("=")[::2] for text in given or [])
 
 
 @contextmanager
@@ -79,3 +93,7 @@ def show(result: object, as_json: bool, text: str) -> None:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def moment(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show, tell
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, assignments, counted, opened, show, tell
 from vilod.core.vocabulary import Split
 
 if TYPE_CHECKING:
@@ -164,8 +164,7 @@ def config(
     as_json: Json = False,
 ) -> None:
     """Show or change the project's settings."""
-    if incomplete := [change for change in changes or [] if "=" not in change]:
-        raise typer.BadParameter(f"Write {incomplete[0]}=VALUE.")
+    wanted = assignments(changes)
     with opened(project) as current:
-        settings = current.configure(**dict(change.partition("=")[::2] for change in changes or []))
+        settings = current.configure(**wanted)
     show(settings, as_json, "\n".join(f"{name}={value}" for name, value in settings))

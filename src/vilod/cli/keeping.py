@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, progress_display, show
+from vilod.cli.common import (
+    DEFAULT_PROJECT,
+    Folder,
+    Json,
+    counted,
+    id_option,
+    moment,
+    opened,
+    progress_display,
+    show,
+)
 from vilod.cli.data import MAX_NOTES, describe_added
 
 if TYPE_CHECKING:
@@ -16,13 +26,8 @@ if TYPE_CHECKING:
 
 
 def imports(
-    report: Annotated[
-        int | None, typer.Option(metavar="ID", max=2**31 - 1, help="Show an import's whole report.")
-    ] = None,
-    undo: Annotated[
-        int | None,
-        typer.Option(metavar="ID", max=2**31 - 1, help="Take an import back. Later work stays."),
-    ] = None,
+    report: Annotated[int | None, id_option("Show an import's whole report.")] = None,
+    undo: Annotated[int | None, id_option("Take an import back. Later work stays.")] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -42,10 +47,9 @@ def imports(
 
 
 def _describe_past(past: "PastImport") -> str:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(past.at))
     state = " (undone)" if past.undone else "" if past.finished else " (unfinished)"
     amount = f"{counted(past.added, 'new image')}, labels for {past.labeled + past.drafts:,}"
-    return f"{past.id:>3}  {when}  {past.source}: {amount}{state}"
+    return f"{past.id:>3}  {moment(past.at)}  {past.source}: {amount}{state}"
 
 
 def _describe_undone(report: "UndoReport") -> str:

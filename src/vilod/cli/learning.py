@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, Seed, counted, opened, show, tell
+from vilod.cli.common import (
+    DEFAULT_PROJECT,
+    Folder,
+    Json,
+    Seed,
+    counted,
+    id_option,
+    opened,
+    show,
+    tell,
+)
 from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
@@ -45,10 +55,8 @@ def suggest(
     from vilod.project.mapping.map_records import ImageFilter
 
     with opened(project) as current:
-        ids = {known.name: known.id for known in current.classes.all()}
-        if holding is not None and holding not in ids:
-            raise VilodError(f"The project has no class “{holding}”.")
-        wanted = ImageFilter(name=name, class_id=ids.get(holding or ""))
+        class_id = None if holding is None else current.classes.id_of(holding)
+        wanted = ImageFilter(name=name, class_id=class_id)
         within = wanted if name or holding else None
         batch = current.suggest(count, strategy=strategy, seed=seed, within=within)
     lines = [f"{suggestion.path}\t{suggestion.reason}" for suggestion in batch]
@@ -189,7 +197,7 @@ def learners(
 
 
 def models(
-    use: Annotated[int | None, typer.Option(metavar="VERSION", help="Switch to a version.")] = None,
+    use: Annotated[int | None, id_option("Switch to a version.", "VERSION")] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -228,9 +236,7 @@ def predict(
 
 def export_model(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
-    version: Annotated[
-        int | None, typer.Option(min=1, max=2**31 - 1, help="Default: the one in use.")
-    ] = None,
+    version: Annotated[int | None, id_option("Default: the one in use.", "N")] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
+from vilod.cli.common import DEFAULT_PROJECT, MAX_ID, Folder, Json, counted, opened, show
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import ObjectVerdict
 
@@ -27,7 +27,7 @@ def review(
     action: Annotated[Action, typer.Argument()] = "list",
     ids: Annotated[
         list[int] | None,
-        typer.Argument(min=0, max=2**31 - 1, help="Of objects; for finish, of images."),
+        typer.Argument(min=0, max=MAX_ID, help="Of objects; for finish, of images."),
     ] = None,
     name: Annotated[
         str | None, typer.Option("--class", help="The class to list, or to accept as.")
@@ -42,10 +42,7 @@ def review(
     if bool(ids) != (action in (*VERDICTS, "like", "finish")):
         raise VilodError(f"`vilod review {action}` takes {'no ids' if ids else 'one id or more'}.")
     with opened(project) as current:
-        known = {one.name: one.id for one in current.classes.all()}
-        if name is not None and name not in known:
-            raise VilodError(f"The project has no class “{name}”.")
-        class_id, ids = known.get(name or ""), ids or []
+        class_id, ids = None if name is None else current.classes.id_of(name), ids or []
         result: Result
         if action in ("list", "other"):
             query = ObjectQuery(class_id=class_id, other=action == "other", limit=count)

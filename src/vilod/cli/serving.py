@@ -4,20 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show, tell
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, id_option, opened, show, tell
 from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
     from vilod.project.serving.records import ServingState
 
 
-def _id(what: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(min=0, max=2**31 - 1, help=what)
-    return option
-
-
 def serving(
-    version: Annotated[int | None, _id("Serve it, if it is no worse than the served one.")] = None,
+    version: Annotated[
+        int | None, id_option("Serve it, if it is no worse than the served one.", "N")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Serve it without a trial.")] = False,
     stop: Annotated[bool, typer.Option("--stop", help="Serve no version.")] = False,
     keep: Annotated[bool | None, typer.Option(help="Keep uncertain or novel images.")] = None,
@@ -26,7 +23,7 @@ def serving(
     per_minute: Annotated[int | None, typer.Option(help="Requests of one key.")] = None,
     auto_promote: Annotated[bool | None, typer.Option(help="Try each new version.")] = None,
     new_key: Annotated[str | None, typer.Option(metavar="NAME", help="Print a new key.")] = None,
-    revoke_key: Annotated[int | None, _id("Revoke the key with this id.")] = None,
+    revoke_key: Annotated[int | None, id_option("Revoke the key with this id.")] = None,
     discard: Annotated[
         bool, typer.Option("--discard", help="Delete the skipped and the untouched kept images.")
     ] = False,

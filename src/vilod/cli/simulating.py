@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, progress_display, show
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, assignments, progress_display, show
 from vilod.core.errors import VilodError
 
 AMOUNT = "Images, or a share of the pool such as 5%."
@@ -61,7 +61,7 @@ def simulate(
             start_strategy=start_strategy,
             semi_supervised=semi_supervised,
             score_on=score_on,
-            settings=dict(pair.partition("=")[::2] for pair in setting or []),
+            settings=assignments(setting),
         )
     lines = [f"mAP50-95 on {result.held_out:,} {result.scored_on} images, by labelled images:"]
     for curve in result.curves:

@@ -1,13 +1,12 @@
 """`vilod team`: a server's projects, people and folders, from the machine that it runs on."""
 
 import sys
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import Json, counted, progress_display, show, tell
+from vilod.cli.common import Json, counted, id_option, moment, progress_display, show, tell
 from vilod.cli.keeping import describe_moved
 from vilod.core.errors import VilodError
 from vilod.core.roles import Role
@@ -147,7 +146,7 @@ def invite(
 
 @app.command()
 def invitations(
-    withdraw: Annotated[int | None, typer.Option(metavar="ID", help="End this one.")] = None,
+    withdraw: Annotated[int | None, id_option("End this one.")] = None,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:
@@ -156,7 +155,7 @@ def invitations(
         if withdraw is not None:
             team.invitations.withdraw(withdraw)
         found = team.invitations.open()
-    lines = [f"{i.id}: {i.offer}, until {_day(i.expires_at)}. {i.note}".strip() for i in found]
+    lines = [f"{i.id}: {i.offer}, until {moment(i.expires_at)}. {i.note}".strip() for i in found]
     show(found, as_json, "\n".join(lines) or "No open invitations.")
 
 
@@ -233,7 +232,7 @@ def token(
 @app.command()
 def keys(
     name: Name,
-    revoke: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, metavar="ID")] = None,
+    revoke: Annotated[int | None, id_option("End this one.")] = None,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:
@@ -242,7 +241,7 @@ def keys(
         if revoke is not None:
             team.keys.revoke(name, revoke)
         found = team.keys.of(name)
-    lines = [f"{k.id}: {k.kind}, {k.name}, from {_day(k.created_at)}" for k in found]
+    lines = [f"{k.id}: {k.kind}, {k.name}, from {moment(k.created_at)}" for k in found]
     show(found, as_json, "\n".join(lines) or "No logins or tokens.")
 
 
@@ -281,10 +280,6 @@ def _show_project(team: "Team", name: str, as_json: bool) -> None:
 
 
 def _show_link(team: "Team", sent: "NewInvitation", as_json: bool) -> None:
-    tell(f"This link works once, until {_day(sent.expires_at)}:")
+    tell(f"This link works once, until {moment(sent.expires_at)}:")
     url = team.address + sent.path
     show({"url": url, "expires_at": sent.expires_at}, as_json, url)
-
-
-def _day(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))

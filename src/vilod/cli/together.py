@@ -1,20 +1,15 @@
 """The commands for several people: sign-off, who did what, and forks."""
 
-import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, id_option, moment, opened, show
 from vilod.core.errors import VilodError
 
-ImageId = Annotated[int | None, typer.Option(metavar="ID", min=0, max=2**31 - 1)]
+ImageId = Annotated[int | None, id_option("An image.")]
 Author = Annotated[str | None, typer.Option(metavar="NAME", help="Only this person's.")]
-
-
-def _when(at: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
 
 
 def _one_line(*cells: object) -> str:
@@ -38,7 +33,7 @@ def sign_off(
         if send_back is not None:
             current.sign_off.send_back(send_back, comment)
         queue = current.sign_off.queue(author)
-    lines = [_one_line(one.image_id, _when(one.at), one.labeler, one.name) for one in queue.first]
+    lines = [_one_line(one.image_id, moment(one.at), one.labeler, one.name) for one in queue.first]
     show(queue, as_json, "\n".join([*lines, f"{counted(queue.total, 'image')} to review."]))
 
 
@@ -72,7 +67,7 @@ def history(
     with opened(project) as current:
         found = current.history(author=author, image_id=image, before=before)
     lines = [
-        _one_line(_when(e.at), e.author, e.what.replace("_", " "), e.image_id, e.name, e.comment)
+        _one_line(moment(e.at), e.author, e.what.replace("_", " "), e.image_id, e.name, e.comment)
         for e in found.events
     ]
     if found.before is not None:

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
+from vilod.cli.common import DEFAULT_PROJECT, MAX_ID, Folder, Json, counted, opened, show
 from vilod.core.errors import VilodError
 
 
 def widget(
-    campaign: Annotated[int, typer.Argument(min=0, max=2**31 - 1, help="The campaign's id.")],
+    campaign: Annotated[int, typer.Argument(min=0, max=MAX_ID, help="The campaign's id.")],
     site: Annotated[
         list[str] | None,
         typer.Option(metavar="URL", help="A site that may show it. Replaces the present list."),

@@ -27,6 +27,12 @@ def clip(boxes: Floats, width: float, height: float) -> Floats:
     return np.clip(boxes, 0, np.array([width, height] * 2, boxes.dtype))
 
 
+def at_most(size: tuple[int, int], side: int) -> tuple[int, int]:
+    """An image's width and height, scaled down until neither is over `side`."""
+    scale = min(1, side / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
 def mirror(boxes: Floats, width: float) -> Floats:
     """The boxes in the image flipped left to right."""
     return np.column_stack([width - boxes[:, 2], boxes[:, 1], width - boxes[:, 0], boxes[:, 3]])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from vilod.core.boxes import at_most
 from vilod.media.decoding import opened
 
 BROWSER_TYPES = {
@@ -64,7 +65,7 @@ def orientation(file: ImageFile) -> int:
 
 def for_browser(file: ImageFile) -> tuple[bytes, str]:
     """Bytes that a browser shows as the upright image, and their media type."""
-    scale = min(1.0, BROWSER_SIDE / max(file.width, file.height))
+    size = at_most((file.width, file.height), BROWSER_SIDE)
     with opened(file.path, file.digest) as found:
         image = found.image
         if (
@@ -75,12 +76,16 @@ def for_browser(file: ImageFile) -> tuple[bytes, str]:
             and (image.format == "MPO" or not getattr(image, "is_animated", False))
             # Browsers disagree on an orientation in PNG, in WebP and in XMP.
             and found.orientation == 1
-            and scale == 1
+            and size == (file.width, file.height)
             and len(found.data) <= BROWSER_BYTES
         ):
             return found.data, BROWSER_TYPES[image.format]
-        size = max(1, round(file.width * scale)), max(1, round(file.height * scale))
         return _encoded(found.upright(size), "JPEG", quality=92, subsampling=0), "image/jpeg"
+
+
+def as_jpeg(file: ImageFile, side: int, quality: int) -> bytes:
+    """The upright pixels alone, with no side over `side`."""
+    return _encoded(load(file, at_most((file.width, file.height), side)), "JPEG", quality=quality)
 
 
 def for_export(file: ImageFile) -> Copy:

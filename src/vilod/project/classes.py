@@ -1,7 +1,7 @@
 """Naming, renaming and merging classes."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from sqlalchemy import func, select, update
@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Ints
 from vilod.core.errors import NotFoundError, VilodError
-from vilod.core.names import plain_name
+from vilod.core.names import is_text, plain_name
 from vilod.project.history import Labelling, corners, read_boxes, record, write_labels
 from vilod.project.records import LabelClass
 from vilod.project.workspace import Workspace
@@ -50,6 +50,10 @@ class ClassTable:
         """For each id, the place among `names` of the class that it stands for today."""
         places = {key: place for place, key in enumerate(self.names)}
         return np.array([places[self.row(key).id] for key in class_ids], np.int64)
+
+    def today(self, boxes: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Boxes from the history, each under the class that its own stands for today."""
+        return [box | {"class_id": self.row(box["class_id"]).id} for box in boxes]
 
     def merged_into(self, class_id: int) -> dict[int, str]:
         """The names of the classes that a class has taken over, by id."""
@@ -129,6 +133,14 @@ class Classes:
             for key, name in table.names.items()
         ]
 
+    def id_of(self, name: str) -> int:
+        """Of the class in use that has this name."""
+        with self._workspace.db.read() as session:
+            ids = {known: key for key, known in ClassTable(self._workspace, session).names.items()}
+        if (found := ids.get(plain_name(name))) is None:
+            raise NotFoundError(f"The project has no class “{name}”.")
+        return found
+
     def add(self, name: str) -> int:
         """Returns the class's id. A name that is in use returns the existing one."""
         with self._workspace.db.write() as session:
@@ -198,7 +210,7 @@ def clean_name(name: str) -> str:
     name = plain_name(name)
     if not 0 < len(name) <= MAX_NAME:
         raise VilodError(f"A class name needs 1 to {MAX_NAME} characters.")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+    if not is_text(name):
         raise VilodError(f"The class name {name!r} holds a control character.")
     return name
 

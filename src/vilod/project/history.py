@@ -1,9 +1,9 @@
 """The one place that writes labels, so that every change is kept."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
@@ -17,8 +17,19 @@ from vilod.store.schema import BoxRow, ChangeRow, ImageRow
 BOX_COLUMNS = [c for c in BoxRow.__table__.columns if c.name not in ("id", "image_id")]
 MODEL_KIND = "model"
 """The kind of change that gives model labels or takes them back. It is no person's work."""
+BOOKKEEPING = ("undo", "merge")
+"""The kinds that an image's undo passes over."""
+BY_PERSON = ~ChangeRow.undone & ChangeRow.kind.not_in([*BOOKKEEPING, "import", MODEL_KIND])
+"""The changes that are somebody's work, and still stand."""
 CHUNK = 5_000
 """Ids per query, well below the limit on SQL parameters."""
+
+
+Item = TypeVar("Item")
+
+
+def chunks(items: Sequence[Item], size: int = CHUNK) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 @dataclass(frozen=True)
@@ -46,8 +57,8 @@ def read_boxes(session: Session, image_ids: Sequence[int]) -> dict[int, list[dic
     """Each image's boxes in their order; an empty list where there are none."""
     found: dict[int, list[dict[str, Any]]] = defaultdict(list)
     names = [column.name for column in BOX_COLUMNS]
-    for start in range(0, len(image_ids), CHUNK):
-        chosen = BoxRow.image_id.in_(image_ids[start : start + CHUNK])
+    for part in chunks(image_ids):
+        chosen = BoxRow.image_id.in_(part)
         query = select(BoxRow.image_id, *BOX_COLUMNS).where(chosen).order_by(BoxRow.id)
         for image_id, *values in session.execute(query):
             found[image_id].append(dict(zip(names, values, strict=True)))
@@ -83,8 +94,7 @@ def write_labels(
     import_id: int | None = None,
 ) -> None:
     """Replaces the labels of these images, and records what they had before."""
-    for start in range(0, len(changes), CHUNK):
-        chunk = changes[start : start + CHUNK]
+    for chunk in chunks(changes):
         ids = [image.id for image, _ in chunk]
         states = [new.state for _, new in chunk]
         record(workspace, session, [image for image, _ in chunk], kind, import_id, states)

@@ -13,7 +13,7 @@ from vilod.core.vocabulary import OPEN
 from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
 from vilod.project.data.originals import frame_source, tile_source
-from vilod.project.history import CHUNK, Labelling, corners, read_boxes, write_labels
+from vilod.project.history import BOOKKEEPING, CHUNK, Labelling, corners, read_boxes, write_labels
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.records import Box, Edit, ImageCard, Proposal
 from vilod.project.reviewing.object_boxes import SIDES
@@ -88,14 +88,14 @@ class Labels:
         with self._workspace.db.write() as session:
             image = self._workspace.image(session, image_id)
             standing = select(ChangeRow).filter_by(image_id=image_id, undone=False)
-            standing = standing.where(ChangeRow.kind.not_in(["undo", "merge"]))
+            standing = standing.where(ChangeRow.kind.not_in(BOOKKEEPING))
             change = session.scalar(standing.order_by(ChangeRow.id.desc()).limit(1))
             if change is None:
                 raise VilodError(f"{image.name} has no change to undo.")
             require_free(self._workspace, session, image)
             change.undone = True
             table = ClassTable(self._workspace, session)
-            boxes = [b | {"class_id": table.row(b["class_id"]).id} for b in change.before["boxes"]]
+            boxes = table.today(change.before["boxes"])
             before = replace(Labelling(**change.before), boxes=boxes)
             write_labels(self._workspace, session, [(image, before)], "undo")
             return self._cards(session, [image_id])[0]

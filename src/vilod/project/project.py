@@ -194,6 +194,7 @@ class Project:
         A video gives a frame `every` so many seconds, if over the share `change` of its pixels
         has changed. Images with a side over `tile` pixels are cut into tiles that `overlap`.
         """
+        cutting = {"every": every, "change": change, "tile": tile, "overlap": overlap}
         return add_source(
             self.workspace,
             absolute(source),
@@ -201,7 +202,7 @@ class Project:
             labels=labels,
             empty_is_done=empty_is_done,
             dry_run=dry_run,
-            cutting=Cutting.checked(every=every, change=change, tile=tile, overlap=overlap),
+            cutting=Cutting.parsed(cutting, "add with"),
             progress=self._progress,
         )
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from vilod.core.errors import VilodError
 from vilod.core.vocabulary import MAX_BOXES, KeptFor, Origin, Split, State
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
@@ -12,6 +13,21 @@ Id = Annotated[int, Field(ge=0, lt=2**31)]
 
 class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
+
+    @classmethod
+    def parsed(cls, values: Mapping[str, object], doing: str = "set") -> Self:
+        """From what a user gave. A mistake is told as “Can't `doing` NAME”, with its cause."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            names = [part for part in problem["loc"] if isinstance(part, str)]
+            cause = problem["msg"].removeprefix("Value error, ")
+            if names and names[0] not in cls.model_fields:
+                cause = f"Use {', '.join(cls.model_fields)}"
+            raise VilodError(
+                f"Can't {doing} {names[-1]}. {cause}." if names else f"{cause}."
+            ) from error
 
 
 class Box(Record):

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import ValidationError
 from sqlalchemy import delete, select, update
 
 from vilod.core.errors import VilodError
@@ -39,13 +38,7 @@ def change_settings(workspace: Workspace, changes: Mapping[str, object]) -> Sett
     with workspace.db.write() as session:
         project = workspace.row(session)
         old = Settings(**project.settings)
-        try:
-            new = Settings.model_validate(project.settings | changes)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            names = ", ".join(Settings.model_fields)
-            cause = problem["msg"] if problem["loc"][0] in Settings.model_fields else f"Use {names}"
-            raise VilodError(f"Can't set {problem['loc'][0]}. {cause}.") from error
+        new = Settings.parsed(project.settings | changes)
         if old.learner != new.learner:
             require_learner(new.learner)
             if "learner_weights" not in changes:

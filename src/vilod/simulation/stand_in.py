@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from sqlalchemy import select
 
-from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress
 from vilod.core.vocabulary import Split
@@ -17,7 +16,8 @@ from vilod.project.data.splitting import make_splits
 from vilod.project.forking import fork
 from vilod.project.learning.examples import read_lesson
 from vilod.project.project import Project
-from vilod.project.records import Box, Edit
+from vilod.project.records import Edit
+from vilod.simulation.volunteers import marking_of
 from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import ImageRow
 
@@ -69,7 +69,8 @@ class StandIn:
         shown, true = (each.labels.cards(image_ids) for each in (project, self.truth))
         for card, answer in zip(shown, true, strict=True):
             offered = [box for box in card.predictions if (box.score or 0) >= limits[box.class_id]]
-            total += Effort.of(*_arrays(offered), *_arrays(answer.boxes))
+            given, right = marking_of(offered), marking_of(answer.boxes)
+            total += Effort.of(given.boxes, given.classes, right.boxes, right.classes)
         return total
 
     def score(self, project: Project) -> tuple[float, float]:
@@ -82,8 +83,3 @@ class StandIn:
         truth = [self.exam.labels[image.id] for image, _ in visited]
         means = np.nanmean(evaluate(found, truth, loaded.model.thresholds), axis=0)
         return float(means[NAMES.index("map")]), float(means[NAMES.index("map50")])
-
-
-def _arrays(boxes: Sequence[Box]) -> tuple[Floats, Ints]:
-    rows = np.array([(b.x1, b.y1, b.x2, b.y2, b.class_id) for b in boxes if not b.ignore])
-    return rows.reshape(-1, 5)[:, :4], rows.reshape(-1, 5)[:, 4].astype(np.int64)

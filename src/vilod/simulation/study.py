@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
@@ -61,13 +60,7 @@ def simulate(
 
 
 def _checked(plan: dict[str, Any]) -> Plan:
-    try:
-        wanted = Plan.model_validate(plan)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise VilodError(
-            f"Can't simulate with this {problem['loc'][0]}. {problem['msg']}."
-        ) from error
+    wanted = Plan.parsed(plan, "simulate with")
     for name in wanted.strategies:
         strategy_named(name)
     if wanted.start_strategy and strategy_named(wanted.start_strategy).needs_model:

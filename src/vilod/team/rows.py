@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
-from vilod.core.names import plain_name
+from vilod.core.names import is_text, plain_name
 from vilod.core.roles import Rank
 from vilod.store.team.schema import AccountRow, ListedRow, MemberRow
 
@@ -23,7 +23,7 @@ def folded(name: str) -> str:
 
 def short_text(text: str, what: str) -> str:
     text = plain_name(text)
-    if len(text) > MAX_TEXT or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+    if len(text) > MAX_TEXT or not is_text(text):
         raise VilodError(f"{what} has at most {MAX_TEXT} characters, and no control characters.")
     return text
 

@@ -19,6 +19,7 @@ const HOW: Record<string, string> = {
   import: "by an import",
   model: "by the model",
   audit: "in the audit",
+  verdict: "by a verdict on an object",
   merge: "by merging classes",
   crowd: "by the crowd",
 };

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from vilod.core.boxes import at_most
 from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.learn.own.detector import About
@@ -24,8 +25,7 @@ class Exported:
     session: Any
 
     def detect(self, render: Render, size: tuple[int, int]) -> Detections:
-        scale = min(1, LONGEST_SIDE / max(size))
-        width, height = (max(1, round(side * scale)) for side in size)
+        width, height = at_most(size, LONGEST_SIDE)
         boxes, scores, classes = self.session.run(None, {"image": render((width, height))})
         boxes = boxes * np.tile(np.divide(size, (width, height)), 2).astype(np.float32)
         certain = np.equal.outer(classes, np.arange(len(self.about.names))).astype(np.float32)

@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.vocabulary import FindingState, Mistake
 from vilod.project.assuring.assure_records import AuditReport, Finding
-from vilod.project.assuring.findings import Boxes, applies, describe, today, without
+from vilod.project.assuring.findings import Boxes, applies, describe, without
 from vilod.project.classes import ClassTable
-from vilod.project.history import Labelling, read_boxes, write_labels
+from vilod.project.history import Labelling, chunks, read_boxes, write_labels
 from vilod.project.learning.examples import Lesson, lesson_of
 from vilod.project.learning.held_out import blind_detections, train_if_stale
 from vilod.project.learning.prelabels import RESCORE_SLICE, Prelabels
@@ -44,8 +44,8 @@ class Audit:
         if model is None or not (blind or model.summary["quality"]):
             raise VilodError("An audit needs three done images with a box that differ. Label more.")
         image_ids = [key for key in lesson.labels if key not in blind]
-        for start in range(0, len(image_ids), RESCORE_SLICE):
-            self._prelabels.refresh(image_ids[start : start + RESCORE_SLICE])
+        for part in chunks(image_ids, RESCORE_SLICE):
+            self._prelabels.refresh(part)
         audited = list(search(self._library, lesson, blind))
         with self._workspace.db.write() as session:
             session.execute(delete(FindingRow).filter_by(state="open"))
@@ -72,10 +72,8 @@ class Audit:
         counted = select(FindingRow.state, func.count()).group_by(FindingRow.state)
         settled = select(FindingRow.id).where(FindingRow.state != "open")
         with self._workspace.db.read() as session:
-            table, last = (
-                ClassTable(self._workspace, session),
-                session.get(AuditRow, self._workspace.id),
-            )
+            table = ClassTable(self._workspace, session)
+            last = session.get(AuditRow, self._workspace.id)
             rows = session.execute(query.order_by(FindingRow.score.desc(), FindingRow.id)).all()
             boxes = read_boxes(session, list({row.image_id for row, _ in rows}))
             states = dict(session.execute(counted).all())
@@ -114,10 +112,8 @@ class Audit:
                 )
             if state != row.state and "open" not in (state, row.state):
                 raise ConflictError(f"Finding {finding_id} was {row.state} already.")
-            image, table = (
-                self._workspace.image(session, row.image_id),
-                ClassTable(self._workspace, session),
-            )
+            image = self._workspace.image(session, row.image_id)
+            table = ClassTable(self._workspace, session)
             if state != row.state and "fixed" in (state, row.state):
                 self._swap(session, image, row, table)
             row.state, row.settled_at = state, time.time()
@@ -129,10 +125,10 @@ class Audit:
         mine: Boxes = [box | {"author_id": self._workspace.author_id} for box in row.proposed]
         fixing = row.state == "open"
         gone, added = (row.labels, mine) if fixing else (mine, row.labels)
-        left = without(old.boxes, today(gone, table))
+        left = without(old.boxes, table.today(gone))
         if left is None or old.state != "done" or (fixing and not applies(row, old.boxes, table)):
             raise ConflictError(f"These boxes of {image.name} were changed since. Use the editor.")
-        new = replace(old, boxes=left + today(added, table))
+        new = replace(old, boxes=left + table.today(added))
         write_labels(self._workspace, session, [(image, new)], "audit")
 
     def _lesson(self) -> Lesson:

@@ -14,10 +14,6 @@ from vilod.store.schema import FindingRow
 Boxes = list[dict[str, Any]]
 
 
-def today(boxes: Boxes, table: ClassTable) -> Boxes:
-    return [box | {"class_id": table.row(box["class_id"]).id} for box in boxes]
-
-
 def without(boxes: Boxes, gone: Boxes) -> Boxes | None:
     """None if one of those that are to go is not there. Of two equal boxes, one stays."""
     left = list(boxes)
@@ -31,7 +27,7 @@ def without(boxes: Boxes, gone: Boxes) -> Boxes | None:
 
 def applies(row: FindingRow, boxes: Boxes, table: ClassTable) -> bool:
     """False once a person has changed what the finding is about."""
-    labels, proposed = today(row.labels, table), today(row.proposed, table)
+    labels, proposed = table.today(row.labels), table.today(row.proposed)
     left = without(boxes, labels)
     if left is None:
         return False
@@ -46,7 +42,7 @@ def applies(row: FindingRow, boxes: Boxes, table: ClassTable) -> bool:
 
 def describe(row: FindingRow, path: str, table: ClassTable) -> Finding:
     labels, proposed = (
-        [Box.stored(box) for box in today(boxes, table)] for boxes in (row.labels, row.proposed)
+        [Box.stored(box) for box in table.today(boxes)] for boxes in (row.labels, row.proposed)
     )
     was, should_be = (
         table.row((boxes or labels + proposed)[0].class_id).name for boxes in (labels, proposed)

@@ -22,7 +22,7 @@ from vilod.project.assuring.rest_weighing import (
     weigh,
 )
 from vilod.project.classes import ClassTable
-from vilod.project.history import CHUNK, MODEL_KIND, Labelling, write_labels
+from vilod.project.history import MODEL_KIND, Labelling, chunks, write_labels
 from vilod.project.learning.examples import read_lesson
 from vilod.project.learning.held_out import train_if_stale
 from vilod.project.learning.prelabels import Prelabels
@@ -193,8 +193,8 @@ class Rest:
         images = session.scalars(untouched).all()
         blank = Labelling("unlabeled", None, None, [])
         write_labels(self._workspace, session, [(image, blank) for image in images], MODEL_KIND)
-        for start in range(0, len(images), CHUNK):
-            chosen = ChangeRow.image_id.in_(image.id for image in images[start : start + CHUNK])
+        for ids in chunks([image.id for image in images]):
+            chosen = ChangeRow.image_id.in_(ids)
             ours = update(ChangeRow).filter_by(kind=MODEL_KIND).where(chosen)
             session.execute(ours.values(undone=True))
         session.execute(delete(RunImageRow))

@@ -9,7 +9,7 @@ from vilod.core.vocabulary import Stage
 from vilod.project.campaigns.desk import Desk
 from vilod.project.campaigns.scope import FREE, SHOWABLE
 from vilod.project.campaigns.stages import drop_tasks
-from vilod.project.history import CHUNK
+from vilod.project.history import chunks
 from vilod.store.schema import CampaignImageRow, ImageRow
 
 BUSY: tuple[Stage, ...] = ("checking", "informative", "marking", "corrected")
@@ -48,8 +48,8 @@ def release(desk: Desk, stages: Collection[Stage]) -> None:
     """Lets go of the images that a person has worked on, or that may no longer be shown."""
     query = desk.at(*stages).join(ImageRow).where(~FREE)
     gone = desk.session.scalars(query.with_only_columns(CampaignImageRow.image_id)).all()
-    for start in range(0, len(gone), CHUNK):
-        leave(desk, gone[start : start + CHUNK])
+    for part in chunks(gone):
+        leave(desk, part)
 
 
 def leave(desk: Desk, image_ids: Collection[int]) -> None:

@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, exists
 from sqlalchemy.orm import aliased
 
 from vilod.core.vocabulary import OPEN
-from vilod.project.history import MODEL_KIND
+from vilod.project.history import BY_PERSON
 from vilod.store.schema import BoxRow, ChangeRow, ImageRow, VerdictRow
 
 _twin = aliased(ImageRow)
@@ -17,11 +17,7 @@ SHOWABLE: ColumnElement[bool] = (
 )
 """As `Library.learnable`, in a form that is quick for one image of a large project."""
 
-_edited = exists().where(
-    ChangeRow.image_id == ImageRow.id,
-    ~ChangeRow.undone,
-    ChangeRow.kind.not_in([MODEL_KIND, "import", "merge", "undo"]),
-)
+_edited = exists().where(ChangeRow.image_id == ImageRow.id, BY_PERSON)
 _judged = exists().where(VerdictRow.image_id == ImageRow.id, ~VerdictRow.undone)
 _drawn = exists().where(BoxRow.image_id == ImageRow.id, BoxRow.origin != "model")
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Self
 
 from PIL import Image
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 from sqlalchemy import delete, select
 
-from vilod.core.errors import VilodError
 from vilod.media.images import ImageFile
 from vilod.project.data.originals import originals_by_key, whole_file
 from vilod.project.records import Record
@@ -46,15 +45,6 @@ class Cutting(Record):
         if self.overlap and (not self.tile or 2 * self.overlap > self.tile):
             raise ValueError("overlap needs a tile size, and can be half of that at most")
         return self
-
-    @classmethod
-    def checked(cls, **options: float | None) -> Self:
-        try:
-            return cls.model_validate(options)
-        except ValidationError as error:
-            first = error.errors()[0]
-            cause = first["msg"].removeprefix("Value error, ")
-            raise VilodError(": ".join([*map(str, first["loc"]), cause]) + ".") from error
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Pictures of a class from outside the project's images."""
 
-import io
 import shutil
 from pathlib import Path
 from typing import BinaryIO
@@ -8,7 +7,7 @@ from typing import BinaryIO
 from sqlalchemy import func, select
 
 from vilod.core.errors import ImageError, NotFoundError, VilodError
-from vilod.media.images import load, probe
+from vilod.media.images import as_jpeg, probe
 from vilod.media.scan import find_images
 from vilod.project.classes import ClassTable
 from vilod.project.finding.search_records import ExampleImage
@@ -91,9 +90,5 @@ class ExampleImages:
 
 
 def _read(path: Path) -> tuple[str, bytes]:
-    file, buffer = probe(path), io.BytesIO()
-    scale = min(1, SIDE / max(file.width, file.height))
-    image = load(file, (max(1, round(file.width * scale)), max(1, round(file.height * scale))))
-    image.info.clear()  # Its orientation has been applied.
-    image.save(buffer, "JPEG", quality=92)
-    return file.digest, buffer.getvalue()
+    file = probe(path)
+    return file.digest, as_jpeg(file, SIDE, quality=92)

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Self
 
-from pydantic import Field, StringConstraints, ValidationError
+from pydantic import Field, StringConstraints
 
-from vilod.core.errors import VilodError
 from vilod.learn.classing.methods import Method
 from vilod.models.words.base import FLOOR
 from vilod.models.words.sieve import Fate
@@ -34,11 +33,7 @@ class Search(Record):
     def of(cls, words: Sequence[str], options: Mapping[str, object]) -> Self:
         """Without words, examples decide the classes."""
         values = {"words": words, "by_examples": not words, **options}
-        try:
-            return cls.model_validate({k: v for k, v in values.items() if v is not None})
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise VilodError(f"Can't search with {problem['loc'][0]}: {problem['msg']}.") from error
+        return cls.parsed({k: v for k, v in values.items() if v is not None}, "search with")
 
 
 class FinderAnswer(Record):

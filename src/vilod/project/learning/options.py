@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Self
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from vilod.core.errors import VilodError
 from vilod.project.records import Record
 
 
@@ -34,8 +33,4 @@ class TrainOptions(Record):
 
     @classmethod
     def of(cls, options: Mapping[str, object]) -> Self:
-        try:
-            return cls.model_validate(options)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise VilodError(f"Can't train with {problem['loc'][0]}: {problem['msg']}.") from error
+        return cls.parsed(options, "train with")

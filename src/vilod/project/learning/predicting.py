@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from vilod.core.arrays import Floats, Ints
+from vilod.core.boxes import at_most
 from vilod.core.errors import VilodError
 from vilod.core.parallel import each
 from vilod.core.progress import silent
@@ -120,9 +121,8 @@ def _frames(library: Library, source: Path, every: float) -> Iterator[_Shot]:
 
 
 def _drawn(image: SeenImage, boxes: Floats, classes: Ints, texts: list[str]) -> Image.Image:
-    scale = min(1, LARGEST_DRAWING / max(image.size))
-    width, height = (max(1, round(side * scale)) for side in image.size)
-    picture = Image.fromarray(image.pixels((width, height)))
+    picture = Image.fromarray(image.pixels(at_most(image.size, LARGEST_DRAWING)))
+    scale = max(picture.size) / max(image.size)
     return drawing.with_boxes(picture, boxes * scale, classes, texts)
 
 

@@ -25,6 +25,6 @@ def unpack_detections(blob: bytes) -> tuple[Detections, Ints]:
 def in_classes_of_today(blob: bytes, table: ClassTable) -> Detections:
     """With a column for each class in use, whichever classes the model knew."""
     found, class_ids = unpack_detections(blob)
-    today = np.equal.outer([table.row(key).id for key in class_ids.tolist()], list(table.names))
-    classes = today.argmax(axis=1)[found.classes]
-    return Detections(found.boxes, classes, found.scores, found.probabilities @ today)
+    places = table.positions(class_ids.tolist())
+    today = np.equal.outer(places, np.arange(len(table.names)))
+    return Detections(found.boxes, places[found.classes], found.scores, found.probabilities @ today)

@@ -5,6 +5,7 @@ from sqlalchemy import select
 
 from vilod.core.arrays import Bools, Floats, unit_rows
 from vilod.project.finding.cutouts import Cutouts
+from vilod.project.history import chunks
 from vilod.project.library import Library
 from vilod.project.reviewing.objects import SLICE, Listed, Objects
 from vilod.store.schema import ImageRow
@@ -19,11 +20,9 @@ def embeddings_of(
     missing: dict[int, list[int]] = {}
     for row in np.flatnonzero(wanted & ~np.isin(listed.ids, list(known))).tolist():
         missing.setdefault(int(listed.image_ids[row]), []).append(row)
-    image_ids = list(missing)
-    for start in range(0, len(image_ids), SLICE):
+    for part in chunks(list(missing), SLICE):
         with library.workspace.db.read() as session:
-            chosen = ImageRow.id.in_(image_ids[start : start + SLICE])
-            images = session.scalars(select(ImageRow).where(chosen)).all()
+            images = session.scalars(select(ImageRow).where(ImageRow.id.in_(part))).all()
         if made := cutouts.embed([(image, listed.boxes[missing[image.id]]) for image in images]):
             ids = [key for image_id in made for key in listed.ids[missing[image_id]].tolist()]
             vectors = np.vstack(list(made.values()))

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import select
 
 from vilod.project.finding.search_records import ObjectLabels
-from vilod.project.history import CHUNK, MODEL_KIND, Labelling, write_labels
+from vilod.project.history import MODEL_KIND, Labelling, chunks, write_labels
 from vilod.project.records import Box
 from vilod.project.reviewing.object_boxes import SIDES
 from vilod.project.reviewing.objects import Objects
@@ -25,9 +25,8 @@ def label_objects(workspace: Workspace, objects: Objects) -> ObjectLabels:
             given = {name: getattr(row, name) for name in (*SIDES, "class_id")}
             box = Box(**given, origin="model", score=1 - row.doubt)
             boxes[row.image_id].append(box.model_dump() | {"author_id": workspace.author_id})
-        ids = list(boxes)
-        for start in range(0, len(ids), CHUNK):
-            chosen = select(ImageRow).where(ImageRow.id.in_(ids[start : start + CHUNK]))
+        for ids in chunks(list(boxes)):
+            chosen = select(ImageRow).where(ImageRow.id.in_(ids))
             changes = [
                 (image, Labelling("draft", None, None, boxes[image.id], vouched=True))
                 for image in session.scalars(chosen)

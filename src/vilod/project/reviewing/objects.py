@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from vilod.core.arrays import Array, Floats, Ints
 from vilod.core.boxes import areas, clip, iou
 from vilod.core.vocabulary import OPEN, ObjectSource, ObjectVerdict
-from vilod.project.history import corners, read_boxes
+from vilod.project.history import chunks, corners, read_boxes
 from vilod.project.library import Library
 from vilod.project.reviewing.object_boxes import SAME, SIDES
 from vilod.store.schema import CutoutRow, ImageRow, ObjectRow, SearchRow
@@ -78,10 +78,10 @@ class Objects:
         `replace` first drops these images' open objects from this source. Whatever a person's box
         or another object already covers is left out, as are images that are not `searchable`.
         """
-        ids, added = list(found), 0
-        for start in range(0, len(ids), SLICE):
+        added = 0
+        for ids in chunks(list(found), SLICE):
             with self._workspace.db.write() as session:
-                chosen = ImageRow.id.in_(ids[start : start + SLICE])
+                chosen = ImageRow.id.in_(ids)
                 images = session.scalars(select(ImageRow).where(chosen, self.searchable())).all()
                 part = [image.id for image in images]
                 if replace:
@@ -138,8 +138,7 @@ class Objects:
         """Objects that were dropped meanwhile are passed over."""
         vectors = dict(zip(ids, embeddings.astype(np.float16), strict=True))
         with self._workspace.db.write() as session:
-            for start in range(0, len(ids), SLICE):
-                part = ids[start : start + SLICE]
+            for part in chunks(ids, SLICE):
                 session.execute(delete(CutoutRow).where(CutoutRow.object_id.in_(part)))
                 session.add_all(
                     CutoutRow(object_id=key, kind=kind, embedding=vectors[key].tobytes())

@@ -24,7 +24,7 @@ from vilod.project.reviewing.review_records import MAX_AT_ONCE, Judged
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ObjectRow, VerdictRow
 
-KIND = "review"
+KIND = "verdict"
 
 
 @dataclass(frozen=True)
@@ -131,8 +131,7 @@ class Verdicts:
                 class_id = row.class_id if keep_class and new.class_id is None else new.class_id
                 row.verdict = new.verdict
                 row.class_id = None if class_id is None else table.row(class_id).id
-                back = [b | {"class_id": table.row(b["class_id"]).id} for b in new.model_boxes]
-                boxes += [box for box in back if box not in boxes]
+                boxes += [box for box in table.today(new.model_boxes) if box not in boxes]
                 if new.verdict in ("accepted", "unsure"):
                     boxes.append(self._box(row, table))
             if len(boxes) > MAX_BOXES:

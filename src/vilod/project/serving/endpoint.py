@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from pydantic import ValidationError
 from sqlalchemy.orm import Session
 
-from vilod.core.errors import ConflictError, VilodError
+from vilod.core.errors import ConflictError
 from vilod.project.serving.records import ServingSettings
 from vilod.project.workspace import Workspace
 from vilod.store.schema import EndpointRow
@@ -32,11 +31,7 @@ def require_served(version: int | None) -> int:
 def change_endpoint(workspace: Workspace, changes: Mapping[str, object]) -> None:
     with workspace.db.write() as session:
         row = endpoint(workspace, session)
-        try:
-            new = ServingSettings.model_validate(row.settings | dict(changes))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            raise VilodError(f"Can't set {problem['loc'][0]}. {problem['msg']}.") from error
+        new = ServingSettings.parsed(row.settings | dict(changes))
         row.settings = new.model_dump(exclude_unset=True)
         session.add(row)
         if new.keep:

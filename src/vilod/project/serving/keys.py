@@ -1,19 +1,18 @@
 """The keys of the prediction endpoint. One opens nothing else."""
 
+import math
 import secrets
 import time
 
 from sqlalchemy import select
 
-from vilod.core.errors import NotFoundError, VilodError
+from vilod.core.errors import NotFoundError, SignInError, ThrottledError, VilodError
 from vilod.core.keys import digest
 from vilod.core.names import is_text, plain_name
 from vilod.project.serving.endpoint import read_endpoint
 from vilod.project.serving.records import (
     NewPredictionKey,
     PredictionKey,
-    RateError,
-    UnknownKeyError,
 )
 from vilod.project.workspace import Workspace
 from vilod.store.schema import EndpointKeyRow
@@ -67,8 +66,9 @@ class Keys:
 
 def _checked(row: EndpointKeyRow | None, most: int) -> EndpointKeyRow:
     if row is None:
-        raise UnknownKeyError("Send a prediction key of this project: `Authorization: Bearer KEY`.")
+        raise SignInError("Send a prediction key of this project: `Authorization: Bearer KEY`.")
     left = row.minute_began + MINUTE - time.time()
     if 0 < left <= MINUTE and row.minute_requests >= most:
-        raise RateError(f"This key is over its limit of {most:,} requests a minute.", left)
+        message = f"This key is over its limit of {most:,} requests a minute."
+        raise ThrottledError(message, math.ceil(left))
     return row

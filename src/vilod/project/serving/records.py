@@ -7,20 +7,12 @@ from vilod.core.vocabulary import KeptFor
 from vilod.project.records import Record
 
 
-class UnknownKeyError(VilodError):
-    """A request has no key of this project."""
-
-
 class BusyError(VilodError):
     """A request can't be answered now, but may be in `seconds`."""
 
-    def __init__(self, message: str, seconds: float) -> None:
+    def __init__(self, message: str, seconds: int) -> None:
         super().__init__(message)
         self.seconds = seconds
-
-
-class RateError(BusyError):
-    """A key has used up its requests for this minute."""
 
 
 class ServingSettings(Record):

@@ -9,20 +9,20 @@ from sqlalchemy import select
 from vilod.core.errors import VilodError
 from vilod.project.classes import ClassTable
 from vilod.project.learning.bounded import among
-from vilod.project.learning.examples import Lesson, lesson_of
+from vilod.project.learning.examples import Lesson
+from vilod.project.learning.recipes import validation_lesson
 from vilod.project.learning.stored_detections import in_classes_of_today, pack_detections
 from vilod.project.learning.versions import Loaded
 from vilod.project.library import Library
 from vilod.project.seen import SeenImage
-from vilod.store.schema import ImageRow, ModelRow, TrialRow
+from vilod.store.schema import ModelRow, TrialRow
 
 LEAST_IMAGES = 10
 
 
 def unseen_labels(library: Library, versions: tuple[int, int]) -> Lesson:
     """The done validation images, less copies of test images and any that these have learned."""
-    chosen = library.readable() & (ImageRow.split == "val") & ~library.held_out(["test"])
-    lesson = lesson_of(library.workspace, chosen)
+    lesson = validation_lesson(library)
     # An image may have been in the pool when a version was trained, and held out since.
     query = select(ModelRow.roll_call).where(ModelRow.version.in_(versions))
     with library.workspace.db.read() as session:

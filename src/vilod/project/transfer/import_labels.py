@@ -16,7 +16,13 @@ from vilod.formats.records import Label, Remark
 from vilod.formats.registry import FORMATS
 from vilod.formats.text import LabelError
 from vilod.project.classes import ClassTable, clean_name
-from vilod.project.history import MODEL_KIND, Labelling, corners, read_boxes, write_labels
+from vilod.project.history import (
+    BY_PERSON,
+    Labelling,
+    corners,
+    read_boxes,
+    write_labels,
+)
 from vilod.project.transfer.import_files import Arrival
 from vilod.project.transfer.import_report import Notes
 from vilod.project.workspace import Workspace
@@ -134,12 +140,11 @@ def store(
 
 def _by_person(session: Session, image_ids: Sequence[int]) -> set[int]:
     """The images with a person's change that still stands. A model's labels are nobody's work."""
-    edited = ~ChangeRow.undone & ChangeRow.kind.not_in(["import", "merge", "undo", MODEL_KIND])
     # To take back one image's part of an import that stands is to say that its labels are wrong.
     standing = select(ImportRow.id).where(~ImportRow.undone)
     refused = ChangeRow.undone & ChangeRow.import_id.in_(standing)
     changed = select(ChangeRow.image_id).where(ChangeRow.image_id.in_(image_ids))
-    return set(session.scalars(changed.where(edited | refused)))
+    return set(session.scalars(changed.where(BY_PERSON | refused)))
 
 
 def _class_ids(

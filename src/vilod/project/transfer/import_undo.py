@@ -10,7 +10,7 @@ from vilod.core.progress import Progress
 from vilod.project.classes import ClassTable
 from vilod.project.data.leaving_pool import left_pool
 from vilod.project.data.removing import references, remove_images, worked_on
-from vilod.project.history import MODEL_KIND, Labelling, write_labels
+from vilod.project.history import BOOKKEEPING, MODEL_KIND, Labelling, write_labels
 from vilod.project.records import Record
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
@@ -63,14 +63,12 @@ def _undo_batch(
     moves: dict[int, list[str]],
 ) -> UndoReport:
     standing = select(ChangeRow).where(ChangeRow.image_id.in_(ids), ~ChangeRow.undone)
-    standing = standing.where(ChangeRow.kind.not_in(["undo", "merge", MODEL_KIND])).order_by(
-        ChangeRow.id
-    )
-    history = session.scalars(standing).all()
+    standing = standing.where(ChangeRow.kind.not_in([*BOOKKEEPING, MODEL_KIND]))
+    history = session.scalars(standing.order_by(ChangeRow.id)).all()
     latest = {change.image_id: change for change in history}
     own = {change.image_id: change for change in history if change.import_id == import_id}
     others = worked_on(session, ids)
-    aliases = ClassTable(workspace, session).aliases
+    table = ClassTable(workspace, session)
     gone, kept, restored, changes, held_out = [], [], set(), [], []
     for image in session.scalars(select(ImageRow).where(ImageRow.id.in_(ids))).all():
         change, is_new = own.get(image.id), image.import_id == import_id
@@ -87,8 +85,7 @@ def _undo_batch(
         elif change:
             change.undone = True
             before = Labelling(**change.before)
-            boxes = [box | {"class_id": aliases[box["class_id"]]} for box in before.boxes]
-            changes.append((image, replace(before, boxes=boxes)))
+            changes.append((image, replace(before, boxes=table.today(before.boxes))))
             restored.add(image.id)
     left_pool(workspace, session, held_out)
     write_labels(workspace, session, changes, "undo", import_id)

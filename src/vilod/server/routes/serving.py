@@ -1,19 +1,17 @@
 """The prediction endpoint, and its owner's controls."""
 
-import math
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 
+from vilod.core.errors import SignInError
 from vilod.project.records import Id, Record
 from vilod.project.serving.records import (
     BusyError,
     NewPredictionKey,
-    RateError,
     ServedAnswer,
     ServingState,
-    UnknownKeyError,
 )
 from vilod.server.context import Address, AsOwner, Open, PathId
 from vilod.server.guard import bearer
@@ -57,12 +55,10 @@ async def predict(
         # Ahead of the body, so that a stranger's is never read.
         await run_in_threadpool(project.serving.keys.admit, bearer(request))
         return await run_in_threadpool(project.serving.ask, await request.body(), min_score)
-    except UnknownKeyError as error:
+    except SignInError as error:
         raise HTTPException(401, str(error), {"www-authenticate": "Bearer"}) from error
     except BusyError as error:
-        status = 429 if isinstance(error, RateError) else 503
-        wait = {"retry-after": str(math.ceil(error.seconds))}
-        raise HTTPException(status, str(error), wait) from error
+        raise HTTPException(503, str(error), {"retry-after": str(error.seconds)}) from error
 
 
 @router.get("/serving")

@@ -60,7 +60,7 @@ class ChangeRow(Row):
     image_id: Mapped[int] = mapped_column(ForeignKey("images.id"), index=True)
     author_id: Mapped[int] = mapped_column(ForeignKey("authors.id"))
     kind: Mapped[str]
-    """`edit`, `bulk`, `import`, `model`, `audit`, `review`, `merge` or `undo`."""
+    """What made it, such as `edit`, `import` or `undo`. `project/history.py` tells them apart."""
     at: Mapped[float] = mapped_column(default=time.time, index=True)
     state: Mapped[State]
     """Of the image, after the change."""
