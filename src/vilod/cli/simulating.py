@@ -41,8 +41,8 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Compare strategies, with a data set's labels standing in for you. Run it again to resume."""
-    from vilod.project.project import absolute
     from vilod.project.simulation_records import SIMULATIONS
+    from vilod.project.workspace import absolute
     from vilod.simulation import study
 
     source = absolute(dataset).resolve()

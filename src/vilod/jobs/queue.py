@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, delete, select, update
+from sqlalchemy.orm import Session
 
 from vilod.store.database import Database
 from vilod.store.schema import JobRow, ProjectRow
@@ -13,6 +14,9 @@ LEASE_SECONDS = 10.0
 MAX_ATTEMPTS = 3
 BACKGROUND = 20
 """Jobs up to this priority wait while the project is paused."""
+GIVES_WAY, OUSTING = 5, 60
+"""A job up to the first priority has no slices to stop between. So a pause sends it back to the
+queue, and a new job of the second drops it."""
 
 
 class Queue:
@@ -21,14 +25,28 @@ class Queue:
         self._project_id = project_id
 
     def submit(self, kind: str, priority: int, arguments: dict[str, Any]) -> None:
-        """Queues a job. One of the same kind that is still waiting takes its arguments instead."""
         with self._db.write() as session:
-            same = {"project_id": self._project_id, "kind": kind}
-            session.execute(delete(JobRow).filter_by(**same, state="failed"))
-            if waiting := session.scalar(select(JobRow).filter_by(**same, state="queued")):
-                waiting.arguments = waiting.arguments | arguments
-            else:
-                session.add(JobRow(**same, priority=priority, arguments=arguments))
+            self.add(session, kind, priority, arguments)
+
+    def add(self, session: Session, kind: str, priority: int, arguments: dict[str, Any]) -> None:
+        """Queues a job. One of the same kind that is still waiting takes its arguments instead."""
+        same = {"project_id": self._project_id, "kind": kind}
+        gone = (JobRow.kind == kind) & (JobRow.state == "failed")
+        if priority == OUSTING:
+            gone |= JobRow.priority <= GIVES_WAY
+        session.execute(delete(JobRow).filter_by(project_id=self._project_id).where(gone))
+        if waiting := session.scalar(select(JobRow).filter_by(**same, state="queued")):
+            waiting.arguments = waiting.arguments | arguments
+        else:
+            session.add(JobRow(**same, priority=priority, arguments=arguments))
+
+    def pause(self, paused: bool) -> None:
+        with self._db.write() as session:
+            session.get_one(ProjectRow, self._project_id).paused = paused
+            if paused:
+                running = update(JobRow).filter_by(project_id=self._project_id, state="running")
+                running = running.where(JobRow.priority <= GIVES_WAY)
+                session.execute(running.values(state="queued", worker=None, attempts=0))
 
     def claim(self, worker: str, min_priority: int = 0, but: Collection[str] = ()) -> JobRow | None:
         """Leases the most urgent job that waits, or whose worker has died. `but` names kinds."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
-from vilod.jobs.queue import BACKGROUND, Queue
+from vilod.jobs.queue import BACKGROUND, GIVES_WAY, OUSTING, Queue
 from vilod.jobs.worker import URGENT
 from vilod.project.workspace import Workspace
 from vilod.store.schema import CampaignRow
@@ -22,7 +22,7 @@ PRIORITIES = {
     "stock": 70,
     "classify": 65,
     "trial": 62,
-    "train": 60,
+    "train": OUSTING,
     "campaign": 50,
     "rest": 45,
     "audit": 45,
@@ -35,7 +35,7 @@ PRIORITIES = {
     "embed": BACKGROUND,
     "rescore": 10,
     "index": 10,
-    "semi": 5,
+    "semi": GIVES_WAY,
 }
 
 
@@ -50,35 +50,22 @@ class Background:
     def catch_up(self) -> None:
         """Queues whatever may be left to do, failed work included."""
         self.queue.forget_failures()
-        self.classes_changed()
-        self.queue.cancel("semi")  # It may rest on images or a model version that have changed.
-        for kind in ("embed", "train", "suggest", "rescore", "index", "find", "classify", "semi"):
-            self.submit(kind)
-        self.campaigns_changed()
+        self._submit_all(
+            "detector", "embed", "train", "suggest", "rescore", "index", "find", "classify", "semi",
+            campaigns=True,
+        )  # fmt: skip
 
     def labels_changed(self) -> None:
-        self.retrain()
-        self.submit("suggest")
-        self.submit("classify")
-        self.campaigns_changed()
+        self._submit_all("train", "suggest", "classify", campaigns=True)
 
     def campaigns_changed(self) -> None:
-        with self._workspace.db.read() as session:
-            running = session.scalar(select(CampaignRow.id).filter_by(state="open").limit(1))
-        if running:
-            self.submit("campaign")
+        self._submit_all(campaigns=True)
 
     def classes_changed(self) -> None:
         self.submit("detector")
 
     def objects_changed(self) -> None:
-        self.submit("classify")
-        self.retrain()
-
-    def retrain(self) -> None:
-        """New labels should show within seconds, so the semi-supervised step gives way."""
-        self.queue.cancel("semi")
-        self.submit("train")
+        self._submit_all("classify", "train")
 
     def prelabel(self, image_ids: Sequence[int]) -> None:
         """Puts these images, the open one first, ahead of all other work."""
@@ -87,8 +74,12 @@ class Background:
 
     def pause(self, paused: bool) -> None:
         """Stops or resumes indexing. Pre-labels, training and suggestions go on."""
+        self.queue.pause(paused)
+
+    def _submit_all(self, *kinds: str, campaigns: bool = False) -> None:
+        """In one transaction, as a person may be waiting for each sync of the disk."""
         with self._workspace.db.write() as session:
-            self._workspace.row(session).paused = paused
-        # It has no slices to stop between, so it begins again later.
-        if paused and self.queue.cancel("semi"):
-            self.submit("semi")
+            if campaigns and session.scalar(select(CampaignRow.id).filter_by(state="open")):
+                kinds += ("campaign",)
+            for kind in kinds:
+                self.queue.add(session, kind, PRIORITIES[kind], {})

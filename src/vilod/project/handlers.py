@@ -8,6 +8,7 @@ from vilod.jobs.patience import Patient
 from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
+from vilod.project.campaigns.course import LATER
 from vilod.project.learning import model_downloads, semi, training
 from vilod.project.learning.options import TrainOptions
 from vilod.project.mapping.atlas import FIRST_LAYOUT
@@ -38,7 +39,6 @@ def handlers(project: Project) -> dict[str, Handler]:
 
     def train(asked: bool = False, options: dict[str, object] | None = None) -> None:
         if asked or _training_is_due(project):
-            background.queue.cancel("semi")
             wanted, watch = TrainOptions.of(options or {}), _publisher(project)
             training.train(project.library, project.versions, wanted, watch, unasked=not asked)
             background.submit("rescore")
@@ -62,11 +62,19 @@ def handlers(project: Project) -> dict[str, Handler]:
         if version := version or project.serving.due():
             project.serving.serve(version)
 
-    def train_for_campaign() -> None:
-        if project.learners.is_full():
-            background.submit("train", asked=True)  # Volunteers go on with the model in use.
-        else:
-            train(asked=True)
+    def campaign(trained: bool = False) -> None:
+        def ask_for_training() -> object:
+            if trained:
+                return None
+            # As a job of its own, it shows and can be cancelled like any other training.
+            background.submit("train", asked=True)
+            if project.learners.is_full():
+                return None  # Volunteers go on with the model in use.
+            background.submit("campaign", trained=True)
+            return LATER
+
+        if project.campaigns.advance_some(ask_for_training):
+            background.submit("campaign")
 
     def time_training(asked: bool, options: dict[str, object]) -> None:
         project.learners.estimate(**options)
@@ -159,7 +167,7 @@ def handlers(project: Project) -> dict[str, Handler]:
         "trial": trial,
         "rest": label_rest,
         "audit": audit,
-        "campaign": lambda: project.campaigns.advance_some(train_for_campaign),
+        "campaign": campaign,
         "compare": project.health.compare_some,
         "embed": embed,
         "rescore": lambda: project.prelabels.rescore_some(RETIRED),

@@ -43,7 +43,8 @@ class Library:
         return self._models[key]
 
     def readable(self) -> ColumnElement[bool]:
-        return (ImageRow.project_id == self.workspace.id) & ImageRow.problem.is_(None)
+        # A database holds one project. Asked for it, SQLite would walk all of its images.
+        return ImageRow.problem.is_(None)
 
     def learnable(self) -> ColumnElement[bool]:
         """Pool images, less the copies of validation and test images among them."""
@@ -52,8 +53,8 @@ class Library:
     def held_out(self, splits: Sequence[Split] = ("val", "test")) -> ColumnElement[bool]:
         """The images of these splits, and their copies in any other."""
         other = aliased(ImageRow)
-        held = select(other.digest).where(other.project_id == self.workspace.id)
-        return ImageRow.digest.in_(held.where(other.split.in_(splits)))
+        held = select(other.id).where(other.digest == ImageRow.digest, other.split.in_(splits))
+        return held.correlate_except(other).exists()
 
     def see(self, image: ImageRow | ImageFile) -> SeenImage:
         if isinstance(image, ImageRow):

@@ -1,7 +1,5 @@
 """The entry to the Python API."""
 
-import copy
-import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Self
@@ -10,77 +8,39 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.learn.base import Watch
-from vilod.project.assuring.audit import Audit
-from vilod.project.assuring.rest import Rest
-from vilod.project.background import Background
-from vilod.project.bulk import Bulk
-from vilod.project.campaigns.campaigns import Campaigns
-from vilod.project.campaigns.crowd import Crowd
-from vilod.project.choosing.rounds import Rounds
-from vilod.project.choosing.suggestions import Suggestions
-from vilod.project.classes import Classes
-from vilod.project.data.health import Health
 from vilod.project.data.health_records import RelinkReport
 from vilod.project.data.pieces import Cutting
 from vilod.project.data.whereabouts import follow_project, relink
-from vilod.project.finding.classing import Classing
-from vilod.project.finding.cutouts import Cutouts
-from vilod.project.finding.example_images import ExampleImages
-from vilod.project.finding.finders import Finders
-from vilod.project.finding.previews import Previews
 from vilod.project.finding.search_records import ObjectLabels, Search, SearchState
-from vilod.project.finding.searching import Searching
 from vilod.project.forking import fork_into
-from vilod.project.labels import Labels
 from vilod.project.learning import training
 from vilod.project.learning.baselines import Baseline, baselines_in, own_baselines
-from vilod.project.learning.confidence import Certainty
-from vilod.project.learning.learners import Learners
 from vilod.project.learning.options import TrainOptions
-from vilod.project.learning.own_detector import Detectors
 from vilod.project.learning.predicting import PredictReport, predict_source
-from vilod.project.learning.prelabels import Prelabels
 from vilod.project.learning.reports import TrainingReport
 from vilod.project.learning.shipping import ModelExport, export_model
 from vilod.project.learning.training_report import read_report
-from vilod.project.learning.versions import Versions
-from vilod.project.library import Library
-from vilod.project.mapping.arranging import Arranger
-from vilod.project.mapping.atlas import Atlas
-from vilod.project.mapping.browsing import Browsing
 from vilod.project.mapping.map_records import ImageFilter
+from vilod.project.parts import Parts
 from vilod.project.records import ModelVersion, Settings, Status, Suggestion
-from vilod.project.reviewing.finishing import Finishing
-from vilod.project.reviewing.lookalikes import Likeness
 from vilod.project.reviewing.object_labels import label_objects
-from vilod.project.reviewing.object_map import ObjectAtlas
-from vilod.project.reviewing.objects import Objects
-from vilod.project.reviewing.review import Review
 from vilod.project.reviewing.review_records import Collected, ObjectPage, ObjectQuery
-from vilod.project.reviewing.verdicts import Verdicts
 from vilod.project.seen import SeenImage
-from vilod.project.serving.serving import Serving
 from vilod.project.settings import change_settings
 from vilod.project.status import read_status
 from vilod.project.together.events import read_history
-from vilod.project.together.leases import Leases
 from vilod.project.together.people import read_people
 from vilod.project.together.records import History, Person
-from vilod.project.together.sign_off import SignOff
 from vilod.project.transfer import backups
 from vilod.project.transfer.exporting import ExportReport, export_dataset
 from vilod.project.transfer.import_report import AddReport
 from vilod.project.transfer.importing import add_source
-from vilod.project.transfer.imports import Imports
 from vilod.project.transfer.moving import MoveReport, move_project
-from vilod.project.widget.widgets import Widgets
-from vilod.project.workspace import Workspace
+from vilod.project.workspace import Location, Workspace, absolute
 from vilod.select.registry import strategy_named
 
-Location = str | os.PathLike[str]
 
-
-class Project:
+class Project(Parts):
     """Images, their labels and the models trained on them, kept in one folder.
 
     The folder is created if need be. Methods index what they need, and return when they are done.
@@ -90,49 +50,8 @@ class Project:
     def __init__(
         self, folder: Location, *, author: str | None = None, progress: Progress = silent
     ) -> None:
-        self._assemble(Workspace(absolute(folder), author), progress)
+        super().__init__(Workspace(absolute(folder), author), progress)
         follow_project(self.workspace)
-
-    def _assemble(self, workspace: Workspace, progress: Progress) -> None:
-        self.workspace = workspace
-        self.library = Library(self.workspace, progress)
-        self.classes = Classes(self.workspace)
-        self.labels = Labels(self.workspace)
-        self.confidence = Certainty(self.library)
-        self.cutouts = Cutouts(self.library)
-        self.versions = Versions(self.workspace)
-        self.detector = Detectors(self.library, self.versions)
-        self.atlas = Atlas(self.library)
-        self.arranger = Arranger(self.library)
-        self.browsing = Browsing(self.workspace)
-        self.imports = Imports(self.workspace, progress)
-        self.bulk = Bulk(self.workspace)
-        self.prelabels = Prelabels(self.library, self.versions)
-        self.objects = Objects(self.library)
-        self.verdicts = Verdicts(self.workspace, self.objects)
-        self.finishing = Finishing(self.workspace, self.objects)
-        self.review = Review(self.workspace, self.objects, self.finishing)
-        self.likeness = Likeness(self.library, self.objects, self.cutouts)
-        finders = Finders(self.library)
-        self.searching = Searching(self.library, self.objects, finders)
-        self.previews = Previews(self.library, self.objects, finders)
-        self.examples = ExampleImages(self.workspace)
-        self.classing = Classing(self.library, self.objects, self.cutouts)
-        self.object_atlas = ObjectAtlas(self.library, self.objects, self.classing)
-        self.suggestions = Suggestions(self.library)
-        self.leases = Leases(self.library)
-        self.sign_off = SignOff(self.workspace)
-        self.rounds = Rounds(self.workspace, self.labels, self.suggestions)
-        self.rest = Rest(self.library, self.versions, self.prelabels)
-        self.audit = Audit(self.library, self.versions, self.prelabels)
-        self.campaigns = Campaigns(self.library, self.versions, self.prelabels)
-        self.crowd = Crowd(self.library)
-        self.widgets = Widgets(self.workspace, self.crowd)
-        self.serving = Serving(self.library, self.versions)
-        self.background = Background(self.workspace)
-        self.learners = Learners(self.library, self.background)
-        self.health = Health(self.workspace, progress)
-        self._progress = progress
 
     @classmethod
     def restore(cls, backup: Location, folder: Location, *, progress: Progress = silent) -> Self:
@@ -142,15 +61,15 @@ class Project:
 
     def acting_as(self, author: str) -> Self:
         """The same project, whose edits are recorded under another name."""
-        twin = copy.copy(self)
-        twin._assemble(self.workspace.acting_as(author), self._progress)
-        return twin
+        return self._twin(self.workspace.acting_as(author), self._progress)
 
     def reporting(self, progress: Progress) -> Self:
-        """The same project, whose imports, exports and backups report to `progress`."""
-        twin = copy.copy(self)
-        twin._progress, twin.imports = progress, Imports(self.workspace, progress)
-        twin.health = Health(self.workspace, progress)
+        """The same project, whose work reports to `progress`."""
+        return self._twin(self.workspace, progress)
+
+    def _twin(self, workspace: Workspace, progress: Progress) -> Self:
+        twin = object.__new__(type(self))
+        Parts.__init__(twin, workspace, progress)
         return twin
 
     def __enter__(self) -> Self:
@@ -424,11 +343,3 @@ class Project:
             pass
         while self.prelabels.index_some(pool_only):
             pass
-
-
-def absolute(location: Location) -> Path:
-    """Any path that a user gives, as an absolute one."""
-    if "\0" in str(location):
-        raise VilodError("A path can't hold a null character.")
-    # Unlike `Path.expanduser`, this leaves a name such as `~draft` as it is.
-    return Path(os.path.expanduser(location)).absolute()  # noqa: PTH111

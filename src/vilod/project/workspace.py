@@ -2,6 +2,7 @@
 
 import copy
 import getpass
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Self, TypeVar
@@ -18,6 +19,7 @@ from vilod.store.database import FILE_NAME, Database
 from vilod.store.mirror import Mirror
 from vilod.store.schema import AuthorRow, ImageRow, ProjectRow
 
+Location = str | os.PathLike[str]
 Part = Literal["labels", "map", "predictions", "suggestions", "objects"]
 Named = TypeVar("Named", ProjectRow, AuthorRow)
 
@@ -94,6 +96,14 @@ class Workspace:
                 row = session.scalar(query) or new
                 session.add(row)
         return row.id
+
+
+def absolute(location: Location) -> Path:
+    """Any path that a user gives, as an absolute one."""
+    if "\0" in str(location):
+        raise VilodError("A path can't hold a null character.")
+    # Unlike `Path.expanduser`, this leaves a name such as `~draft` as it is.
+    return Path(os.path.expanduser(location)).absolute()  # noqa: PTH111
 
 
 def existing(folder: Path) -> Path:

@@ -10,9 +10,10 @@ from filelock import FileLock, Timeout
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
-from vilod.project.project import Location, Project, absolute
+from vilod.project.project import Project
 from vilod.project.records import Record
 from vilod.project.simulation_records import RESULTS, Run, Simulation
+from vilod.project.workspace import Location, absolute
 from vilod.select.registry import strategy_named
 from vilod.simulation.curves import curves
 from vilod.simulation.plan import Plan

@@ -15,9 +15,9 @@ from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
 from vilod.project.data.whereabouts import source_files
-from vilod.project.project import Location, Project
+from vilod.project.project import Project
 from vilod.project.serving_lock import sole_server
-from vilod.project.workspace import existing
+from vilod.project.workspace import Location, existing
 from vilod.store.database import FILE_NAME, Database, StorageError
 from vilod.store.schema import ImageRow
 from vilod.store.team.schema import ListedRow, MemberRow

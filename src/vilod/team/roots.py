@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.fence import Fence
-from vilod.project.project import Location, absolute
+from vilod.project.workspace import Location, absolute
 from vilod.store.cache import Cache
 from vilod.store.database import Database
 from vilod.store.team.schema import RootRow

@@ -6,8 +6,8 @@ from typing import Self
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
-from vilod.project.project import Location
 from vilod.project.transfer.moving import MoveReport, move_database
+from vilod.project.workspace import Location
 from vilod.store.database import FILE_NAME, Database
 from vilod.store.team import schema
 from vilod.team.accounts import Accounts

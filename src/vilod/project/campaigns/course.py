@@ -19,6 +19,8 @@ from vilod.project.library import Library
 from vilod.store.schema import CampaignImageRow, CampaignRoundRow, ImageRow, TaskRow
 
 UNKNOWN_THRESHOLD = 1.0
+LATER = object()
+"""What `train` returns if the round is to wait for a training that runs elsewhere."""
 
 
 class Course:
@@ -38,8 +40,8 @@ class Course:
         if phase == "detecting":
             self._detect_some(campaign_id)
             return True
-        if training.has_news(self._library, self._versions):
-            train()
+        if training.has_news(self._library, self._versions) and train() is LATER:
+            return True
         with self.desk(campaign_id) as desk:
             if desk.campaign.phase == "training":
                 _begin_round(desk)
