@@ -108,12 +108,12 @@ def test_boxes_are_copied_from_the_previous_image(page, server):
     assert stored(page, server, 2) == ("draft", [])
 
 
-def test_a_new_class_brings_a_quick_pass_and_can_be_merged(page, server):
+def test_a_new_class_brings_a_quick_pass_and_can_be_merged_and_deleted(page, server):
     press_and_move_on(page, "Enter")
     expect(region(page, "Round")).to_contain_text("1 of 3 images done")
     page.get_by_label("New class").fill("dgo")
     page.keyboard.press("Enter")
-    button(page, "Rename or merge dgo").click()
+    button(page, "Rename, merge or delete dgo").click()
     page.get_by_role("dialog").get_by_role("textbox").fill("dog")
     button(page, "Rename").click()
 
@@ -124,15 +124,25 @@ def test_a_new_class_brings_a_quick_pass_and_can_be_merged(page, server):
     expect_saved(page)
     expect(button(page, "Start a quick pass")).to_be_hidden()
 
-    button(page, "Rename or merge <i>cat").click()
+    button(page, "Rename, merge or delete <i>cat").click()
     page.get_by_label("Merge into").select_option(label="dog")
     button(page, "Merge").click()
     expect(region(page, "Classes").get_by_role("listitem")).to_have_count(1)
     assert stored(page, server) == ("done", [[2, 10, 8, 40, 40]])
-    button(page, "Rename or merge dog").click()
+    button(page, "Rename, merge or delete dog").click()
     expect(page.get_by_role("dialog")).not_to_contain_text("dgo")
     expect_accessible(page)
     button(page, "Undo merge of <i>cat").click()
+    expect(region(page, "Classes").get_by_role("listitem")).to_have_count(2)
+    assert stored(page, server) == ("done", [[1, 10, 8, 40, 40]])
+
+    button(page, "Rename, merge or delete <i>cat").click()
+    button(page, "Delete class").click()
+    button(page.get_by_role("dialog", name="Delete “<i>cat”?"), "Delete class").click()
+    expect(region(page, "Classes").get_by_role("listitem")).to_have_count(1)
+    assert stored(page, server) == ("done", [])
+    page.get_by_text("Deleted (1)").click()
+    button(page, "Restore <i>cat").click()
     expect(region(page, "Classes").get_by_role("listitem")).to_have_count(2)
     assert stored(page, server) == ("done", [[1, 10, 8, 40, 40]])
 

@@ -7,6 +7,7 @@ import typer
 from vilod.cli import campaigning, data, health, keeping, learning, team, team_server, together
 from vilod.cli.auditing import audit
 from vilod.cli.autolabel import autolabel
+from vilod.cli.classes import classes
 from vilod.cli.common import tell
 from vilod.cli.detecting import detector
 from vilod.cli.finding import find
@@ -31,6 +32,7 @@ for command in (
     data.add,
     learning.index,
     data.status,
+    classes,
     learning.suggest,
     learning.strategies,
     simulate,

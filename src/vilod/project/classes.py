@@ -1,4 +1,4 @@
-"""Naming, renaming and merging classes."""
+"""The classes in use, and what their older ids stand for."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Ints
-from vilod.core.errors import NotFoundError, VilodError
+from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.names import is_text, plain_name
 from vilod.project.history import Labelling, corners, read_boxes, record, write_labels
 from vilod.project.records import LabelClass
@@ -39,12 +39,14 @@ class ClassTable:
     @property
     def names(self) -> dict[int, str]:
         """The classes in use, by id, in their order."""
-        return {row.id: row.name for row in self._rows.values() if row.merged_into is None}
+        rows = (row for row in self._rows.values() if row.merged_into is None)
+        return {row.id: row.name for row in rows if row.deleted_after is None}
 
     @property
     def aliases(self) -> dict[int, int]:
-        """For every id, merged or not, the id of the class that it stands for today."""
-        return {key: self.row(key).id for key in self._rows}
+        """For every id but a deleted class's, the id of the class that it stands for today."""
+        heirs = {key: self._heir(key) for key in self._rows}
+        return {key: row.id for key, row in heirs.items() if row.deleted_after is None}
 
     def positions(self, class_ids: Sequence[int]) -> Ints:
         """For each id, the place among `names` of the class that it stands for today."""
@@ -52,20 +54,28 @@ class ClassTable:
         return np.array([places[self.row(key).id] for key in class_ids], np.int64)
 
     def today(self, boxes: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-        """Boxes from the history, each under the class that its own stands for today."""
-        return [box | {"class_id": self.row(box["class_id"]).id} for box in boxes]
+        """Boxes from the history under today's classes, less those of deleted ones."""
+        heirs = ((box, self._heir(box["class_id"])) for box in boxes)
+        return [box | {"class_id": row.id} for box, row in heirs if row.deleted_after is None]
+
+    def require_model(self, version: int, class_ids: Iterable[int]) -> None:
+        for row in map(self._heir, class_ids):
+            if row.deleted_after is not None:
+                raise ConflictError(
+                    f"Version {version} knows the deleted class “{row.name}”. "
+                    "Restore that class, or train a new version."
+                )
 
     def merged_into(self, class_id: int) -> dict[int, str]:
         """The names of the classes that a class has taken over, by id."""
         gone = (row for row in self._rows.values() if row.merged_into and not row.is_old_name)
-        return {row.id: row.name for row in gone if self.row(row.id).id == class_id}
+        return {row.id: row.name for row in gone if self._heir(row.id).id == class_id}
 
     def row(self, class_id: int) -> ClassRow:
         """The class that an id stands for today."""
-        if class_id not in self._rows:
-            raise NotFoundError(f"The project has no class {class_id}.")
-        row = self._rows[class_id]
-        return row if row.merged_into is None else self.row(row.merged_into)
+        if (row := self._heir(class_id)).deleted_after is not None:
+            raise NotFoundError(f"The class “{row.name}” was deleted.")
+        return row
 
     def named(self, name: str) -> ClassRow | None:
         return next((row for row in self._rows.values() if row.name == name), None)
@@ -74,12 +84,21 @@ class ClassTable:
         """The id for a name, which becomes a class if it is new."""
         name = clean_name(name)
         row = self.named(name)
+        if row and self._heir(row.id).deleted_after is not None:
+            self.free(name)
+            row = None
         if row is None:
             row = ClassRow(project_id=self._project_id, name=name)
             self._session.add(row)
             self._session.flush()
             self._rows[row.id] = row
         return self.row(row.id).id
+
+    def free(self, name: str) -> None:
+        """Takes a name from the merged or deleted class that has it, if any does."""
+        if (row := self.named(name)) and row.id not in self.names:
+            row.name = f"{name} ({'merged' if row.merged_into else 'deleted'} class {row.id})"
+            self._session.flush()
 
     def checklist(self, class_ids: Iterable[int]) -> int:
         """The id of the checklist with exactly these classes."""
@@ -95,12 +114,18 @@ class ClassTable:
         """For each checklist, the classes in use that it lacks."""
         in_use, aliases = self.names, self.aliases
         # A merge says that two names meant one thing, so a check for either counts.
-        checked = {row.id: {aliases[c] for c in row.class_ids} for row in self._checklists()}
+        checked = {row.id: set(map(aliases.get, row.class_ids)) for row in self._checklists()}
         return {key: [c for c in in_use if c not in ids] for key, ids in checked.items()}
 
     def incomplete(self) -> list[int]:
         """The checklists that lack a class in use."""
         return [key for key, lacking in self.unchecked().items() if lacking]
+
+    def _heir(self, class_id: int) -> ClassRow:
+        if class_id not in self._rows:
+            raise NotFoundError(f"The project has no class {class_id}.")
+        row = self._rows[class_id]
+        return row if row.merged_into is None else self._heir(row.merged_into)
 
     def _checklists(self) -> Iterable[ChecklistRow]:
         query = select(ChecklistRow).filter_by(project_id=self._project_id)
@@ -145,7 +170,7 @@ class Classes:
         """Returns the class's id. A name that is in use returns the existing one."""
         with self._workspace.db.write() as session:
             table = ClassTable(self._workspace, session)
-            _free_merged_name(session, table, clean_name(name))
+            table.free(clean_name(name))
             self._workspace.touch(session, "labels")
             return table.ensure(name)
 
@@ -153,7 +178,7 @@ class Classes:
         name = clean_name(name)
         with self._workspace.db.write() as session:
             table = ClassTable(self._workspace, session)
-            _free_merged_name(session, table, name)
+            table.free(name)
             row = table.row(class_id)
             if table.named(name) not in (None, row):
                 raise VilodError(f"There is already a class “{name}”. Merge the two instead.")
@@ -205,6 +230,24 @@ class Classes:
                     write_labels(self._workspace, session, restored, "undo")
             self._workspace.touch(session, "labels")
 
+    def delete(self, class_id: int) -> None:
+        """Removes a class and its boxes. Models that know it rest until it is restored."""
+        from vilod.project.class_deletion import delete_class
+
+        delete_class(self._workspace, class_id)
+
+    def deleted(self) -> dict[int, str]:
+        """The names of the classes that can be restored, by id."""
+        gone = select(ClassRow.id, ClassRow.name).where(ClassRow.deleted_after.is_not(None))
+        with self._workspace.db.read() as session:
+            return dict(session.execute(gone.order_by(ClassRow.id)).all())
+
+    def restore(self, class_id: int) -> None:
+        """Brings a deleted class back with its boxes, but for objects labelled anew since."""
+        from vilod.project.class_deletion import restore_class
+
+        restore_class(self._workspace, class_id)
+
 
 def clean_name(name: str) -> str:
     name = plain_name(name)
@@ -213,10 +256,3 @@ def clean_name(name: str) -> str:
     if not is_text(name):
         raise VilodError(f"The class name {name!r} holds a control character.")
     return name
-
-
-def _free_merged_name(session: Session, table: ClassTable, name: str) -> None:
-    row = table.named(name)
-    if row is not None and row.merged_into is not None:
-        row.name = f"{name} (merged class {row.id})"
-        session.flush()

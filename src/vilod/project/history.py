@@ -9,15 +9,16 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
+from vilod.core.errors import ConflictError
 from vilod.core.vocabulary import State
 from vilod.project.reviewing.object_boxes import follow_boxes
 from vilod.project.workspace import Workspace
-from vilod.store.schema import BoxRow, ChangeRow, ImageRow
+from vilod.store.schema import BoxRow, ChangeRow, ClassRow, ImageRow
 
 BOX_COLUMNS = [c for c in BoxRow.__table__.columns if c.name not in ("id", "image_id")]
 MODEL_KIND = "model"
 """The kind of change that gives model labels or takes them back. It is no person's work."""
-BOOKKEEPING = ("undo", "merge")
+BOOKKEEPING = ("undo", "merge", "delete")
 """The kinds that an image's undo passes over."""
 BY_PERSON = ~ChangeRow.undone & ChangeRow.kind.not_in([*BOOKKEEPING, "import", MODEL_KIND])
 """The changes that are somebody's work, and still stand."""
@@ -94,6 +95,10 @@ def write_labels(
     import_id: int | None = None,
 ) -> None:
     """Replaces the labels of these images, and records what they had before."""
+    named = {box["class_id"] for _, new in changes for box in new.boxes}
+    deleted = select(ClassRow.name).where(ClassRow.deleted_after.is_not(None))
+    if named and (name := session.scalar(deleted.where(ClassRow.id.in_(named)))):
+        raise ConflictError(f"The class “{name}” was deleted just now.")
     for chunk in chunks(changes):
         ids = [image.id for image, _ in chunk]
         states = [new.state for _, new in chunk]

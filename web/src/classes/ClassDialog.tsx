@@ -1,4 +1,6 @@
+import { Trash2 } from "lucide-react";
 import { useState } from "react";
+import { Confirm } from "../account/Confirm";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
 import type { LabelClass } from "../api/types";
@@ -19,6 +21,10 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
   const merge = useClassChange(() =>
     answer(api.POST("/api/classes/{class_id}/merge", { params, body: { into: Number(into) } })),
   );
+  const remove = useClassChange<void>(() =>
+    answer(api.DELETE("/api/classes/{class_id}", { params })),
+  );
+  const boxes = count(edited.boxes, "box", "boxes");
   return (
     <Dialog title={`Class “${edited.name}”`} onClose={onClose}>
       <form
@@ -57,15 +63,27 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
           </button>
         </div>
       )}
-      <p className="muted">
-        {others.length === 0
-          ? "The only class can’t be removed. If it is a mistake, rename it."
-          : into
-            ? `The chosen class takes over ${count(edited.boxes, "box", "boxes")}, and “${edited.name}” goes away. The chosen class’s pencil can undo this.`
-            : `To remove this class, merge it into another.${edited.boxes ? "" : " It has no boxes to hand over."}`}
-      </p>
+      {into && (
+        <p className="muted">
+          The chosen class takes over {boxes}, and “{edited.name}” goes away. The chosen class’s
+          pencil can undo this.
+        </p>
+      )}
       <Merged into={edited} onUndone={onClose} />
       <Problem error={rename.error ?? merge.error} />
+      <div className="row">
+        <Confirm
+          action="Delete class"
+          question={`Delete “${edited.name}”?`}
+          icon={<Trash2 />}
+          run={() => remove.mutateAsync().then(onClose)}
+        >
+          {edited.boxes ? `It goes from every image, with its ${boxes}.` : "It has no boxes."}
+          {edited.threshold !== null &&
+            " The model in use knows it, so there are no pre-labels until a new one is trained."}{" "}
+          You can restore it under the list of classes.
+        </Confirm>
+      </div>
     </Dialog>
   );
 }

@@ -8,6 +8,7 @@ import { count, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { ClassDialog } from "./ClassDialog";
 import { ClassName } from "./ClassName";
+import { Deleted } from "./Deleted";
 import { NameForm } from "./NameForm";
 
 export function ClassList() {
@@ -34,7 +35,7 @@ export function ClassList() {
             <Only to="owner">
               <IconButton
                 icon={Pencil}
-                label={`Rename or merge ${item.name}`}
+                label={`Rename, merge or delete ${item.name}`}
                 onClick={() => setEdited(item)}
               />
             </Only>
@@ -43,6 +44,9 @@ export function ClassList() {
       </ul>
       <Only to="reviewer">
         <NameForm label="New class" />
+      </Only>
+      <Only to="owner">
+        <Deleted />
       </Only>
       {edited && <ClassDialog edited={edited} onClose={() => setEdited(undefined)} />}
     </section>

@@ -21,6 +21,7 @@ const HOW: Record<string, string> = {
   audit: "in the audit",
   verdict: "by a verdict on an object",
   merge: "by merging classes",
+  delete: "by deleting a class",
   crowd: "by the crowd",
 };
 

@@ -14,11 +14,15 @@ def remove_images(workspace: Workspace, session: Session, ids: Sequence[int]) ->
         session.execute(delete(column.table).where(column.in_(ids)))
     session.execute(delete(ImageRow).where(ImageRow.id.in_(ids)))
     if ids:
-        # A job in flight may hold one of these images. Without its lease it just starts again.
-        running = update(JobRow).filter_by(project_id=workspace.id, state="running")
-        session.execute(running.values(state="queued", worker=None, attempts=0))
+        restart_jobs(workspace, session)
     for part in ("labels", "map", "predictions", "suggestions", "objects"):
         workspace.touch(session, part)
+
+
+def restart_jobs(workspace: Workspace, session: Session) -> None:
+    """A job in flight may hold what was just removed. Without its lease it starts again."""
+    running = update(JobRow).filter_by(project_id=workspace.id, state="running")
+    session.execute(running.values(state="queued", worker=None, attempts=0))
 
 
 def references(target: type[Row]) -> list[Column[int]]:

@@ -28,6 +28,7 @@ class ExampleImages:
         with self._workspace.db.read() as session:
             aliases = ClassTable(self._workspace, session).aliases
             rows = session.scalars(query).all()
+        rows = [row for row in rows if row.class_id in aliases]
         return [ExampleImage(id=r.id, class_id=aliases[r.class_id], name=r.name) for r in rows]
 
     def add(self, source: Path | str, class_name: str | None = None) -> None:

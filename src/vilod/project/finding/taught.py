@@ -66,5 +66,9 @@ def read_taught(library: Library) -> Taught:
         aliases = ClassTable(library.workspace, session).aliases
         return Taught(
             sorted(Cut(*row) for query in (boxes, rejected) for row in session.execute(query)),
-            [Picture(key, aliases[c], digest) for key, c, digest in session.execute(examples)],
+            [
+                Picture(key, aliases[c], d)
+                for key, c, d in session.execute(examples)
+                if c in aliases
+            ],
         )

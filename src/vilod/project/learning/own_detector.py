@@ -133,7 +133,8 @@ class Detectors:
         """A class that was renamed or merged still answers to its old name."""
         aliases = ClassTable(self._workspace, session).aliases
         rows = select(ClassRow.name, ClassRow.id).filter_by(project_id=self._workspace.id)
-        return match_names(about.names, {name: aliases[key] for name, key in session.execute(rows)})
+        ours = {name: aliases[key] for name, key in session.execute(rows) if key in aliases}
+        return match_names(about.names, ours)
 
     def _store(self, session: Session, about: About | None) -> None:
         project, mine = self._workspace.row(session), ImageRow.project_id == self._workspace.id

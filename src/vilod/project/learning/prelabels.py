@@ -114,7 +114,9 @@ class Prelabels:
             chosen = ImageRow.id.in_(image.id for image in images)
             session.execute(update(ImageRow).where(chosen).values(indexed_for=needs.key))
             if loaded and found:
-                aliases = ClassTable(self._workspace, session).aliases
+                table = ClassTable(self._workspace, session)
+                table.require_model(loaded.row.version, loaded.row.class_ids)
+                aliases = table.aliases
                 rows = [
                     _row(detections, loaded, aliases, min_score)
                     | {"image_id": image_id, "held_out": held_out}

@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Model
+from vilod.project.classes import ClassTable
 from vilod.project.learning.examples import Lesson
 from vilod.project.learning.own_model import OWN, OwnModel
 from vilod.project.records import ModelVersion
@@ -86,6 +87,7 @@ class Versions:
         with self._workspace.db.read() as session:
             if (row := session.scalar(self._query.filter_by(version=version))) is None:
                 raise NotFoundError(f"There is no model version {version}.")
+            ClassTable(self._workspace, session).require_model(version, row.class_ids)
         return row
 
     def read(self, version: int) -> Loaded:
@@ -110,6 +112,7 @@ class Versions:
         with self._workspace.db.write() as session:
             last = select(func.max(ModelRow.version)).filter_by(project_id=self._workspace.id)
             row.project_id, row.version = self._workspace.id, (session.scalar(last) or 0) + 1
+            ClassTable(self._workspace, session).require_model(row.version, row.class_ids)
             with replacing(self._file(row.version)) as partial:
                 partial.write_bytes(pack(model.arrays()))
             session.add(row)

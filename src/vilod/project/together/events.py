@@ -12,7 +12,7 @@ from vilod.store.schema import AuthorRow, ChangeRow, ImageRow, ReviewRow
 
 PAGE = 400
 """Changes and reviews read at a time. Folding makes fewer events of them."""
-WHOLESALE = ("import", "merge", "verdict", MODEL_KIND)
+WHOLESALE = ("import", "merge", "delete", "verdict", MODEL_KIND)
 """These touch thousands of images at once, so only an image's own history lists them."""
 WHAT = {"skipped": "skipped", "unlabeled": "cleared"}
 

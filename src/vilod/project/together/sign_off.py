@@ -101,7 +101,7 @@ class SignOff:
         boxes = read_boxes(session, [image.id])[image.id]
         others = select(ChangeRow.before).filter_by(image_id=image.id, undone=False)
         others = others.where(ChangeRow.id > finish.id, ChangeRow.author_id != finish.author_id)
-        others = others.where(ChangeRow.kind != "merge").order_by(ChangeRow.id)
+        others = others.where(ChangeRow.kind.not_in(["merge", "delete"])).order_by(ChangeRow.id)
         before_others = session.scalar(others.limit(1))
         session.add(
             ReviewRow(

@@ -3,12 +3,7 @@
 from fastapi import APIRouter
 
 from vilod.project.records import Id, LabelClass, Record
-from vilod.server.context import (
-    AsLabeler,
-    AsOwner,
-    AsReviewer,
-    PathId,
-)
+from vilod.server.context import AsLabeler, AsOwner, AsReviewer, PathId
 
 router = APIRouter(prefix="/classes")
 
@@ -51,4 +46,24 @@ def merge_class(project: AsOwner, class_id: PathId, merge: Merge) -> list[LabelC
 def unmerge_class(project: AsOwner, class_id: PathId) -> list[LabelClass]:
     project.classes.unmerge(class_id)
     project.background.labels_changed()
+    return project.classes.all()
+
+
+@router.get("/deleted")
+def get_deleted_classes(project: AsOwner) -> dict[int, str]:
+    return project.classes.deleted()
+
+
+@router.delete("/{class_id}")
+def delete_class(project: AsOwner, class_id: PathId) -> list[LabelClass]:
+    """With its boxes. 409 while a served model, a campaign or “Label the rest” rests on it."""
+    project.classes.delete(class_id)
+    project.background.catch_up()
+    return project.classes.all()
+
+
+@router.post("/{class_id}/restore")
+def restore_class(project: AsOwner, class_id: PathId) -> list[LabelClass]:
+    project.classes.restore(class_id)
+    project.background.catch_up()
     return project.classes.all()

@@ -25,6 +25,8 @@ class ClassRow(Row):
     """A merged class stays, because older models, history and label files still name it."""
     is_old_name: Mapped[bool] = mapped_column(default=False)
     """Left behind by a rename. It never was a class of its own."""
+    deleted_after: Mapped[int | None]
+    """For a deleted class, the id of the last change before those that took its boxes."""
 
 
 class ChecklistRow(Row):
