@@ -1,7 +1,8 @@
 import { KeyRound, Monitor } from "lucide-react";
 import { answer, api } from "../api/client";
+import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field, Form, NewPasswordField, type Values } from "./Form";
+import { Field, NewPasswordField } from "./Field";
 import { Caption, Panel, Rows } from "./Panel";
 import { ShownOnce } from "./ShownOnce";
 import { day, type Schemas, useTeamChange, useTeamQuery } from "./team";

@@ -1,10 +1,11 @@
 import { Folder, FolderOpen } from "lucide-react";
 import { answer, api } from "../api/client";
+import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Accounts } from "./Accounts";
 import { Confirm } from "./Confirm";
-import { Field, Form } from "./Form";
+import { Field } from "./Field";
 import { Invitations } from "./Invitations";
 import { Caption, Panel, Rows } from "./Panel";
 import { projectUrl, useProjects, useTeamChange, useTeamQuery } from "./team";

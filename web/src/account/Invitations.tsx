@@ -1,7 +1,8 @@
 import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field, Form, type Values } from "./Form";
+import { Field } from "./Field";
 import { Caption, Panel, Rows } from "./Panel";
 import { ShownOnce } from "./ShownOnce";
 import { day, type Schemas, useTeamChange, useTeamQuery } from "./team";

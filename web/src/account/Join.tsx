@@ -2,8 +2,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import { Empty } from "../ui/Empty";
+import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Form, NameField, NewPasswordField, type Values } from "./Form";
+import { NameField, NewPasswordField } from "./Field";
 import { Entrance, SignInForm } from "./SignIn";
 import { projectUrl, type Schemas } from "./team";
 

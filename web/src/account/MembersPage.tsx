@@ -1,9 +1,10 @@
 import type { ComponentProps } from "react";
 import { answer, api } from "../api/client";
 import { useMay, useMe } from "../api/me";
+import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { Confirm } from "./Confirm";
-import { Form, NameField } from "./Form";
+import { NameField } from "./Field";
 import { Invitations } from "./Invitations";
 import { Avatar, Caption, Panel, Rows } from "./Panel";
 import { ProjectPanel } from "./ProjectPanel";

@@ -1,7 +1,8 @@
 import { answer, api } from "../api/client";
 import { ForkButton } from "../people/Fork";
+import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field, Form, type Values } from "./Form";
+import { Field } from "./Field";
 import { Panel } from "./Panel";
 import { useTeamChange } from "./team";
 

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { answer, api } from "../api/client";
 import { Empty } from "../ui/Empty";
 import { count, number } from "../ui/format";
+import { Loading } from "../ui/Loading";
 import { AttachDialog, CreateDialog } from "./NewProject";
 import { projectUrl, type Schemas, useTeamQuery } from "./team";
 
@@ -45,12 +46,8 @@ export function ProjectsPage({ administrator }: { administrator: boolean }) {
         </ul>
       ) : (
         <div className="no-projects">
-          {error ? (
-            <Empty icon={TriangleAlert} title="Can’t list the projects">
-              {error.message}
-            </Empty>
-          ) : !data ? (
-            <Empty title="Loading" />
+          {error || !data ? (
+            <Loading what="the projects" error={error} />
           ) : data.length ? (
             <Empty icon={FolderOpen} title="No project has that title" />
           ) : (

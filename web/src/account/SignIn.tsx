@@ -2,8 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answer, api } from "../api/client";
 import logo from "../shell/logo.svg";
+import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field, Form, NameField, type Values } from "./Form";
+import { Field, NameField } from "./Field";
 
 export function Entrance({ title, children }: { title: string; children: ReactNode }) {
   return (

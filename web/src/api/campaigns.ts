@@ -1,9 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
 import { queryClient } from "./queries";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Campaign = Schemas["Campaign"];
 export type CampaignSettings = Schemas["CampaignSettings"];

@@ -1,8 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
-import type { components } from "./schema";
-
-type Schemas = components["schemas"];
+import type { Schemas } from "./types";
 
 export type Example = Schemas["Example"];
 export type ObjectCard = Schemas["ObjectCard"];

@@ -2,10 +2,8 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { usePlace } from "../navigation/place";
 import { isUnderWay } from "../shell/jobs";
 import { answer, api } from "./client";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 import { useStatus } from "./status";
-
-type Schemas = components["schemas"];
 
 export type Settings = Required<Schemas["Settings"]>;
 export type Utility = Schemas["Utility"];

@@ -1,11 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { RefreshCw, ShieldCheck, TriangleAlert } from "lucide-react";
+import { RefreshCw, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { useAudit } from "../api/assure";
 import { answer, api } from "../api/client";
 import { useStatus } from "../api/status";
 import { Empty } from "../ui/Empty";
 import { number } from "../ui/format";
+import { Loading } from "../ui/Loading";
 import { Problem } from "../ui/Problem";
 import { keepKeysWorking } from "../ui/useKeys";
 import { AuditDesk } from "./AuditDesk";
@@ -19,15 +20,7 @@ export function AuditTab() {
   const { boxes } = useStatus();
   const job = useJob("audit");
   const start = useMutation({ mutationFn: () => answer(api.POST("/api/audit")) });
-  if (!report) {
-    return error ? (
-      <Empty icon={TriangleAlert} title="Can’t read the audit">
-        {error.message}
-      </Empty>
-    ) : (
-      <Empty title="Opening" />
-    );
-  }
+  if (!report) return <Loading what="the audit" error={error} />;
   if (report.images === null) {
     return (
       <Empty icon={ShieldCheck} title="Find mistakes in your labels">

@@ -1,7 +1,6 @@
-import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { useRun } from "../api/assure";
-import { Empty } from "../ui/Empty";
+import { Loading } from "../ui/Loading";
 import { CheckCard } from "./CheckCard";
 import { PlanCard } from "./PlanCard";
 import { QueueCard } from "./QueueCard";
@@ -13,15 +12,7 @@ export function RestTab() {
   const { data: run, error } = useRun();
   const [again, setAgain] = useState(false);
   const job = useJob("rest");
-  if (run === undefined) {
-    return error ? (
-      <Empty icon={TriangleAlert} title="Can’t read the last run">
-        {error.message}
-      </Empty>
-    ) : (
-      <Empty title="Opening" />
-    );
-  }
+  if (run === undefined) return <Loading what="the last run" error={error} />;
   return (
     <div className="rest">
       {!run || again || job ? (

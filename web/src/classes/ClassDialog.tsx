@@ -5,6 +5,7 @@ import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
 import type { LabelClass } from "../api/types";
 import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Merged } from "./Merged";
@@ -27,13 +28,7 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
   const boxes = count(edited.boxes, "box", "boxes");
   return (
     <Dialog title={`Class “${edited.name}”`} onClose={onClose}>
-      <form
-        className="row end"
-        onSubmit={(event) => {
-          event.preventDefault();
-          rename.mutate(undefined, { onSuccess: onClose });
-        }}
-      >
+      <Form className="row end" onSend={() => rename.mutate(undefined, { onSuccess: onClose })}>
         <label className="field grow">
           Name
           <input value={name} onChange={(event) => setName(event.target.value)} />
@@ -41,7 +36,7 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
         <button className="primary" disabled={rename.isPending}>
           Rename
         </button>
-      </form>
+      </Form>
       {others.length > 0 && (
         <div className="row end">
           <label className="field grow">

@@ -6,8 +6,8 @@ import { useClasses } from "../api/queries";
 import type { LabelClass } from "../api/types";
 import { Problem } from "../ui/Problem";
 import { ClassLabel } from "./ClassName";
-import { matching } from "./matching";
-import { cleanName, useAddClass } from "./useAddClass";
+import { cleanName, matching } from "./matching";
+import { useAddClass } from "./useAddClass";
 import "./classes.css";
 
 const MAX_MATCHES = 6;

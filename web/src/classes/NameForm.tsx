@@ -1,20 +1,19 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { Form } from "../ui/Form";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
-import { cleanName, useAddClass } from "./useAddClass";
+import { cleanName } from "./matching";
+import { useAddClass } from "./useAddClass";
 
 export function NameForm({ label }: { label: string }) {
   const [text, setText] = useState("");
   const name = cleanName(text);
   const { add, error } = useAddClass();
   return (
-    <form
+    <Form
       className="stack tight"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (name) add(name, () => setText((typed) => (typed === text ? "" : typed)));
-      }}
+      onSend={() => name && add(name, () => setText((typed) => (typed === text ? "" : typed)))}
     >
       <div className="row">
         <input
@@ -28,6 +27,6 @@ export function NameForm({ label }: { label: string }) {
         <IconButton type="submit" icon={Plus} label="Add class" disabled={!name} />
       </div>
       <Problem error={error} />
-    </form>
+    </Form>
   );
 }

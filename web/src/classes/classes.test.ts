@@ -1,7 +1,7 @@
 import { wcagContrast } from "culori";
 import { expect, test } from "vitest";
 import { classColour, classInk } from "./colours";
-import { matching } from "./matching";
+import { cleanName, matching } from "./matching";
 
 test("200 classes have 200 colours, each with legible text", () => {
   const ids = Array.from({ length: 200 }, (_, index) => 200 - index);
@@ -18,4 +18,8 @@ test.each([
 ])("typing %s finds %j", (text, found) => {
   const classes = ["bobcat", "wild_cat", "cattle", "Cat", "cat", "Épée"].map((name) => ({ name }));
   expect(matching(classes, text).map(({ name }) => name)).toEqual(found);
+});
+
+test.each([" red  car", "red\u00A0car", "red \u200Bcar\n"])("%j is the class red car", (typed) => {
+  expect(cleanName(typed)).toBe("red car");
 });

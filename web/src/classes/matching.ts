@@ -1,3 +1,9 @@
+const INVISIBLE = /[\u00AD\u200B\u200E\u200F\u2060\uFEFF]/g;
+
+/** As the server spells it, or the name would not find its own class in the answer. */
+export const cleanName = (text: string) =>
+  text.replaceAll(INVISIBLE, "").normalize("NFC").replaceAll(/\s+/g, " ").trim();
+
 const fold = (text: string) => text.normalize("NFD").replaceAll(/\p{M}/gu, "").toLowerCase();
 
 /** The classes whose names hold the text: the very name, then beginnings, of words too, first. */

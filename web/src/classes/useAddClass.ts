@@ -1,7 +1,6 @@
 import { answer, api } from "../api/client";
+import { cleanName } from "./matching";
 import { useClassChange } from "./useClassChange";
-
-export const cleanName = (text: string) => text.normalize("NFC").trim();
 
 /** Turns a name into a class. A name that is in use gives the class that has it. */
 export function useAddClass() {
@@ -11,7 +10,7 @@ export function useAddClass() {
   const add = (name: string, onAdded: (classId: number) => void) =>
     mutate(name, {
       onSuccess: (classes) =>
-        onAdded((classes.find((known) => known.name === name) ?? classes.at(-1)!).id),
+        onAdded((classes.find((known) => known.name === cleanName(name)) ?? classes.at(-1)!).id),
     });
   return { add, error };
 }

@@ -7,6 +7,7 @@ import {
 } from "../api/campaigns";
 import { answer, api } from "../api/client";
 import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { ADVANCED, BASIC, type NumberField, PACE, readSettings, shown } from "./settings";
 
@@ -36,12 +37,9 @@ export function CampaignDialog({ campaign, within, onClose }: Props) {
   });
   return (
     <Dialog title={campaign ? "Campaign settings" : "Open a campaign"} onClose={() => onClose()}>
-      <form
+      <Form
         className="stack campaign-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate(new FormData(event.currentTarget), { onSuccess: onClose });
-        }}
+        onSend={(_, form) => save.mutate(new FormData(form), { onSuccess: onClose })}
       >
         <label className="field">
           Title
@@ -100,7 +98,7 @@ export function CampaignDialog({ campaign, within, onClose }: Props) {
         <button className="primary" disabled={!settings || save.isPending}>
           {campaign ? "Save" : "Open the campaign"}
         </button>
-      </form>
+      </Form>
     </Dialog>
   );
 }

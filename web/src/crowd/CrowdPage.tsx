@@ -1,12 +1,12 @@
 import { ChartColumn, Gavel, Plus, Share2, Users } from "lucide-react";
 import { useState } from "react";
-import { Link, Redirect, useLocation } from "wouter";
+import { Redirect, useLocation } from "wouter";
 import { useCampaigns } from "../api/campaigns";
 import { useMay } from "../api/me";
 import { Empty } from "../ui/Empty";
 import { number } from "../ui/format";
 import { Loading } from "../ui/Loading";
-import { dropFocus } from "../ui/useKeys";
+import { TabLinks } from "../ui/TabLinks";
 import { CampaignControls } from "./CampaignControls";
 import { CampaignDialog } from "./CampaignDialog";
 import { Overview } from "./Overview";
@@ -75,19 +75,16 @@ export function CrowdPage({ id, tab }: { id?: string; tab?: string }) {
               ))}
             </select>
             <nav className="row grow" aria-label="Crowd">
-              {tabs.map(({ path, name, icon: Icon }) => (
-                <Link
-                  key={path}
-                  href={`/crowd/${id}/${path}`}
-                  onClick={dropFocus}
-                  aria-current={path === tab ? "page" : undefined}
-                >
-                  <Icon /> {name}
-                  {path === "queue" && campaign.to_review > 0 && (
+              <TabLinks
+                base={`/crowd/${id}`}
+                tabs={tabs}
+                open={tab}
+                marks={{
+                  queue: campaign.to_review > 0 && (
                     <span className="mark draft">{number(campaign.to_review)}</span>
-                  )}
-                </Link>
-              ))}
+                  ),
+                }}
+              />
             </nav>
             {owner && <CampaignControls campaign={campaign} onNew={() => setOpening(true)} />}
           </div>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { number } from "../ui/format";
+import { Headings } from "../ui/Headings";
 
 interface Props {
   name: string;
@@ -12,15 +13,7 @@ export function Table({ name, heads, rows }: Props) {
   return (
     <div className="listing">
       <table aria-label={name}>
-        <thead>
-          <tr>
-            {heads.map((head) => (
-              <th key={head} scope="col">
-                {head}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <Headings names={heads} />
         <tbody>
           {rows.map(([head, ...cells]) => (
             <tr key={head}>

@@ -4,6 +4,7 @@ import { Confirm } from "../account/Confirm";
 import { type Campaign, ofCampaign, useCrowdChange, type Widget } from "../api/campaigns";
 import { answer, api } from "../api/client";
 import { Card } from "../training/Card";
+import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { Copyable } from "./Copyable";
 import { fullUrl, linkOf } from "./words";
@@ -28,14 +29,7 @@ export function WidgetCard({ campaign, widget }: { campaign: Campaign; widget: W
         Like a captcha: visitors answer a few questions before they send a form. It gathers answers
         and slows simple scripts down. It does not stop a determined robot.
       </p>
-      <form
-        key={sites}
-        className="row end"
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate(new FormData(event.currentTarget));
-        }}
-      >
+      <Form key={sites} className="row end" onSend={(_, form) => save.mutate(new FormData(form))}>
         <label className="field grow">
           Sites that may show it
           <input
@@ -58,7 +52,7 @@ export function WidgetCard({ campaign, widget }: { campaign: Campaign; widget: W
         <button className="primary" disabled={save.isPending}>
           Save
         </button>
-      </form>
+      </Form>
       <Problem error={save.error} />
       {sites && (
         <>

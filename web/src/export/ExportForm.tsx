@@ -7,6 +7,7 @@ import { useStatus } from "../api/status";
 import { useTask } from "../api/useTask";
 import { Only } from "../shell/Only";
 import { Choice } from "../ui/Choice";
+import { Form } from "../ui/Form";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { TaskProgress } from "../ui/TaskProgress";
@@ -75,13 +76,7 @@ export function ExportForm() {
         </button>
       </div>
       <Only to="administrator">
-        <form
-          className="stack tight"
-          onSubmit={(event) => {
-            event.preventDefault();
-            toFolder();
-          }}
-        >
+        <Form className="stack tight" onSend={toFolder}>
           <div className="row end">
             <label className="field grow">
               Or write to a folder
@@ -95,7 +90,7 @@ export function ExportForm() {
           </div>
           <p className="muted">A full path, or a name for a folder in the project’s “exports”.</p>
           <Choice label="Link to the images instead of copying" checked={link} onChange={setLink} />
-        </form>
+        </Form>
       </Only>
       <TaskProgress task={task} doing="Exporting" />
       <Problem error={task.error ?? formats.error} />

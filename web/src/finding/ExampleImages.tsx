@@ -6,6 +6,7 @@ import { useClasses } from "../api/queries";
 import { useChange, useExampleImages } from "../api/search";
 import { ClassLabel } from "../classes/ClassName";
 import { Card } from "../training/Card";
+import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
@@ -32,13 +33,7 @@ export function ExampleImages() {
       <p className="muted">
         Every box that you draw or accept is an example. So is a picture cropped to one object.
       </p>
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          picker.current?.click();
-        }}
-      >
+      <Form className="row" onSend={() => picker.current?.click()}>
         <input
           className="grow"
           aria-label="Class of the examples"
@@ -67,7 +62,7 @@ export function ExampleImages() {
             target.value = "";
           }}
         />
-      </form>
+      </Form>
       <Problem error={add.error ?? remove.error} />
       <ul className="find-examples">
         {classes.map((known) => (

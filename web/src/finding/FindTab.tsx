@@ -3,7 +3,7 @@ import { answer, api } from "../api/client";
 import { configure, type Search, useChange, usePreview, useSearchState } from "../api/search";
 import { useStatus } from "../api/status";
 import { useSettings } from "../api/strategies";
-import { Empty } from "../ui/Empty";
+import { Loading } from "../ui/Loading";
 import { Problem } from "../ui/Problem";
 import { ClassingPanel } from "./ClassingPanel";
 import { PreviewPanel } from "./PreviewPanel";
@@ -30,8 +30,7 @@ export function FindTab() {
   const state = useSearchState();
   const settings = useSettings();
   const error = state.error ?? settings.error;
-  if (error) return <Problem error={error} />;
-  if (!state.data || !settings.data) return <Empty title="Loading" />;
+  if (error || !state.data || !settings.data) return <Loading what="the search" error={error} />;
   return <Find last={{ ...FRESH, ...state.data.search }} saved={settings.data.finder} />;
 }
 

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { useMay } from "../api/me";
+import { Form } from "../ui/Form";
 
 const BACK_ENDS: Record<string, [name: string, hint: string]> = {
   "": ["Built-in detector", "Knows 80 everyday things, and groups such as animal or vehicle."],
@@ -24,14 +25,7 @@ export function WordsPanel({ text, setText, finder, setFinder, onTry }: Props) {
   const administrator = useMay("administrator");
   const [own, setOwn] = useState(!Object.hasOwn(BACK_ENDS, finder));
   return (
-    <form
-      className="section"
-      aria-label="Words"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onTry();
-      }}
-    >
+    <Form className="section" aria-label="Words" onSend={onTry}>
       <h2>
         <label htmlFor="find-words">What to find</label>
       </h2>
@@ -74,6 +68,6 @@ export function WordsPanel({ text, setText, finder, setFinder, onTry }: Props) {
         />
       )}
       <p className="muted">{own ? "Of SAM 3, OWLv2 or Grounding DINO." : BACK_ENDS[finder]?.[1]}</p>
-    </form>
+    </Form>
   );
 }

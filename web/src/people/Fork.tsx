@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { GitFork } from "lucide-react";
 import { useState } from "react";
-import { Field, Form, type Values } from "../account/Form";
+import { Field } from "../account/Field";
 import { openProject } from "../account/NewProject";
 import { useMembers } from "../account/team";
 import { answer, api } from "../api/client";
@@ -10,6 +10,7 @@ import { useSettings, useStrategies } from "../api/strategies";
 import { Card } from "../training/Card";
 import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
+import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 
 const About = () => (

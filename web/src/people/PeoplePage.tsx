@@ -1,7 +1,7 @@
 import { ChartColumn, ClipboardCheck, History } from "lucide-react";
-import { Link, Redirect } from "wouter";
+import { Redirect } from "wouter";
 import { useMay } from "../api/me";
-import { dropFocus } from "../ui/useKeys";
+import { TabLinks } from "../ui/TabLinks";
 import { FiguresTab } from "./FiguresTab";
 import { HistoryTab } from "./HistoryTab";
 import { PersonSelect } from "./PersonSelect";
@@ -23,16 +23,7 @@ export function PeoplePage({ tab }: { tab?: string }) {
   return (
     <main className="auto-label people">
       <nav className="auto-tabs row" aria-label="People">
-        {tabs.map(({ path, name, icon: Icon }) => (
-          <Link
-            key={path}
-            href={`/people/${path}`}
-            onClick={dropFocus}
-            aria-current={path === tab ? "page" : undefined}
-          >
-            <Icon /> {name}
-          </Link>
-        ))}
+        <TabLinks base="/people" tabs={tabs} open={tab} />
         <span className="grow" />
         {reviewer && tab !== "figures" && <PersonSelect />}
       </nav>

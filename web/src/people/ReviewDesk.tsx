@@ -4,6 +4,7 @@ import { useCard } from "../api/cards";
 import { answer, api, fileUrl, ofImage } from "../api/client";
 import type { HandIn } from "../api/together";
 import { visitEditor } from "../navigation/place";
+import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useKeys } from "../ui/useKeys";
@@ -56,13 +57,7 @@ export function ReviewDesk({ handIn, following, onSettled }: Props) {
         {following && <img src={fileUrl(following.image_id)} alt="" hidden />}
       </div>
       <div className="row">
-        <form
-          className="row grow"
-          onSubmit={(event) => {
-            event.preventDefault();
-            review.mutate("send-back");
-          }}
-        >
+        <Form className="row grow" onSend={() => review.mutate("send-back")}>
           <input
             ref={field}
             className="grow"
@@ -81,7 +76,7 @@ export function ReviewDesk({ handIn, following, onSettled }: Props) {
               Enter
             </kbd>
           </button>
-        </form>
+        </Form>
         <button onClick={edit}>
           Fix it <kbd aria-hidden>E</kbd>
         </button>

@@ -1,8 +1,7 @@
-import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { useSearchParams } from "wouter";
 import { useReviewSummary } from "../api/review";
-import { Empty } from "../ui/Empty";
+import { Loading } from "../ui/Loading";
 import { keepKeysWorking } from "../ui/useKeys";
 import { Collect } from "./Collect";
 import { Groups } from "./Groups";
@@ -18,15 +17,7 @@ export function ReviewTab() {
   const { data: summary, error } = useReviewSummary();
   const [slot, setSlot] = useState<HTMLElement | null>(null);
   const [fetches, setFetches] = useState(0);
-  if (!summary) {
-    return error ? (
-      <Empty icon={TriangleAlert} title="Can’t show the objects">
-        {error.message}
-      </Empty>
-    ) : (
-      <Empty title="Loading" />
-    );
-  }
+  if (!summary) return <Loading what="the objects" error={error} />;
   return (
     <div className="review" onMouseDownCapture={keepKeysWorking}>
       <aside aria-label="Lists, and the object under the cursor">

@@ -4,6 +4,7 @@ import { ShownOnce } from "../account/ShownOnce";
 import { answer, api } from "../api/client";
 import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
 import { Card } from "../training/Card";
+import { Form } from "../ui/Form";
 import { count, moment, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { NumberField } from "./NumberField";
@@ -19,13 +20,7 @@ export function KeysCard({ endpoint }: { endpoint: Endpoint }) {
   const fresh = keys.some(({ id }) => id === add.data?.id) ? add.data : undefined;
   return (
     <Card title="Keys">
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          add.mutate(undefined, { onSuccess: () => setName("") });
-        }}
-      >
+      <Form className="row" onSend={() => add.mutate(undefined, { onSuccess: () => setName("") })}>
         <input
           className="grow"
           aria-label="Name of a new key"
@@ -35,7 +30,7 @@ export function KeysCard({ endpoint }: { endpoint: Endpoint }) {
           onChange={({ target }) => setName(target.value)}
         />
         <button disabled={!name.trim() || add.isPending}>Make a key</button>
-      </form>
+      </Form>
       <Problem error={add.error ?? error} />
       {fresh && (
         <ShownOnce label="New key" secret={fresh.key}>

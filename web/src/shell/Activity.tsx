@@ -26,7 +26,15 @@ export function Activity() {
           onClick={() => pause.mutate()}
         />
       )}
-      {job ? <JobProgress job={job} /> : paused ? "Indexing is paused" : "Getting ready"}
+      {job ? (
+        <div className="job">
+          <JobProgress job={job} />
+        </div>
+      ) : paused ? (
+        "Indexing is paused"
+      ) : (
+        "Getting ready"
+      )}
     </section>
   );
 }

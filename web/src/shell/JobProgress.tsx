@@ -7,7 +7,9 @@ export function JobProgress({ job }: { job: Job }) {
   return (
     <>
       {!amount && <LoaderCircle className="spin muted" />}
-      <span className="clip">{text}</span>
+      <span className="clip" title={text}>
+        {text}
+      </span>
       {amount && (
         <>
           <progress aria-label={text} value={job.done} max={job.total} />

@@ -4,6 +4,7 @@ import { answer, api } from "../api/client";
 import { useBaselines } from "../api/strategies";
 import { Only } from "../shell/Only";
 import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { useSearchParams } from "wouter";
 
@@ -56,13 +57,7 @@ export function BaselinePicker() {
       </select>
       {asking && (
         <Dialog title="Compare with" onClose={() => setAsking(false)}>
-          <form
-            className="stack"
-            onSubmit={(event) => {
-              event.preventDefault();
-              open.mutate((new FormData(event.currentTarget).get("source") as string).trim());
-            }}
-          >
+          <Form onSend={(value) => open.mutate(value("source").trim())}>
             <label className="field">
               Folder of a project or a simulation
               <input name="source" required />
@@ -74,7 +69,7 @@ export function BaselinePicker() {
             <button className="primary" disabled={open.isPending}>
               Draw its curve
             </button>
-          </form>
+          </Form>
         </Dialog>
       )}
     </>

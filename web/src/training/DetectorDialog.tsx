@@ -3,17 +3,16 @@ import { ArrowRight, Plus } from "lucide-react";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
-import type { components } from "../api/schema";
+import type { Schemas } from "../api/types";
 import { useStatus } from "../api/status";
 import { ClassName } from "../classes/ClassName";
 import { useAddClass } from "../classes/useAddClass";
 import { JobProgress } from "../shell/JobProgress";
 import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
-
-type Schemas = components["schemas"];
 
 export function DetectorDialog({ onClose }: { onClose: () => void }) {
   const { data: chosen, error } = useQuery({
@@ -34,13 +33,7 @@ export function DetectorDialog({ onClose }: { onClose: () => void }) {
         It pre-labels your first round, before any label exists. After that, the fast learner
         chooses among its boxes, in place of the built-in detector’s.
       </p>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          choose.mutate();
-        }}
-      >
+      <Form onSend={() => choose.mutate()}>
         <div className="stack tight">
           <div className="row end">
             <label className="field grow">
@@ -65,7 +58,7 @@ export function DetectorDialog({ onClose }: { onClose: () => void }) {
         <Choice label="Add all its classes" checked={addClasses} onChange={setAddClasses}>
           Otherwise they are matched to yours by name.
         </Choice>
-      </form>
+      </Form>
       {loading && (
         <output className="report row">
           <JobProgress job={loading} />

@@ -1,5 +1,6 @@
 import type { Settings } from "../api/strategies";
 import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { StrategyFields } from "./StrategyFields";
 import { useSettingsForm } from "./useSettingsForm";
@@ -10,10 +11,10 @@ const MODES = [
 ] as const;
 
 export function RoundSettings({ saved, onClose }: { saved: Settings; onClose: () => void }) {
-  const { settings, change, save, submit } = useSettingsForm(saved, onClose);
+  const { settings, change, save } = useSettingsForm(saved, onClose);
   return (
     <Dialog title="Round settings" onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
+      <Form onSend={() => save.mutate()}>
         <label className="field">
           Images per round
           <input
@@ -47,7 +48,7 @@ export function RoundSettings({ saved, onClose }: { saved: Settings; onClose: ()
         <button className="primary" disabled={save.isPending}>
           Save
         </button>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Settings } from "../api/strategies";
 import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { asOptions, byDefault, FAST, LearnerFields } from "./LearnerFields";
 import { TimeEstimate } from "./TimeEstimate";
@@ -27,12 +28,11 @@ export function TrainDialog({ settings, distill, onClose }: Props) {
       title={distill ? "Distill into a full detector" : "Train a full detector"}
       onClose={onClose}
     >
-      <form
+      <Form
         className="stack training-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          start({ ...options, from_scratch: fromScratch, semi_supervised: semi }, onClose);
-        }}
+        onSend={() =>
+          start({ ...options, from_scratch: fromScratch, semi_supervised: semi }, onClose)
+        }
       >
         <p className="muted">
           {distill
@@ -58,7 +58,7 @@ export function TrainDialog({ settings, distill, onClose }: Props) {
             {distill ? "Start distilling" : "Start training"}
           </button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,8 +1,9 @@
-import { ChartLine, TriangleAlert } from "lucide-react";
+import { ChartLine } from "lucide-react";
 import { Link } from "wouter";
 import { useStatus } from "../api/status";
 import { useTrainingReport } from "../api/training";
 import { Empty } from "../ui/Empty";
+import { Loading } from "../ui/Loading";
 import { Actions } from "./Actions";
 import { ClassQuality } from "./ClassQuality";
 import { LearningCurve } from "./LearningCurve";
@@ -36,12 +37,8 @@ export function TrainingPage() {
             </>
           )}
         </div>
-      ) : error ? (
-        <Empty icon={TriangleAlert} title="Can’t show the training">
-          {error.message}
-        </Empty>
       ) : (
-        <Empty title="Loading" />
+        <Loading what="the training" error={error} />
       )}
     </main>
   );

@@ -2,6 +2,7 @@ import { useStatus } from "../api/status";
 import type { Settings } from "../api/strategies";
 import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
+import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { asOptions, type Chosen, FAST, LearnerFields } from "./LearnerFields";
 import { NumberField } from "./NumberField";
@@ -16,11 +17,11 @@ export const chosenIn = (settings: Settings): Chosen => ({
 });
 
 export function TrainingSettings({ saved, onClose }: { saved: Settings; onClose: () => void }) {
-  const { settings, change, save, submit } = useSettingsForm(saved, onClose);
+  const { settings, change, save } = useSettingsForm(saved, onClose);
   const { boxes } = useStatus();
   return (
     <Dialog title="Training settings" onClose={onClose}>
-      <form className="stack training-form" onSubmit={submit}>
+      <Form className="stack training-form" onSend={() => save.mutate()}>
         <LearnerFields
           legend="The learner of each round"
           value={chosenIn(settings)}
@@ -79,7 +80,7 @@ export function TrainingSettings({ saved, onClose }: { saved: Settings; onClose:
         <button className="primary" disabled={save.isPending}>
           Save
         </button>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { type SyntheticEvent, useState } from "react";
+import { useState } from "react";
 import { answer, api } from "../api/client";
 import type { Settings } from "../api/strategies";
 
@@ -17,9 +17,5 @@ export function useSettingsForm(saved: Settings, onSaved: () => void) {
     settings: { ...saved, ...changes },
     change: (more: Partial<Settings>) => setChanges({ ...changes, ...more }),
     save,
-    submit: (event: SyntheticEvent) => {
-      event.preventDefault();
-      save.mutate();
-    },
   };
 }

@@ -64,11 +64,6 @@ def read_taught(library: Library) -> Taught:
     examples = select(ExampleRow.id, ExampleRow.class_id, ExampleRow.digest).order_by(ExampleRow.id)
     with library.workspace.db.read() as session:
         aliases = ClassTable(library.workspace, session).aliases
-        return Taught(
-            sorted(Cut(*row) for query in (boxes, rejected) for row in session.execute(query)),
-            [
-                Picture(key, aliases[c], d)
-                for key, c, d in session.execute(examples)
-                if c in aliases
-            ],
-        )
+        cuts = sorted(Cut(*row) for query in (boxes, rejected) for row in session.execute(query))
+        shown = session.execute(examples.where(ExampleRow.class_id.in_(aliases)))
+        return Taught(cuts, [Picture(key, aliases[c], digest) for key, c, digest in shown])

@@ -1,6 +1,7 @@
 import { Minus, Plus } from "lucide-react";
 import { useState } from "react";
 import { contains } from "../../editor/geometry";
+import { Form } from "../../ui/Form";
 import { IconButton } from "../../ui/IconButton";
 import { clamp, distance, type Point } from "../../viewport/view";
 import { Names } from "./Names";
@@ -46,13 +47,7 @@ export function Count({ question, picture, ready, draft, onAnswer }: Asking) {
           ))
         }
       </Picture>
-      <form
-        className="row answers"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onAnswer({ count });
-        }}
-      >
+      <Form className="row answers" onSend={() => onAnswer({ count })}>
         <IconButton icon={Minus} label="One fewer" onClick={() => set((count ?? 0) - 1)} />
         <input
           aria-label="How many"
@@ -69,7 +64,7 @@ export function Count({ question, picture, ready, draft, onAnswer }: Asking) {
         <button className="primary grow" disabled={!ready || count === undefined}>
           Send
         </button>
-      </form>
+      </Form>
     </>
   );
 }

@@ -1,26 +1,5 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 
-export type Values = (name: string) => string;
-
-type FormProps = Pick<ComponentProps<"form">, "className" | "children" | "aria-label"> & {
-  onSend: (value: Values, form: HTMLFormElement) => void;
-};
-
-/** Its fields keep their own values, as password managers expect. */
-export function Form({ onSend, className = "stack", ...rest }: FormProps) {
-  return (
-    <form
-      className={className}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const data = new FormData(event.currentTarget);
-        onSend((name) => (data.get(name) as string | null) ?? "", event.currentTarget);
-      }}
-      {...rest}
-    />
-  );
-}
-
 type FieldProps = ComponentProps<"input"> & { label: string; hint?: ReactNode };
 
 export function Field({ label, hint, ...input }: FieldProps) {
