@@ -97,6 +97,19 @@ def test_a_model_that_knows_it_is_set_aside(small_project, tmp_path):
     assert {found.class_id for found in project.labels.card(1).predictions} == {CAT}
 
 
+def test_the_loop_goes_on_without_it(empty_project, animals):
+    project = empty_project
+    project.add(animals)
+    project.train()
+    project.classes.delete(project.classes.id_of("elephant"))
+    assert project.suggest(2)
+    assert not project.train().warm_started
+    project.index()
+    named = {found.class_id for card in project.labels.cards() for found in card.predictions}
+    assert named == {project.classes.id_of("zebra")}
+    assert len(project.training_report().versions) == 2
+
+
 def test_a_campaign_must_be_closed_and_asks_anew(small_project):
     project = small_project
     campaign = project.campaigns.open(NewCampaign(title="Pets")).id
