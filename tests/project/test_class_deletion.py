@@ -31,7 +31,7 @@ def test_a_class_goes_with_its_boxes_and_comes_back(small_project, tmp_path):
     with pytest.raises(VilodError, match="“dog” was deleted"):
         project.labels.save(3, Edit(boxes=[box(DOG)]))
 
-    project.labels.save(3, Edit())
+    assert project.labels.save(3, Edit(boxes=[box(DOG)], revision=0)).boxes == []
     project.labels.save(2, Edit(boxes=[box(CAT, x1=11)]))
     project.classes.restore(DOG)
     assert project.labels.card(1).boxes == before.boxes

@@ -5,6 +5,7 @@ each step is one transaction.
 """
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import delete, func, select, update
@@ -80,9 +81,9 @@ def restore_class(workspace: Workspace, class_id: int) -> None:
             boxes, changes = read_boxes(session, [image.id for _, image in found]), []
             for before, image in found:
                 if back := _returning(class_id, before["boxes"], boxes[image.id], image):
-                    new = vars(Labelling.of(image, boxes[image.id] + back))
-                    state = "draft" if image.state == "unlabeled" else image.state
-                    changes.append((image, Labelling(**new | {"state": state})))
+                    new = Labelling.of(image, boxes[image.id] + back)
+                    blank = image.state == "unlabeled"
+                    changes.append((image, replace(new, state="draft") if blank else new))
             write_labels(workspace, session, changes, "undo")
 
         project, in_use = workspace.row(session), ClassTable(workspace, session).aliases

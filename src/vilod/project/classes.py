@@ -45,18 +45,20 @@ class ClassTable:
     @property
     def aliases(self) -> dict[int, int]:
         """For every id but a deleted class's, the id of the class that it stands for today."""
-        heirs = {key: self._heir(key) for key in self._rows}
-        return {key: row.id for key, row in heirs.items() if row.deleted_after is None}
+        return {key: self.row(key).id for key in self._rows if self.lives(key)}
 
     def positions(self, class_ids: Sequence[int]) -> Ints:
         """For each id, the place among `names` of the class that it stands for today."""
         places = {key: place for place, key in enumerate(self.names)}
         return np.array([places[self.row(key).id] for key in class_ids], np.int64)
 
+    def lives(self, class_id: int) -> bool:
+        return self._heir(class_id).deleted_after is None
+
     def today(self, boxes: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
         """Boxes from the history under today's classes, less those of deleted ones."""
-        heirs = ((box, self._heir(box["class_id"])) for box in boxes)
-        return [box | {"class_id": row.id} for box, row in heirs if row.deleted_after is None]
+        kept = (box for box in boxes if self.lives(box["class_id"]))
+        return [box | {"class_id": self.row(box["class_id"]).id} for box in kept]
 
     def require_model(self, version: int, class_ids: Iterable[int]) -> None:
         for row in map(self._heir, class_ids):
@@ -84,7 +86,7 @@ class ClassTable:
         """The id for a name, which becomes a class if it is new."""
         name = clean_name(name)
         row = self.named(name)
-        if row and self._heir(row.id).deleted_after is not None:
+        if row and not self.lives(row.id):
             self.free(name)
             row = None
         if row is None:

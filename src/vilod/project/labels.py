@@ -119,7 +119,8 @@ class Labels:
         # A box that is left as it was keeps its author.
         authors = {(box["class_id"], corners(box)): box["author_id"] for box in old.boxes}
         stored = []
-        for box in edit.boxes:
+        # An editor that was open when a class was deleted must still get the rest saved.
+        for box in (b for b in edit.boxes if edit.revision is None or table.lives(b.class_id)):
             x1, x2 = sorted(min(max(x, 0.0), image.width) for x in (box.x1, box.x2))
             y1, y2 = sorted(min(max(y, 0.0), image.height) for y in (box.y1, box.y2))
             if x1 == x2 or y1 == y2:

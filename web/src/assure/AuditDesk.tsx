@@ -5,14 +5,11 @@ import { visitEditor } from "../navigation/place";
 import { Empty } from "../ui/Empty";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
-import { useKeys } from "../ui/useKeys";
+import { once, useKeys } from "../ui/useKeys";
 import { Evidence } from "./Evidence";
 import { FindingList } from "./FindingList";
 import { KINDS } from "./kinds";
 import { useSettling } from "./useSettling";
-
-/** A held key must not settle findings that nobody has seen. */
-const once = (action: () => void) => (event: KeyboardEvent) => event.repeat || action();
 
 export function AuditDesk({ report }: { report: AuditReport }) {
   const { findings, current, choose, step, settle, undo, error } = useSettling(report.findings);

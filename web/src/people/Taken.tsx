@@ -1,12 +1,12 @@
 import { Lock } from "lucide-react";
 import type { Queue } from "../editor/useQueue";
-import { useKeys } from "../ui/useKeys";
+import { once, useKeys } from "../ui/useKeys";
 import { Picture } from "./Picture";
 import "./people.css";
 
 /** Stands in for the editor while someone else has the image. */
 export function Taken({ id, queue }: { id: number; queue: Queue }) {
-  useKeys({ enter: (event) => event.repeat || queue.advance(), escape: queue.leave });
+  useKeys({ enter: once(queue.advance), escape: queue.leave });
   return (
     <section className="suspect fill" aria-label="Image in use">
       <p className="row">

@@ -6,7 +6,7 @@ import type { ObjectQuery } from "../api/review";
 import { ClassSearch } from "../classes/ClassSearch";
 import { useClassNumbers } from "../editor/useClassNumbers";
 import { count, number } from "../ui/format";
-import { useKeys } from "../ui/useKeys";
+import { once, useKeys } from "../ui/useKeys";
 import { Inspector } from "./Inspector";
 import { ObjectTile } from "./ObjectTile";
 import { Sheet, useTileScale } from "./Sheet";
@@ -37,8 +37,6 @@ export function ObjectGrid({ query, heading, children }: Props) {
     else if (open) grid.give(acceptable, "accepted");
   }
 
-  // A held key would run on into objects that nobody has seen.
-  const once = (act: () => void) => (event: KeyboardEvent) => event.repeat || act();
   const reject = once(() => judge("rejected"));
   useClassNumbers(useClasses(), (classId) => judge("accepted", classId));
   useKeys({

@@ -9,7 +9,7 @@ import { recall, remember } from "../navigation/memory";
 import { oneOf } from "../navigation/options";
 import { Empty } from "../ui/Empty";
 import { count } from "../ui/format";
-import { useKeys } from "../ui/useKeys";
+import { once, useKeys } from "../ui/useKeys";
 import { Collect } from "./Collect";
 import { NAMES, openIn } from "./Groups";
 import { ObjectGrid } from "./ObjectGrid";
@@ -66,7 +66,7 @@ function WhatNext({ summary }: { summary: ReviewSummary }) {
         ? ["missed", `Check ${count(summary.ready, "image")} for anything missed`]
         : [];
   const goOn = () => list && navigate(`/auto/review?show=${list}`);
-  useKeys({ enter: (event) => event.repeat || goOn() });
+  useKeys({ enter: once(goOn) });
   return list ? (
     <Empty icon={CircleCheck} title="Nothing left in this list">
       <button className="primary" onClick={goOn}>

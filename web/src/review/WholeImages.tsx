@@ -6,7 +6,7 @@ import { visitEditor } from "../navigation/place";
 import { Empty } from "../ui/Empty";
 import { count, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
-import { useKeys } from "../ui/useKeys";
+import { once, useKeys } from "../ui/useKeys";
 import { Boxed } from "./Boxed";
 import { Sheet, useTileScale } from "./Sheet";
 import { takeStep, tell } from "./steps";
@@ -70,7 +70,7 @@ export function WholeImages({ held }: { held: boolean }) {
     await pages.turn(page.offset + (held ? items.length - passed.length : 0));
   }
 
-  useKeys({ enter: (event) => event.repeat || finish() });
+  useKeys({ enter: once(finish) });
   return (
     <Sheet
       heading={

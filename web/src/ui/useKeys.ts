@@ -27,6 +27,9 @@ export function useKeys(actions: Record<string, (event: KeyboardEvent) => unknow
   }, []);
 }
 
+/** A held key would run on into things that nobody has seen. */
+export const once = (action: () => unknown) => (event: KeyboardEvent) => event.repeat || action();
+
 /** A clicked button would keep the focus, and take the next Enter for itself. */
 export function keepKeysWorking(event: React.MouseEvent) {
   const target = event.target as Element;
