@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from sqlalchemy import select
 
 from tests.media.clips import scene, write_video
 from tests.support import box
@@ -13,8 +14,7 @@ from vilod import Project, VilodError
 from vilod.learn.groups import near_duplicate_groups
 from vilod.project.data.originals import kinship
 from vilod.project.records import Edit
-from vilod.project.transfer.import_files import image_rows
-from vilod.store.schema import ModelRow
+from vilod.store.schema import ImageRow, ModelRow
 
 
 @pytest.fixture
@@ -50,7 +50,9 @@ def test_the_leak_in_wildlife_is_reported(project, data):
     project.add(data / "wildlife", labels=False)
     groups = project.health.duplicates().groups
     with project.workspace.db.read() as session:
-        digest = {row.id: row.digest for row in image_rows(project.workspace, session).values()}
+        digest = {
+            row.id: row.digest for row in session.scalars(select(ImageRow).order_by(ImageRow.id))
+        }
     images = [image for group in groups if group.leak for image in group.images]
     in_pool = {digest[image.id] for image in images if image.split == "pool"}
     assert sum(image.split == "test" and digest[image.id] in in_pool for image in images) == 12
@@ -101,7 +103,7 @@ def test_a_single_video_is_split_in_stretches_and_says_so(project, tmp_path):
 def test_folds_keep_the_tiles_of_an_image_together_however_unlike(project, tmp_path):
     project.add(draw(tmp_path / "large", range(3), (110, 64)), tile=64)
     with project.workspace.db.read() as session:
-        rows = list(image_rows(project.workspace, session).values())
+        rows = list(session.scalars(select(ImageRow).order_by(ImageRow.id)))
     assert near_duplicate_groups(np.eye(6), kinship(rows, 2)).tolist() == [0, 0, 1, 1, 2, 2]
 
 

@@ -49,7 +49,8 @@ def review(
             result = _listed(current, query)
         elif action == "prelabels":
             made = current.review_prelabels()
-            result = made, f"{counted(made.objects, 'object')} in {counted(made.images, 'image')}."
+            text = f"{counted(made.objects, 'object')} in {counted(made.images, 'image')}."
+            result = made, text + f" {made.left:,} more follow as these are done." * bool(made.left)
         elif action == "like":
             card = current.review.card(ids[0]).model_dump(include=set(Example.model_fields))
             result = _listed(

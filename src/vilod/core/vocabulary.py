@@ -12,7 +12,7 @@ FindingState = Literal["open", "fixed", "dismissed"]
 ReviewVerdict = Literal["approved", "sent_back"]
 KeptFor = Literal["uncertain", "novel"]
 
-OPEN = ("unlabeled", "draft")
+OPEN: tuple[State, ...] = ("unlabeled", "draft")
 """The states of an image that is still to be labelled."""
 
 MAX_BOXES = 10_000

@@ -10,8 +10,16 @@ from sqlalchemy.orm import Session
 from vilod.core.arrays import Ints
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.names import is_text, plain_name
-from vilod.project.history import Labelling, corners, read_boxes, record, write_labels
+from vilod.project.history import (
+    Labelling,
+    corners,
+    images_by_id,
+    read_boxes,
+    record,
+    write_labels,
+)
 from vilod.project.records import LabelClass
+from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import (
     BoxRow,
@@ -194,16 +202,23 @@ class Classes:
 
     def merge(self, class_id: int, into: int) -> None:
         """Gives every box of one class to another."""
+        with self._workspace.db.read() as session:
+            source, _ = self._to_merge(session, class_id, into)
+            image_ids = list(_holding(session, source.id))
+        # The history takes long to write, and changes no label. So it goes ahead, in turns.
+        recorded: dict[int, int] = {}
+        for batch in in_turns(image_ids):
+            with self._workspace.db.write() as session:
+                images = images_by_id(session, batch)
+                record(self._workspace, session, images, "merge")
+            recorded |= {image.id: image.revision for image in images}
         with self._workspace.db.write() as session:
-            table = ClassTable(self._workspace, session)
-            source, target = table.row(class_id), table.row(into)
-            if source is target:
-                raise VilodError(f"Can't merge “{source.name}” into itself.")
-            holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=source.id))
-            images = session.scalars(select(ImageRow).where(holding)).all()
+            source, target = self._to_merge(session, class_id, into)
+            since = sorted(dict(_holding(session, source.id).items() - recorded.items()))
             # Revisions stay: an edit that names the old class is still understood.
-            record(self._workspace, session, images, "merge")
+            record(self._workspace, session, images_by_id(session, since), "merge")
             source.merged_into = target.id
+            holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=source.id))
             # Stamps them, as the columns name the commonest class of their boxes.
             session.execute(update(ImageRow).where(holding).values(revision=ImageRow.revision))
             for rows in (BoxRow, PredictionRow, ObjectRow):
@@ -220,17 +235,48 @@ class Classes:
             if class_id not in table.merged_into(target):
                 raise VilodError(f"Class {class_id} is not merged into another.")
             session.get_one(ClassRow, class_id).merged_into = None
-            merges = select(ChangeRow, ImageRow).join(ImageRow).where(ChangeRow.kind == "merge")
-            for change, image in session.execute(merges).all():
-                was = {corners(b) for b in change.before["boxes"] if b["class_id"] == class_id}
-                boxes = read_boxes(session, [image.id])[image.id] if was else []
-                back = [box for box in boxes if box["class_id"] == target and corners(box) in was]
-                for box in back:
-                    box["class_id"] = class_id
-                if back:
-                    restored = [(image, Labelling.of(image, boxes))]
-                    write_labels(self._workspace, session, restored, "undo")
             self._workspace.touch(session, "labels")
+        merged = select(ChangeRow.image_id).filter_by(kind="merge").distinct()
+        with self._workspace.db.read() as session:
+            image_ids = sorted(session.scalars(merged))
+        for batch in in_turns(image_ids):
+            with self._workspace.db.write() as session:
+                self._give_back(session, batch, class_id, target)
+
+    def _to_merge(self, session: Session, class_id: int, into: int) -> tuple[ClassRow, ClassRow]:
+        table = ClassTable(self._workspace, session)
+        source, target = table.row(class_id), table.row(into)
+        if source is target:
+            raise VilodError(f"Can't merge “{source.name}” into itself.")
+        return source, target
+
+    def _give_back(self, session: Session, ids: Sequence[int], class_id: int, target: int) -> None:
+        table = ClassTable(self._workspace, session)
+        today, target = table.row(class_id).id, table.row(target).id
+        merges = select(ChangeRow.image_id, ChangeRow.before).filter_by(kind="merge")
+        was = {
+            (image_id, corners(box))
+            for image_id, before in session.execute(merges.where(ChangeRow.image_id.in_(ids)))
+            for box in before["boxes"]
+            if box["class_id"] == class_id
+        }
+        boxes, changed = read_boxes(session, ids), set()
+        for image_id, own in boxes.items():
+            for box in own:
+                if box["class_id"] == target and (image_id, corners(box)) in was:
+                    box["class_id"] = today
+                    changed.add(image_id)
+        restored = [
+            (i, Labelling.of(i, boxes[i.id])) for i in images_by_id(session, sorted(changed))
+        ]
+        write_labels(self._workspace, session, restored, "undo")
+
+
+def _holding(session: Session, class_id: int) -> dict[int, int]:
+    """The revision of each image with a box of this class."""
+    holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=class_id))
+    query = select(ImageRow.id, ImageRow.revision).where(holding).order_by(ImageRow.id)
+    return dict(session.execute(query).all())
 
     def delete(self, class_id: int) -> None:
         """Removes a class and its boxes. Models that know it rest until it is restored."""

@@ -1,15 +1,15 @@
 """The one place that writes labels, so that every change is kept."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
-from vilod.core.errors import ConflictError
+from vilod.core.errors import ConflictError, NotFoundError
 from vilod.core.vocabulary import State
 from vilod.project.reviewing.object_boxes import follow_boxes
 from vilod.project.workspace import Workspace
@@ -52,6 +52,25 @@ class Labelling:
 def corners(box: dict[str, Any]) -> tuple[float, float, float, float]:
     """What tells a box from the others in its image, from one change to the next."""
     return box["x1"], box["y1"], box["x2"], box["y2"]
+
+
+def images_by_id(
+    session: Session, ids: Iterable[int], *conditions: ColumnElement[bool]
+) -> list[ImageRow]:
+    """In the order given. Those that are gone, or that fail a condition, are left out."""
+    found = []
+    for chunk in chunks(list(ids)):
+        query = select(ImageRow).where(ImageRow.id.in_(chunk), *conditions)
+        rows = {row.id: row for row in session.scalars(query)}
+        found += [rows[key] for key in chunk if key in rows]
+    return found
+
+
+def require_images(session: Session, ids: Iterable[int]) -> None:
+    for chunk in chunks(list(ids)):
+        known = session.scalars(select(ImageRow.id).where(ImageRow.id.in_(chunk)))
+        if unknown := set(chunk) - set(known):
+            raise NotFoundError(f"The project has no image {min(unknown)}.")
 
 
 def read_boxes(session: Session, image_ids: Sequence[int]) -> dict[int, list[dict[str, Any]]]:

@@ -4,22 +4,28 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from vilod.core.progress import Progress
+from vilod.core.progress import Progress, silent
 
 Item = TypeVar("Item")
 
-BATCH = 3_000
-TURN_SECONDS = 1.0
-GAP_SECONDS = 0.11
-"""SQLite has no queue: a writer that waits looks every 0.1 s whether the database is free."""
+FEWEST, BATCH = 200, 3_000
+TURN_SECONDS = 0.2
+GAP_SECONDS = 0.06
+"""SQLite has no queue. In its first quarter second, a writer that waits looks every 0.05 s."""
 
 
-def in_turns(items: Sequence[Item], step: str, progress: Progress) -> Iterator[Sequence[Item]]:
-    """The items, as many at a time as go into one transaction."""
-    since = time.monotonic()
-    for start in range(0, len(items), BATCH):
+def in_turns(
+    items: Sequence[Item], step: str = "", progress: Progress = silent, fewest: int = FEWEST
+) -> Iterator[Sequence[Item]]:
+    """The items, as many at a time as go into one short transaction."""
+    start, size, held = 0, fewest, 0.0
+    while start < len(items):
         progress(step, start, len(items))
-        if time.monotonic() - since > TURN_SECONDS:
+        if held > TURN_SECONDS / 2:
             time.sleep(GAP_SECONDS)
-            since = time.monotonic()
-        yield items[start : start + BATCH]
+            held = 0.0
+        batch, began = items[start : start + min(size, BATCH)], time.perf_counter()
+        yield batch
+        took = time.perf_counter() - began
+        start, held = start + len(batch), held + took
+        size = max(fewest, int(len(batch) * TURN_SECONDS / max(took, TURN_SECONDS / 4)))

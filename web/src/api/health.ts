@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
 import type { components } from "./schema";
 
@@ -9,8 +9,13 @@ export type FileProblem = Schemas["FileProblem"];
 export type Shares = Schemas["Shares"];
 export type SplitSizes = Schemas["SplitReport"]["sizes"];
 
-export const useDuplicates = () =>
-  useQuery({ queryKey: ["health", "copies"], queryFn: () => answer(api.GET("/api/duplicates")) });
+/** The first `limit` groups, and the counts of all. */
+export const useDuplicates = (limit = 1) =>
+  useQuery({
+    queryKey: ["health", "copies", limit],
+    queryFn: () => answer(api.GET("/api/duplicates", { params: { query: { limit } } })),
+    placeholderData: keepPreviousData,
+  });
 
 export const useSplitSizes = () =>
   useQuery({ queryKey: ["health", "splits"], queryFn: () => answer(api.GET("/api/splits")) });

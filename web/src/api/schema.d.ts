@@ -2399,7 +2399,7 @@ export interface paths {
         };
         /**
          * Get Duplicates
-         * @description All exact duplicates, and the near ones among the images compared so far.
+         * @description A page of the groups. While `waiting` is not 0, they are incomplete.
          */
         get: operations["get_duplicates"];
         put?: never;
@@ -2469,7 +2469,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get File Problems */
+        /**
+         * Get File Problems
+         * @description A page of them. The status counts them all, as `unreadable`.
+         */
         get: operations["get_file_problems"];
         put?: never;
         post?: never;
@@ -2490,7 +2493,7 @@ export interface paths {
         put?: never;
         /**
          * Check Files
-         * @description Looks at every source file on the disk.
+         * @description Looks at every source file on the disk, and answers with the first page of problems.
          */
         post: operations["check_files"];
         delete?: never;
@@ -3580,6 +3583,8 @@ export interface components {
             images: number;
             /** Waiting */
             waiting: number;
+            /** Left */
+            left: number;
         };
         /**
          * Confidence
@@ -3718,6 +3723,16 @@ export interface components {
         DuplicateReport: {
             /** Groups */
             groups: components["schemas"]["Duplicates"][];
+            /**
+             * Total
+             * @default 0
+             */
+            total?: number;
+            /**
+             * Exact
+             * @default 0
+             */
+            exact?: number;
             /** Leaked */
             leaked: {
                 [key: string]: number;
@@ -3734,6 +3749,8 @@ export interface components {
             exact: boolean;
             /** Leak */
             leak: boolean;
+            /** Size */
+            size: number;
             /** Images */
             images: components["schemas"]["Copy"][];
         };
@@ -10506,7 +10523,10 @@ export interface operations {
     };
     get_duplicates: {
         parameters: {
-            query?: never;
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -10520,6 +10540,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DuplicateReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
                 };
             };
         };
@@ -10623,7 +10652,10 @@ export interface operations {
     };
     get_file_problems: {
         parameters: {
-            query?: never;
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -10637,6 +10669,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FileProblem"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
                 };
             };
         };

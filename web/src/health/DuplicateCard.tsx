@@ -11,17 +11,17 @@ import { Verdict } from "./Verdict";
 const PAGE = 24;
 
 export function DuplicateCard() {
-  const { data: report, error } = useDuplicates();
   const [shown, setShown] = useState(PAGE);
+  const { data: report, error } = useDuplicates(shown);
   const compare = useMutation({ mutationFn: () => answer(api.POST("/api/duplicates/compare")) });
   const fix = useMutation({ mutationFn: () => answer(api.POST("/api/duplicates/fix-leaks")) });
-  const { groups = [], waiting = 0, leaked: { val = 0, test = 0 } = {} } = report ?? {};
+  const { groups = [], total = 0, exact = 0, waiting = 0 } = report ?? {};
+  const { val = 0, test = 0 } = report?.leaked ?? {};
   const { mutate } = compare;
   useEffect(() => {
     if (waiting) mutate();
   }, [waiting, mutate]);
   const held = [test && count(test, "test image"), val && count(val, "validation image")];
-  const exact = groups.filter((group) => group.exact).length;
   return (
     <Card title="Duplicates" wide>
       <Problem error={error ?? compare.error ?? fix.error} />
@@ -29,7 +29,7 @@ export function DuplicateCard() {
         <Verdict
           mood="busy"
           title="Looking for resized and recompressed copies…"
-          detail={waiting ? `${count(waiting, "image")} to go.` : ""}
+          detail={waiting > 1 ? `${count(waiting, "image")} to go.` : ""}
         />
       )}
       {val + test > 0 && (
@@ -56,16 +56,16 @@ export function DuplicateCard() {
       )}
       {groups.length > 0 && (
         <p className="muted">
-          {count(groups.length, "group")}: {number(exact)} of identical files,{" "}
-          {number(groups.length - exact)} of near copies.
+          {count(total, "group")}: {number(exact)} of identical files, {number(total - exact)} of
+          near copies.
         </p>
       )}
       <ul className="copy-groups" aria-label="Groups of duplicates">
-        {groups.slice(0, shown).map((group) => (
+        {groups.map((group) => (
           <Group key={group.images[0]!.id} group={group} />
         ))}
       </ul>
-      {groups.length > shown && <button onClick={() => setShown(shown + PAGE)}>Show more</button>}
+      {total > shown && <button onClick={() => setShown(shown + PAGE)}>Show more</button>}
     </Card>
   );
 }

@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 import { answer, api } from "../api/client";
 import { useFileProblems } from "../api/health";
 import { queryClient } from "../api/queries";
+import { useStatus } from "../api/status";
 import { Only } from "../shell/Only";
 import { Card } from "../training/Card";
 import { count, number } from "../ui/format";
@@ -12,19 +13,26 @@ import { RelinkDialog } from "./RelinkDialog";
 import { Verdict } from "./Verdict";
 
 const MAX_LISTED = 100;
+/** A larger project's files take seconds to look at, so that waits for a click. */
+const MAX_CHECKED_UNASKED = 50_000;
 
 export function FileCard() {
   const { data: problems = [], error } = useFileProblems();
+  const { images, unreadable } = useStatus();
+  const flagged = Math.max(unreadable, problems.length);
   const [relinking, setRelinking] = useState(false);
   const check = useMutation({
     mutationFn: () => answer(api.POST("/api/file-problems/check")),
     onSuccess: (found) => queryClient.setQueryData(["health", "files"], found),
   });
   const { mutate } = check;
-  useEffect(() => mutate(), [mutate]);
+  const unasked = images <= MAX_CHECKED_UNASKED;
+  useEffect(() => {
+    if (unasked) mutate();
+  }, [unasked, mutate]);
   const again = (
     <button disabled={check.isPending} onClick={() => mutate()}>
-      <RefreshCw /> Check again
+      <RefreshCw /> {unasked || check.isSuccess ? "Check again" : "Check now"}
     </button>
   );
   return (
@@ -34,7 +42,7 @@ export function FileCard() {
         <>
           <Verdict
             mood="bad"
-            title={`${count(problems.length, "file has", "files have")} changed or gone.`}
+            title={`${count(flagged, "file has", "files have")} changed or gone.`}
             detail="The labels are kept. To use a file as it is now, add it again."
           >
             <Only to="administrator">
@@ -51,13 +59,17 @@ export function FileCard() {
                 <span className="muted">{problem}</span>
               </li>
             ))}
-            {problems.length > MAX_LISTED && (
-              <li>And {number(problems.length - MAX_LISTED)} more.</li>
-            )}
+            {problems.length > MAX_LISTED && <li>And {number(flagged - MAX_LISTED)} more.</li>}
           </ul>
         </>
       ) : check.isSuccess ? (
         <Verdict mood="good" title="Every file is in its place, and unchanged." />
+      ) : check.isIdle && !unasked ? (
+        <Verdict
+          mood="good"
+          title="No file is known to have changed or gone."
+          detail={`“Check now” looks at all ${number(images)}.`}
+        />
       ) : (
         !check.error && <Verdict mood="busy" title="Checking the files…" />
       )}

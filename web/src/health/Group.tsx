@@ -4,18 +4,14 @@ import { usePlace } from "../navigation/place";
 import { count } from "../ui/format";
 import { SPLITS } from "./splits";
 
-export function Group({ group: { exact, leak, images } }: { group: Duplicates }) {
+export function Group({ group: { exact, leak, size, images } }: { group: Duplicates }) {
   const { openImage } = usePlace();
   const ids = images.map(({ id }) => id);
   return (
     <li className="stack tight">
       <div className="row">
         <span className="grow">
-          {count(
-            images.length,
-            exact ? "identical file" : "near copy",
-            exact ? undefined : "near copies",
-          )}
+          {count(size, exact ? "identical file" : "near copy", exact ? undefined : "near copies")}
         </span>
         {leak && <span className="mark leak">Leak</span>}
       </div>

@@ -1,14 +1,15 @@
 import { Sparkles } from "lucide-react";
 import { answer, api } from "../api/client";
 import { useStatus } from "../api/status";
-import { count } from "../ui/format";
+import { count, number } from "../ui/format";
 import { takeStep } from "./steps";
 
 const collect = () =>
   takeStep(async () => {
-    const { objects, images, waiting } = await answer(api.POST("/api/review/prelabels"));
+    const { objects, images, waiting, left } = await answer(api.POST("/api/review/prelabels"));
     const rest = waiting ? ` The model has yet to see ${count(waiting, "image")}.` : "";
-    return { text: `${count(objects, "pre-label")} in ${count(images, "image")}.${rest}` };
+    const more = left ? ` Finish some, and fetch again for the other ${number(left)}.` : "";
+    return { text: `${count(objects, "pre-label")} in ${count(images, "image")}.${more}${rest}` };
   });
 
 /** Makes objects of the trained model's pre-labels, if there is such a model. */

@@ -66,7 +66,6 @@ class Audit:
 
     def report(self, kind: Mistake | None = None, limit: int | None = None) -> AuditReport:
         """The last audit's findings, less those that were settled or edited away since."""
-        fingerprint = self._lesson().fingerprint
         query = select(FindingRow, ImageRow.uri).join(ImageRow).where(FindingRow.state == "open")
         query = query.where(ImageRow.state == "done", ImageRow.split != "test")
         counted = select(FindingRow.state, func.count()).group_by(FindingRow.state)
@@ -83,7 +82,7 @@ class Audit:
         listed = [(row, uri) for row, uri in standing if kind in (None, row.kind)][:limit]
         return AuditReport(
             images=last.images if last else None,
-            outdated=last is not None and last.fingerprint != fingerprint,
+            outdated=last is not None and last.fingerprint != self._lesson().fingerprint,
             open={name: kinds[name] for name in get_args(Mistake)},
             fixed=states.get("fixed", 0),
             dismissed=states.get("dismissed", 0),

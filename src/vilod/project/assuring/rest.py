@@ -11,18 +11,23 @@ from vilod.core import boxes as geometry
 from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.learn.full.kinds import KINDS
-from vilod.learn.vouching import MAX_DOUBT, Risks
+from vilod.learn.vouching import MAX_DOUBT
 from vilod.project.assuring.assure_records import Offers, Run
 from vilod.project.assuring.rest_report import read_run
 from vilod.project.assuring.rest_weighing import (
     Weighed,
-    left_to_label,
+    count_left,
     obstacle,
     read_offers,
     weigh,
 )
 from vilod.project.classes import ClassTable
-from vilod.project.history import MODEL_KIND, Labelling, chunks, write_labels
+from vilod.project.history import (
+    MODEL_KIND,
+    Labelling,
+    images_by_id,
+    write_labels,
+)
 from vilod.project.learning.examples import read_lesson
 from vilod.project.learning.held_out import train_if_stale
 from vilod.project.learning.prelabels import Prelabels
@@ -30,6 +35,8 @@ from vilod.project.learning.stored_detections import pack_detections
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
 from vilod.project.records import Box
+from vilod.project.transfer.imports import one_at_a_time
+from vilod.project.turns import in_turns
 from vilod.store.schema import ChangeRow, ImageRow, RunImageRow, RunRow
 
 PRECISION = 0.95
@@ -72,8 +79,8 @@ class Rest:
         """Takes back the run, in the images that no person has touched. Returns how many."""
         if not self.stands():
             self._standing()
-        with self._workspace.db.write() as session:
-            return self._take_back(session)
+        with one_at_a_time(self._workspace, self._library.progress):
+            return self._take_back()
 
     def stands(self) -> bool:
         """Whether there is a run to undo, or labels from a search, which come without one."""
@@ -94,7 +101,7 @@ class Rest:
         """Refuses at once what could only fail after the indexing."""
         if not 0.5 <= precision < 1:
             raise VilodError("The precision must be 0.5 or more, and below 1: 0.95, for example.")
-        if problem := obstacle(read_lesson(self._library), len(left_to_label(self._library))):
+        if problem := obstacle(read_lesson(self._library), count_left(self._library)):
             raise VilodError(problem)
 
     def prepare_some(self) -> bool:
@@ -104,7 +111,7 @@ class Rest:
 
     def accept(self, precision: float) -> Run:
         model = self._versions.current()
-        weighed = weigh(self._library, read_lesson(self._library), left_to_label(self._library))
+        weighed = weigh(self._library, read_lesson(self._library))
         if model and model.learner in KINDS and weighed is None:
             raise VilodError(
                 "The full detector in use was tested on too few images to vouch for any. Train it "
@@ -126,15 +133,17 @@ class Rest:
         rng = np.random.default_rng([self._workspace.settings().seed, model.version])
         accepted = rng.permutation(np.flatnonzero(vouched.accepted)).tolist()
         worst = np.argsort(-weighed.risks.mistakes, kind="stable")
-        with self._workspace.db.write() as session:
-            self._take_back(session)
-            session.add(run)
-            now = {i.id: i for i in session.scalars(select(ImageRow).filter_by(state="unlabeled"))}
-            # A person may have begun an image while the others were weighed.
-            accepted = [index for index in accepted if weighed.images[index].id in now]
-            self._write(session, weighed, accepted, now)
-            self._enter(session, weighed, accepted, accepted=True)
-            self._enter(session, weighed, worst[~vouched.accepted[worst]].tolist(), accepted=False)
+        queued = worst[~vouched.accepted[worst]].tolist()
+        with one_at_a_time(self._workspace, self._library.progress):
+            self._take_back()
+            with self._workspace.db.write() as session:
+                session.add(run)
+            # Stopped midway, it leaves a smaller run, whose accepted images are a random part.
+            for order, is_accepted in ((accepted, True), (queued, False)):
+                entered = 0
+                for batch in in_turns(order):
+                    with self._workspace.db.write() as session:
+                        entered += self._enter(session, weighed, batch, is_accepted, entered)
         return self._standing()
 
     def _standing(self) -> Run:
@@ -142,17 +151,31 @@ class Rest:
             return run
         raise VilodError("“Label the rest” has not been run, or was undone.")
 
-    def _write(
-        self, session: Session, weighed: Weighed, chosen: list[int], images: dict[int, ImageRow]
-    ) -> None:
-        aliases = ClassTable(self._workspace, session).aliases
-        class_ids = [aliases[key] for key in weighed.class_ids]
-        changes = []
-        for index in chosen:
-            image = images[weighed.images[index].id]
-            boxes = self._boxes(image, _shown(weighed, index), class_ids)
-            changes.append((image, Labelling("draft", None, None, boxes, vouched=True)))
-        write_labels(self._workspace, session, changes, MODEL_KIND)
+    def _enter(
+        self, session: Session, weighed: Weighed, order: Sequence[int], accepted: bool, first: int
+    ) -> int:
+        """Makes these images part of the run, from the place `first` on. Returns how many."""
+        indices = {weighed.ids[index]: index for index in order}
+        images = images_by_id(session, indices)
+        if accepted:
+            # A person may have begun an image while the others were weighed.
+            images = [image for image in images if image.state == "unlabeled"]
+            aliases = ClassTable(self._workspace, session).aliases
+            class_ids = [aliases[key] for key in weighed.class_ids]
+            changes = [
+                (image, Labelling("draft", None, None, boxes, vouched=True))
+                for image in images
+                for boxes in [self._boxes(image, weighed.shown[indices[image.id]], class_ids)]
+            ]
+            write_labels(self._workspace, session, changes, MODEL_KIND)
+        rows = [
+            _entry(weighed, indices[image.id], accepted) | {"place": place}
+            for place, image in enumerate(images, first)
+        ]
+        if rows:
+            session.connection().execute(insert(RunImageRow), rows)
+        self._workspace.touch(session, "labels")
+        return len(rows)
 
     def _boxes(
         self, image: ImageRow, found: Detections, class_ids: Sequence[int]
@@ -168,48 +191,45 @@ class Rest:
             if x1 < x2 and y1 < y2
         ]
 
-    def _enter(self, session: Session, weighed: Weighed, order: list[int], accepted: bool) -> None:
-        risks = weighed.risks
-        rows = [
-            {
-                "image_id": weighed.images[index].id,
-                "accepted": accepted,
-                "place": place,
-                "boxes": int(risks.boxes[index]),
-                "wrong": float(risks.wrong[index]),
-                "missed": float(risks.missed[index]),
-                "reason": "" if accepted else _reason(weighed.images[index], risks, index),
-                "detections": (
-                    pack_detections(_shown(weighed, index), weighed.class_ids) if accepted else None
-                ),
-            }
-            for place, index in enumerate(order)
-        ]
-        if rows:
-            session.connection().execute(insert(RunImageRow), rows)
-
-    def _take_back(self, session: Session) -> int:
-        untouched = select(ImageRow).filter_by(project_id=self._workspace.id, vouched=True)
-        images = session.scalars(untouched).all()
-        blank = Labelling("unlabeled", None, None, [])
-        write_labels(self._workspace, session, [(image, blank) for image in images], MODEL_KIND)
-        for ids in chunks([image.id for image in images]):
-            chosen = ChangeRow.image_id.in_(ids)
-            ours = update(ChangeRow).filter_by(kind=MODEL_KIND).where(chosen)
-            session.execute(ours.values(undone=True))
-        session.execute(delete(RunImageRow))
-        session.execute(delete(RunRow))
-        for part in ("labels", "suggestions"):
-            self._workspace.touch(session, part)
-        return len(images)
+    def _take_back(self) -> int:
+        with self._workspace.db.read() as session:
+            vouched = sorted(session.scalars(select(ImageRow.id).where(ImageRow.vouched)))
+            entered = sorted(session.scalars(select(RunImageRow.image_id)))
+        blank, count = Labelling("unlabeled", None, None, []), 0
+        for batch in in_turns(vouched):
+            with self._workspace.db.write() as session:
+                images = [image for image in images_by_id(session, batch) if image.vouched]
+                write_labels(self._workspace, session, [(i, blank) for i in images], MODEL_KIND)
+                chosen = ChangeRow.image_id.in_(image.id for image in images)
+                ours = update(ChangeRow).filter_by(kind=MODEL_KIND).where(chosen)
+                session.execute(ours.values(undone=True))
+            count += len(images)
+        for batch in in_turns(entered):
+            with self._workspace.db.write() as session:
+                session.execute(delete(RunImageRow).where(RunImageRow.image_id.in_(batch)))
+        with self._workspace.db.write() as session:
+            session.execute(delete(RunRow))
+            for part in ("labels", "suggestions"):
+                self._workspace.touch(session, part)
+        return count
 
 
-def _shown(weighed: Weighed, index: int) -> Detections:
-    return weighed.found[index].above(weighed.record.thresholds)
+def _entry(weighed: Weighed, index: int, accepted: bool) -> dict[str, object]:
+    risks, shown = weighed.risks, weighed.shown[index]
+    return {
+        "image_id": weighed.ids[index],
+        "accepted": accepted,
+        "boxes": int(risks.boxes[index]),
+        "wrong": float(risks.wrong[index]),
+        "missed": float(risks.missed[index]),
+        "reason": "" if accepted else _reason(weighed, index),
+        "detections": pack_detections(shown, weighed.class_ids) if accepted else None,
+    }
 
 
-def _reason(image: ImageRow, risks: Risks, index: int) -> str:
-    if image.state == "draft" and not image.vouched:
+def _reason(weighed: Weighed, index: int) -> str:
+    risks = weighed.risks
+    if not weighed.free[index]:
         return "A draft to finish"
     if not risks.boxes[index]:
         return "Nothing found"

@@ -95,9 +95,9 @@ def _begin_round(desk: Desk) -> None:
     session, campaign = desk.session, desk.campaign
     record = desk.this_round()
     version = record.model_version = desk.workspace.row(session).model_version
+    members.release(desk, members.BUSY + members.IDLE)
     if not campaign.limited:
         members.enrol(desk, None)
-    members.release(desk, members.BUSY + members.IDLE)
     hidden.replenish(desk)
     campaign.phase = "asking"
     if version is None or batches.marks_left(desk) == 0:
@@ -132,9 +132,9 @@ def _go_on(desk: Desk) -> bool:
     spent = batches.marks_left(desk) == 0
     if desk.has_task(TaskRow.state == "open"):
         return False
+    members.release(desk, members.IDLE)
     if not desk.campaign.limited and members.enrol(desk, None):
         return True
-    members.release(desk, members.IDLE)
     corrected = desk.count(desk.at("corrected"))
     if corrected < desk.settings.batch:
         if has_model and not spent and desk.count(desk.at("waiting")):

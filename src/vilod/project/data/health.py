@@ -1,10 +1,12 @@
 """The state of a project's data: duplicates, splits and source files."""
 
+from collections.abc import Iterator
+
 from pydantic import ValidationError
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress
-from vilod.project.data import duplicates, splitting, whereabouts
+from vilod.project.data import copies, duplicates, splitting, whereabouts
 from vilod.project.data.health_records import (
     DuplicateReport,
     FileProblem,
@@ -18,6 +20,7 @@ class Health:
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self._workspace = workspace
         self._progress = progress
+        self._slices: Iterator[bool] | None = None
 
     def duplicates(self) -> DuplicateReport:
         """The groups of exact and near duplicates, and the leaks among them."""
@@ -53,7 +56,12 @@ class Health:
 
     def compare_some(self) -> bool:
         """Reads a slice of the images for `duplicates`. True while more is left."""
-        return duplicates.sketch_some(self._workspace, self._progress)
+        # Taken out meanwhile, so that a slice which fails or is cancelled begins anew.
+        slices, self._slices = self._slices or copies.compare(self._workspace, self._progress), None
+        if next(slices, False):
+            self._slices = slices
+        return self._slices is not None
 
     def _compare(self) -> None:
-        duplicates.sketch_some(self._workspace, self._progress, most=None)
+        for _ in copies.compare(self._workspace, self._progress):
+            pass

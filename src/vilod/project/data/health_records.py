@@ -23,12 +23,17 @@ class Duplicates(Record):
     """They all have the same bytes."""
     leak: bool
     """They are in different splits."""
+    size: int
     images: list[Copy]
+    """By split. In a page of groups, only the first and the last of a large one."""
 
 
 class DuplicateReport(Record):
     groups: list[Duplicates]
     """Leaks come first."""
+    total: int = 0
+    exact: int = 0
+    """How many groups there are in all, and how many of those are exact."""
     leaked: dict[Split, int]
     """Validation images with a copy in the pool, and test images with one in either."""
     waiting: int

@@ -123,7 +123,9 @@ def sweep(workspace: Workspace) -> None:
         originals = originals_by_key(workspace, session)
         for key in set(session.scalars(select(OriginalRow.key))) - originals.keys():
             session.execute(delete(OriginalRow).filter_by(key=key))
-        used = {*session.scalars(select(ImageRow.uri)), *(row.uri for row in originals.values())}
+    with workspace.db.read() as session:
+        own = select(ImageRow.uri).where(ImageRow.uri.startswith(workspace.uri(home)))
+        used = {*session.scalars(own), *(row.uri for row in originals.values())}
     for folder in filter(Path.is_dir, home.iterdir()):
         for file in folder.iterdir():
             if workspace.uri(file) not in used and file.is_file():

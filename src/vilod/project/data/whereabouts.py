@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
@@ -15,8 +15,9 @@ from vilod.media.scan import find_files
 from vilod.media.video import file_digest
 from vilod.project.data.health_records import FileProblem, RelinkReport
 from vilod.project.data.originals import first_pieces
-from vilod.project.history import CHUNK
+from vilod.project.history import CHUNK, images_by_id
 from vilod.project.transfer.import_files import MISSING, nowhere, real_paths, stamp
+from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.database import FILE_NAME
 from vilod.store.schema import ImageRow, OriginalRow
@@ -58,13 +59,19 @@ def forgive(workspace: Workspace) -> None:
     _store(workspace, changes)
 
 
-def file_problems(workspace: Workspace) -> list[FileProblem]:
+def file_problems(
+    workspace: Workspace, offset: int = 0, limit: int | None = None
+) -> list[FileProblem]:
     """The flags as they stand."""
-    flagged = select(ImageRow).filter_by(project_id=workspace.id).order_by(ImageRow.id)
+    columns = workspace.columns()
+    flagged = columns.id[columns.unreadable]
     with workspace.db.read() as session:
-        images = session.scalars(flagged.where(ImageRow.problem.is_not(None)))
+        ids = flagged[offset:][:limit].tolist()
+        images = images_by_id(session, ids, ImageRow.problem.is_not(None))
         rows: list[tuple[FileRow, int]] = [(row, row.id) for row in images]
-        rows += [(row, first) for row, first in first_pieces(workspace, session) if row.problem]
+        if session.scalar(func.count(OriginalRow.problem)):
+            originals = [pair for pair in first_pieces(workspace, session) if pair[0].problem]
+            rows += originals[max(0, offset - len(flagged)) :]
     return [
         FileProblem(
             id=image_id,
@@ -77,7 +84,7 @@ def file_problems(workspace: Workspace) -> list[FileProblem]:
             path=(path := str(workspace.path(row.uri))),
             problem=str(row.problem).removeprefix(f"{path}: "),
         )
-        for row, image_id in rows
+        for row, image_id in rows[:limit]
     ]
 
 
@@ -209,12 +216,14 @@ def _move(workspace: Workspace, found: dict[FileRow, Path], lost: Sequence[FileR
     ]
     for row, path in found.items():
         changes.append((row, {"uri": places[row], "modified_ns": stamp(path)[1], "problem": None}))
-    _store(workspace, changes)
+    _store(workspace, changes, at_once=bool(wanted & {row.uri for row in (*found, *lost)}))
 
 
-def _store(workspace: Workspace, changes: list[tuple[FileRow, dict[str, object]]]) -> None:
-    if changes:
+def _store(
+    workspace: Workspace, changes: list[tuple[FileRow, dict[str, object]]], at_once: bool = False
+) -> None:
+    for batch in [changes] if at_once and changes else in_turns(changes):
         with workspace.db.write() as session:
-            for row, values in changes:
+            for row, values in batch:
                 amend(session, row, **values)
             workspace.touch(session, "labels")

@@ -61,9 +61,9 @@ class Classing:
         threshold = next(choice for choice in choices if choice is not None)
         return read_histogram(self._workspace, self._objects, threshold)
 
-    def spaces(self) -> Spaces:
+    def spaces(self, newest: int | None = None) -> Spaces:
         """The objects' embeddings, and what a projector trained on all examples makes of them."""
-        listed = self._objects.read()
+        listed = self._objects.read(newest=newest)
         every = np.ones(len(listed), bool)
         has, before = embeddings_of(self._library, self._objects, self._cutouts, listed, every)
         weights = self._classers.projector() if has.any() else None

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import func, select
 
 from vilod.core.errors import VilodError
 from vilod.models.words.base import Hits
 from vilod.project.finding.finders import Finders, asked, fates
 from vilod.project.finding.search_records import Hit, Preview, PreviewImage, Search
+from vilod.project.history import images_by_id
 from vilod.project.library import Library
 from vilod.project.reviewing.objects import Objects
 from vilod.store.schema import ImageRow, PreviewRow
@@ -24,13 +24,13 @@ class Previews:
     def make(self, words: Sequence[str], page: int = 0) -> None:
         """Looks at a sample of the images; another one for each `page`. This runs the model."""
         words = Search.of(words, {}).words
-        query = select(ImageRow).where(self._objects.searchable())
+        columns = self._workspace.columns()
+        searchable = columns.among(self._objects.searchable_ids())
+        total = int(searchable.sum()) or 1
+        start = min(page * SHOWN % total, max(total - SHOWN, 0))
+        sample = columns.id[columns.first(searchable, start + SHOWN)[start:]]
         with self._workspace.db.read() as session:
-            total = session.scalar(select(func.count()).select_from(query.subquery())) or 1
-            start = min(page * SHOWN % total, max(total - SHOWN, 0))
-            images = session.scalars(
-                query.order_by(ImageRow.digest).offset(start).limit(SHOWN)
-            ).all()
+            images = images_by_id(session, sample.tolist())
         preview = Preview(words=words, finder=self._workspace.settings().finder, page=page)
         try:
             preview.answer = self._finders.answer(words)

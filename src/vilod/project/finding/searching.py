@@ -1,7 +1,7 @@
 """Searching the pool by words, a slice at a time. What it finds become objects."""
 
 import numpy as np
-from sqlalchemy import func, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
@@ -25,7 +25,7 @@ class Searching:
 
     def state(self) -> SearchState:
         with self._workspace.db.read() as session:
-            row, searchable = self._row(session), self._left(session, 0)
+            row, searchable = self._row(session), self._left(0)
         if row is None:
             return SearchState(searchable=searchable)
         told = {name: getattr(row, name) for name in SearchState.model_fields.keys() & vars(row)}
@@ -64,7 +64,7 @@ class Searching:
                 return False
             query = select(ImageRow).where(self._objects.searchable(), ImageRow.id > row.after)
             images = session.scalars(query.order_by(ImageRow.id).limit(SLICE)).all()
-            left = self._left(session, row.after)
+            left = self._left(row.after)
         search = Search(**row.search)
         try:
             answer = self._finders.answer(search.words)
@@ -115,9 +115,8 @@ class Searching:
     def _row(self, session: Session) -> WordSearchRow | None:
         return session.get(WordSearchRow, self._workspace.id)
 
-    def _left(self, session: Session, after: int) -> int:
-        query = select(func.count()).where(self._objects.searchable(), ImageRow.id > after)
-        return session.scalar(query.select_from(ImageRow)) or 0
+    def _left(self, after: int) -> int:
+        return int((self._objects.searchable_ids() > after).sum())
 
 
 def _source(search: Search) -> ObjectSource:

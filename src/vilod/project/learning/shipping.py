@@ -13,6 +13,7 @@ from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
 from vilod.project.records import Record
 from vilod.project.transfer.export_folder import export_folder
+from vilod.project.transfer.related import sources_near
 from vilod.store.schema import ImageRow
 
 USUAL_SIDE = 640
@@ -48,12 +49,11 @@ def export_model(
     )
     if not isinstance(model := loaded.model, FastModel | FullModel):
         raise VilodError(f"Version {loaded.row.version} was not trained here. Run `vilod train`.")
-    mine = select(ImageRow.width, ImageRow.height).filter_by(project_id=workspace.id)
+    mine = select(ImageRow.width, ImageRow.height)
     commonest = mine.group_by(ImageRow.width, ImageRow.height).order_by(func.count().desc())
     with workspace.db.read() as session:
         table = ClassTable(workspace, session)
         usual = np.array(session.execute(commonest.limit(1)).first() or (1, 1))
-        uris = session.scalars(select(ImageRow.uri).filter_by(project_id=workspace.id)).all()
     # Only its shape matters.
     width, height = np.ceil(usual * USUAL_SIDE / usual.max()).astype(int).tolist()
     names, positions = list(table.names.values()), table.positions(loaded.row.class_ids)
@@ -62,7 +62,7 @@ def export_model(
     np.minimum.at(thresholds, positions, loaded.model.thresholds)
     about = {"classes": names, "thresholds": thresholds.tolist()} | INTERFACE
 
-    with export_folder(out, lambda: (workspace.path(uri).resolve() for uri in uris)) as folder:
+    with export_folder(out, lambda: sources_near(workspace, out)) as folder:
         library.progress("Exporting the model", 0, 0)
         if isinstance(model, FullModel):
             graph = full.graph(model, positions)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import select
 
 from vilod.core.errors import VilodError
 from vilod.learn import FAST, learner_named
@@ -30,7 +31,7 @@ from vilod.project.learning.unfinished import workplace
 from vilod.project.learning.versions import Loaded, Versions, describe
 from vilod.project.library import Library
 from vilod.project.records import ModelVersion
-from vilod.store.schema import ImageRow, ModelRow
+from vilod.store.schema import BoxRow, ImageRow, ModelRow
 
 
 def has_news(library: Library, versions: Versions) -> bool:
@@ -64,7 +65,10 @@ def long_training_is_due(library: Library, versions: Versions, budget_is_met: bo
 
 
 def require_boxes(library: Library) -> None:
-    if not read_lesson(library).boxes:
+    boxes = select(BoxRow.id).join(ImageRow).where(~BoxRow.ignore, ImageRow.state == "done")
+    with library.workspace.db.read() as session:
+        found = session.scalar(boxes.where(library.learnable()).limit(1))
+    if found is None:
         raise VilodError(
             "There is nothing to learn from yet: no readable pool image is done and has a box. "
             "Label an image, or add a labelled data set. If images moved, add their new folder."

@@ -11,19 +11,21 @@ from vilod.learn.matching import NESTED, like_proposals, like_windows
 from vilod.models.features import looks_of
 from vilod.project.classes import ClassTable
 from vilod.project.finding.cutouts import Cutouts
+from vilod.project.history import images_by_id
 from vilod.project.library import Library
 from vilod.project.mapping.browsing import Browsing
 from vilod.project.reviewing.object_embeddings import embeddings_of
 from vilod.project.reviewing.object_views import keep_view, read_view
 from vilod.project.reviewing.objects import OTHER, Found, Objects
 from vilod.project.reviewing.review_records import Example, Lookalikes
-from vilod.store.schema import ImageRow, PointRow
+from vilod.store.schema import ImageRow
 
 LEAST_SIMILAR = 0.5
 MOST_IN_IMAGE, MOST_ELSEWHERE = 60, 150
 """New boxes that are cut out and compared."""
 MOST_INDEXED, MOST_UNINDEXED = 2_000, 24
 """Images that are searched for new boxes, those most like the example's first."""
+MOST_RANKED = 5_000
 MOST_SHOWN = 500
 SIDE, FINE_SIDE = 504, 896
 SMALL = 1 / 12
@@ -109,14 +111,15 @@ class Likeness:
         return [(other, boxes * _extent(other)) for other, boxes in shares if len(boxes)]
 
     def _neighbours(self, image: ImageRow) -> list[ImageRow]:
+        columns, ids = self._workspace.columns(), self._objects.searchable_ids()
+        if columns.embedded[columns.rows([image.id])].any():
+            nearest = np.array(Browsing(self._workspace).similar([image.id], MOST_RANKED), np.int64)
+            ids = np.append(nearest[np.isin(nearest, ids)], ids[~np.isin(ids, nearest)])
+        ids = ids[(ids != image.id) & np.isin(ids, columns.id)]
+        indexed = columns.features[columns.rows(ids)] != 0
+        chosen = np.append(ids[indexed][:MOST_INDEXED], ids[~indexed][:MOST_UNINDEXED])
         with self._workspace.db.read() as session:
-            query = select(ImageRow).where(self._objects.searchable(), ImageRow.id != image.id)
-            others = list(session.scalars(query.order_by(ImageRow.id)))
-            on_map = session.get(PointRow, image.id) is not None
-        if on_map:
-            nearest = Browsing(self._workspace).similar([image.id], 2**31)
-            rank = {key: index for index, key in enumerate(nearest)}
-            others.sort(key=lambda other: rank.get(other.id, len(rank)))
+            others = images_by_id(session, chosen.tolist())
         proposing = Needs().key.partition(",")[0]
         ready = [other for other in others if (other.indexed_for or "").startswith(proposing)]
         rest = [other for other in others if not (other.indexed_for or "").startswith(proposing)]

@@ -30,11 +30,11 @@ class ObjectAtlas:
 
     def draw(self) -> None:
         """Lays out the newest objects anew. This runs models."""
-        spaces, newest = self._classing.spaces(), slice(-MAX_AT_ONCE, None)
+        spaces = self._classing.spaces(newest=MAX_AT_ONCE)
         drawn = ObjectLayout(
-            id=spaces.ids[newest].tolist(),
-            before=self._places(spaces.before[newest]),
-            after=None if spaces.after is None else self._places(spaces.after[newest]),
+            id=spaces.ids.tolist(),
+            before=self._places(spaces.before),
+            after=None if spaces.after is None else self._places(spaces.after),
         )
         with self._workspace.db.write() as session:
             keep_view(self._workspace, session, drawn)

@@ -15,12 +15,16 @@ from vilod.core.vocabulary import OPEN, ObjectSource, ObjectVerdict
 from vilod.project.history import chunks, corners, read_boxes
 from vilod.project.library import Library
 from vilod.project.reviewing.object_boxes import SAME, SIDES
+from vilod.project.turns import in_turns
 from vilod.store.schema import CutoutRow, ImageRow, ObjectRow, SearchRow
 
 OTHER = 0
 """In arrays of class ids, an object that matches no class."""
 SLICE = 500
-UNLABELLED = ImageRow.state.in_(OPEN) & ~ImageRow.vouched
+# Asked for the open states, SQLite would take their index, and walk the pool for a few objects.
+UNLABELLED = ImageRow.state.not_in(["done", "skipped"]) & ~ImageRow.vouched
+IS_OPEN = ObjectRow.verdict.not_in(["accepted", "rejected", "unsure"])
+"""For the objects of a few images, likewise."""
 CORNERS = ObjectRow.x1, ObjectRow.y1, ObjectRow.x2, ObjectRow.y2
 
 
@@ -64,6 +68,11 @@ class Objects:
         """The images that can get objects: those of the pool that are still to be labelled."""
         return self._library.learnable() & UNLABELLED
 
+    def searchable_ids(self) -> Ints:
+        """The same images, in order, at a cost that a large pool can bear."""
+        columns = self._workspace.columns()
+        return columns.id[columns.learnable & columns.in_state(*OPEN) & ~columns.vouched]
+
     def standing(self) -> ColumnElement[bool]:
         """For objects joined to their images. An open one lapses when its image is labelled."""
         waiting = UNLABELLED | (ObjectRow.verdict != "open")
@@ -79,13 +88,13 @@ class Objects:
         or another object already covers is left out, as are images that are not `searchable`.
         """
         added = 0
-        for ids in chunks(list(found), SLICE):
+        for ids in in_turns(list(found)):
             with self._workspace.db.write() as session:
                 chosen = ImageRow.id.in_(ids)
                 images = session.scalars(select(ImageRow).where(chosen, self.searchable())).all()
                 part = [image.id for image in images]
                 if replace:
-                    old = delete(ObjectRow).filter_by(source=source, verdict="open")
+                    old = delete(ObjectRow).filter_by(source=source).where(IS_OPEN)
                     session.execute(old.where(ObjectRow.image_id.in_(part)))
                 taken = _taken(session, part)
                 rows = [r for i in images for r in _rows(i, found[i.id], taken[i.id], source)]
@@ -99,24 +108,27 @@ class Objects:
 
     def clear(self, source: ObjectSource | None = None) -> None:
         """Drops the open objects, or those from one source. Verdicts stay."""
-        with self._workspace.db.write() as session:
-            old = delete(ObjectRow).filter_by(verdict="open")
-            old = old.filter_by(source=source) if source else old
-            cleared = select(ObjectRow.image_id).where(old.whereclause)  # type: ignore[arg-type]
-            # Or these images would be offered as if all their objects had been settled.
-            session.execute(delete(SearchRow).where(SearchRow.image_id.in_(cleared)))
-            session.execute(old)
-            self._workspace.touch(session, "objects")
+        old = [IS_OPEN, *([ObjectRow.source == source] if source else [])]
+        with self._workspace.db.read() as session:
+            image_ids = sorted(session.scalars(select(ObjectRow.image_id).where(*old).distinct()))
+        for ids in in_turns(image_ids):
+            with self._workspace.db.write() as session:
+                # Or these images would be offered as if all their objects had been settled.
+                session.execute(delete(SearchRow).where(SearchRow.image_id.in_(ids)))
+                session.execute(delete(ObjectRow).where(*old, ObjectRow.image_id.in_(ids)))
+                self._workspace.touch(session, "objects")
 
-    def read(self, verdicts: Collection[ObjectVerdict] | None = None) -> Listed:
-        """All standing objects, or those with one of these verdicts."""
+    def read(
+        self, verdicts: Collection[ObjectVerdict] | None = None, newest: int | None = None
+    ) -> Listed:
+        """All standing objects, or those with one of these verdicts; or so many of the newest."""
         row = ObjectRow
         query = select(row.id, row.image_id, row.score, row.class_id, row.verdict, row.source)
         query = query.add_columns(row.word, *CORNERS).join(ImageRow).where(self.standing())
         if verdicts is not None:
             query = query.where(row.verdict.in_(verdicts))
         with self._workspace.db.read() as session:
-            rows = session.execute(query.order_by(row.id)).all()
+            rows = session.execute(query.order_by(row.id.desc()).limit(newest)).all()[::-1]
         return Listed(
             ids=np.array([r.id for r in rows], np.int64),
             image_ids=np.array([r.image_id for r in rows], np.int64),
@@ -152,10 +164,10 @@ class Objects:
             {"key": key, "class_id": class_id or None, "doubt": doubt, "similarity": similarity}
             for key, class_id, doubt, similarity in zip(*columns, strict=True)
         ]
-        if rows:
+        for batch in in_turns(rows):
             with self._workspace.db.write() as session:
                 change = update(ObjectRow).filter_by(id=bindparam("key"), verdict="open")
-                session.connection().execute(change, rows)
+                session.connection().execute(change, batch)
                 self._workspace.touch(session, "objects")
 
 

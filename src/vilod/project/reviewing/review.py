@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.project.classes import Classes, ClassTable
+from vilod.project.history import chunks
 from vilod.project.learning.stored_detections import in_classes_of_today
 from vilod.project.reviewing.finishing import Finishing
 from vilod.project.reviewing.objects import Found, Objects
@@ -23,6 +24,8 @@ from vilod.project.reviewing.review_records import (
 from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ImageRow, ObjectRow, PredictionRow
 
+MAX_COLLECTED = 10_000
+"""Images at a time. Each of their objects is cut out and embedded."""
 ORDERS: dict[Order, UnaryExpression[Any]] = {
     "doubt": ObjectRow.doubt.desc(),
     "certainty": ObjectRow.doubt.asc(),
@@ -48,20 +51,20 @@ class Review:
             )
         limits = np.array([np.inf if c.threshold is None else c.threshold for c in classes])
         class_ids = np.array([known.id for known in classes])
-        labelled = select(BoxRow.image_id).filter_by(origin="model")
-        query = select(ImageRow.id, PredictionRow.detections).outerjoin(PredictionRow)
-        query = query.where(self._objects.searchable(), ImageRow.id.not_in(labelled))
-        found, waiting = {}, 0
+        columns, found = self._workspace.columns(), {}
         with self._workspace.db.read() as session:
+            labelled = session.scalars(select(BoxRow.image_id).filter_by(origin="model")).all()
+            wanted = columns.among(self._objects.searchable_ids()) & ~columns.among(labelled)
+            seen = columns.id[wanted & (columns.version >= 0)]
             table = ClassTable(self._workspace, session)
-            for image_id, blob in session.execute(query):
-                if blob is None:
-                    waiting += 1
-                    continue
-                shown = in_classes_of_today(blob, table).above(limits)
-                found[image_id] = Found(shown.boxes, shown.scores, class_ids[shown.classes])
+            query = select(PredictionRow.image_id, PredictionRow.detections)
+            for ids in chunks(seen[:MAX_COLLECTED].tolist()):
+                for image_id, blob in session.execute(query.where(PredictionRow.image_id.in_(ids))):
+                    shown = in_classes_of_today(blob, table).above(limits)
+                    found[image_id] = Found(shown.boxes, shown.scores, class_ids[shown.classes])
         added = self._objects.add(found, "model", replace=True)
-        return Collected(objects=added, images=len(found), waiting=waiting)
+        waiting, left = int(wanted.sum()) - len(seen), len(seen[MAX_COLLECTED:])
+        return Collected(objects=added, images=len(found), waiting=waiting, left=left)
 
     def summary(self) -> ReviewSummary:
         groups = ObjectRow.verdict, ObjectRow.class_id

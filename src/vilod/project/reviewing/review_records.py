@@ -78,6 +78,8 @@ class Collected(Record):
     images: int
     waiting: int
     """Images that the model has not seen yet."""
+    left: int
+    """Images beyond the limit. Their turn comes as these are finished."""
 
 
 class WholeImage(Record):

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, exists, func, select
+from sqlalchemy import ColumnElement, Select, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from vilod.core.errors import ConflictError
@@ -39,13 +39,18 @@ def require_free(workspace: Workspace, session: Session, image: ImageRow) -> Non
 
 def finishes(image_id: int | None = None) -> Select[int]:
     """For each done image that a person finished, the id of the change that did it."""
-    latest = select(func.max(ChangeRow.id).label("id")).join(ImageRow)
-    latest = latest.where(ChangeRow.finished, ~ChangeRow.undone, ChangeRow.kind != "undo")
-    if image_id is not None:
-        latest = latest.where(ChangeRow.image_id == image_id)
-    ids = latest.where(ImageRow.state == "done").group_by(ChangeRow.image_id).subquery()
-    change = aliased(ChangeRow)
-    return select(change.id).join(ids, ids.c.id == change.id).where(change.kind.in_(BY_HAND))
+    change, later = aliased(ChangeRow), aliased(ChangeRow)
+
+    def finishing(row: type[ChangeRow]) -> ColumnElement[bool]:
+        return row.finished & ~row.undone & (row.kind != "undo")
+
+    again = exists().where(
+        later.image_id == change.image_id, later.id > change.id, finishing(later)
+    )
+    done = exists().where(ImageRow.id == change.image_id, ImageRow.state == "done")
+    query = select(change.id).where(change.kind.in_(BY_HAND), finishing(change))
+    query = query.where(done.correlate(change), ~again.correlate(change))
+    return query if image_id is None else query.where(change.image_id == image_id)
 
 
 def outstanding() -> Select[ReviewRow]:

@@ -10,10 +10,9 @@ from sqlalchemy.orm import Session
 
 from vilod.formats.records import Format, Label
 from vilod.project.classes import Classes, ClassTable
-from vilod.project.history import read_boxes
+from vilod.project.history import images_by_id, read_boxes
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.transfer.export_tiles import rejoin
-from vilod.project.transfer.import_files import image_rows
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, PredictionRow, RunRow
 
@@ -22,7 +21,7 @@ from vilod.store.schema import ImageRow, PredictionRow, RunRow
 class Selection:
     classes: list[str]
     rows: list[ImageRow]
-    """All of the project's images, chosen or not."""
+    """The images that have labels, chosen or not."""
     labels: dict[int, list[Label]]
     """For each chosen image, by id. Only a model's boxes have a score."""
 
@@ -33,23 +32,23 @@ def choose(
     """The done images, and on request those of the pool that a model has labelled."""
     thresholds = {found.id: found.threshold for found in Classes(workspace).all()}
     with workspace.db.read() as session:
-        rows = list(image_rows(workspace, session).values())
         table = ClassTable(workspace, session)
         names, unchecked = table.names, table.unchecked()
-        states = ("done", "draft") if model_labels else ("done",)
-        boxes = read_boxes(session, [row.id for row in rows if row.state in states])
-        waiting = {row.id: row for row in rows if row.state == "unlabeled" and model_labels}
+        rows = list(session.scalars(select(ImageRow).where(ImageRow.state.in_(["done", "draft"]))))
+        boxes = read_boxes(session, [row.id for row in rows if model_labels or row.state == "done"])
+        waiting = _unlabeled(workspace) if model_labels else set()
         if waiting and session.get(RunRow, workspace.id) is not None:
             # Their pre-labels would spoil the precision that the others were accepted for.
-            if pool := sum(row.split == "pool" for row in waiting.values()):
-                counts["Images left out, as “Label the rest” did not vouch for them"] = pool
+            counts["Images left out, as “Label the rest” did not vouch for them"] = len(waiting)
         elif waiting:
+            waiting -= {row.id for row in rows}
             predicted = dict(_prelabels(workspace, session, table, waiting, thresholds))
             boxes |= predicted
-            pool = sum(row.split == "pool" for row in waiting.values())
-            if workspace.row(session).model_version and pool > len(predicted):
+            rows += images_by_id(session, predicted)
+            if workspace.row(session).model_version and len(waiting) > len(predicted):
                 what = "Images left out, as the model has not pre-labelled them yet"
-                counts[what] = pool - len(predicted)
+                counts[what] = len(waiting) - len(predicted)
+    rows.sort(key=lambda row: row.id)
 
     chosen = {}
     for row in rows:
@@ -71,11 +70,16 @@ def choose(
     return Selection(list(names.values()), rows, labels)
 
 
+def _unlabeled(workspace: Workspace) -> set[int]:
+    columns = workspace.columns()
+    return set(columns.id[columns.in_split("pool") & columns.in_state("unlabeled")].tolist())
+
+
 def _prelabels(
     workspace: Workspace,
     session: Session,
     table: ClassTable,
-    waiting: dict[int, ImageRow],
+    waiting: set[int],
     thresholds: dict[int, float | None],
 ) -> Iterator[tuple[int, list[dict[str, Any]]]]:
     """What the editor would show for these images."""
@@ -83,7 +87,7 @@ def _prelabels(
     query = query.filter_by(model_version=workspace.row(session).model_version)
     aliases = table.aliases
     for image_id, blob in session.execute(query):
-        if image_id in waiting and waiting[image_id].split == "pool":
+        if image_id in waiting:
             found, known = unpack_detections(blob)
             class_ids = [aliases[key] for key in known[found.classes].tolist()]
             every = zip(found.boxes.tolist(), class_ids, found.scores.tolist(), strict=True)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from vilod.core.collector import collector_paused
@@ -22,7 +22,7 @@ from vilod.project.records import Record
 from vilod.project.transfer import zips
 from vilod.project.transfer.export_folder import export_folder
 from vilod.project.transfer.export_labels import Selection, choose
-from vilod.project.transfer.import_files import real_paths
+from vilod.project.transfer.related import sources_near
 from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
 
@@ -71,9 +71,7 @@ def export_dataset(
     if not chosen.labels:
         raise VilodError("No image is done yet, so there is nothing to export. Label some first.")
 
-    def sources() -> Iterator[Path]:
-        return map(real_paths(), (workspace.path(row.uri) for row in chosen.rows))
-
+    sources = partial(sources_near, workspace, out)
     target = _zipped(workspace, out, progress) if as_zip else export_folder(out, sources)
     with target as folder:
         images, failures = _write_images(workspace, chosen, writer, folder, link, counts, progress)

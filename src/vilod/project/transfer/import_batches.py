@@ -15,7 +15,7 @@ from vilod.project.transfer import import_files, import_labels
 from vilod.project.transfer.import_files import Arrival
 from vilod.project.transfer.import_labels import Offer, Tally
 from vilod.project.transfer.import_report import Notes
-from vilod.project.turns import in_turns
+from vilod.project.turns import FEWEST, in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ImportRow
 
@@ -34,13 +34,13 @@ class Batches:
     notes: Notes
     tally: Tally = field(default_factory=Tally)
     added: Counter[Split] = field(default_factory=Counter)
-    rows: dict[str, ImageRow] = field(default_factory=dict)
-    """Of the images stored so far, by URI."""
-    fresh: set[str] = field(default_factory=set)
-    """The URIs of those that are new, or have another content or split."""
+    fresh: dict[str, str] = field(default_factory=dict)
+    """By URI, the digests of the images that are new, or have another content or split."""
 
     def store(self, arrivals: Sequence[Arrival], progress: Progress) -> None:
-        for batch in in_turns(arrivals, "Storing", progress):
+        # Each batch rewrites the import's whole list of moves, so a long one needs large batches.
+        fewest = max(FEWEST, len(arrivals) // 100 if self.split else 0)
+        for batch in in_turns(arrivals, "Storing", progress, fewest):
             # Fitted ahead of the transaction, to keep that short.
             offers = import_labels.offers(batch, self.notes, self.tally) if self.labels else []
             with self.workspace.db.write() as session:
@@ -57,7 +57,6 @@ class Batches:
         record.labeled += len(done)
         record.drafts += len(written) - len(done)
         record.boxes += sum(len(labelling.boxes) for labelling in done)
-        self.rows |= rows
 
     def _images(
         self, session: Session, record: ImportRow, batch: Sequence[Arrival]
@@ -75,20 +74,20 @@ class Batches:
                 new.append(columns | {"import_id": record.id})
                 record.added += 1
                 self.added[split] += 1
-                self.fresh.add(arrival.uri)
+                self.fresh[arrival.uri] = arrival.file.digest
                 continue
             if not arrival.is_copy:
                 if row.problem is not None:
-                    self.fresh.add(row.uri)
+                    self.fresh[row.uri] = arrival.file.digest
                 if import_files.refresh(session, row, arrival, self.notes.warnings):
                     workspace.touch(session, "map")
                     workspace.touch(session, "predictions")
-                    self.fresh.add(row.uri)
+                    self.fresh[row.uri] = arrival.file.digest
             if self.split and self.split != row.split:
                 moves[str(row.id)] = [row.split, self.split]
                 held_out += [row] * (row.split == "pool")
                 row.split = self.split
-                self.fresh.add(row.uri)
+                self.fresh[row.uri] = row.digest
         if moves:
             record.moves = record.moves | moves
         if left_pool(workspace, session, held_out):

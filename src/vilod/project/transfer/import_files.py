@@ -1,13 +1,13 @@
 """An import's images: which are new, which are known, and which have changed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from vilod.core.progress import Progress
@@ -36,11 +36,6 @@ class Arrival:
     """The URI is that of a known image with the same bytes."""
     piece: Mapping[str, object] | None = None
     """For a frame or a tile, the columns that name it and tell where it was cut from."""
-
-
-def image_rows(workspace: Workspace, session: Session) -> dict[str, ImageRow]:
-    query = select(ImageRow).filter_by(project_id=workspace.id).order_by(ImageRow.id)
-    return {row.uri: row for row in session.scalars(query)}
 
 
 def stamp(path: Path) -> Stamp:
@@ -176,7 +171,9 @@ def _described(arrival: Arrival) -> dict[str, Any]:
     return content | {"file_size": size, "modified_ns": modified, "problem": None}
 
 
-def duplicates(workspace: Workspace, rows: Sequence[ImageRow], fresh: set[str]) -> list[Remark]:
+def duplicates(
+    workspace: Workspace, rows: Sequence[ImageRow], fresh: Container[str]
+) -> list[Remark]:
     """Copies of the same bytes that involve a `fresh` URI; leaks across splits first."""
 
     def shown(row: ImageRow) -> Path:

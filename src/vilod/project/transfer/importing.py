@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import bindparam, select, update
 
 from vilod.core.collector import collector_paused
 from vilod.core.errors import VilodError
@@ -23,6 +23,7 @@ from vilod.project.transfer.import_frames import take_frames
 from vilod.project.transfer.import_report import AddReport, Notes, printable
 from vilod.project.transfer.import_tiles import Tiler
 from vilod.project.transfer.imports import one_at_a_time, recorded
+from vilod.project.transfer.related import related_images, with_copies
 from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
 from vilod.store.database import FILE_NAME, Database
@@ -53,8 +54,7 @@ def add_source(
         place = stack.enter_context(import_copies.placed(workspace, source, dry_run, progress))
         reading = read_source(place.path, progress, fence.around(place.path))
         notes.summary += place.remarks
-        with workspace.db.read() as session:
-            known = import_files.image_rows(workspace, session)
+        known = related_images(workspace, reading, place.is_copy)
         arrivals, unreadable = import_files.inspect(
             workspace, known, reading.images, notes.warnings, progress
         )
@@ -83,9 +83,11 @@ def add_source(
         batches.store(arrivals, progress)
         import_copies.drop_copies(arrivals, place)
 
-        rows = list((known | batches.rows).values())
+        with workspace.db.read() as session:
+            rows = with_copies(session, sorted(set(batches.fresh.values())))
+            pool_image = session.scalar(select(ImageRow.id).filter_by(split="pool").limit(1))
         notes.warnings += import_files.duplicates(workspace, rows, batches.fresh)
-        _summarise(batches, rows, len(moved))
+        _summarise(batches, pool_image is not None, len(moved))
         return _report(batches, place, len(arrivals), dry_run)
 
 
@@ -120,7 +122,7 @@ def _update_known(
             workspace.touch(session, "labels")
 
 
-def _summarise(batches: Batches, rows: Sequence[ImageRow], moved: int) -> None:
+def _summarise(batches: Batches, has_pool: bool, moved: int) -> None:
     notes, tally = batches.notes, batches.tally
     if moved:
         notes.summary.append(f"Images that had moved here, with their labels: {moved:,}.")
@@ -129,7 +131,7 @@ def _summarise(batches: Batches, rows: Sequence[ImageRow], moved: int) -> None:
             f"Images without labels in the data set: {tally.bare:,}. They are unlabeled; "
             "--empty-is-done takes them as “nothing here”."
         )
-    if batches.added and not batches.split and all(row.split != "pool" for row in rows):
+    if batches.added and not batches.split and not has_pool:
         notes.summary.append(
             "The data set holds all of these out. To label them, use --split pool."
         )

@@ -1,6 +1,8 @@
 """Duplicates, splits and source files."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from pydantic import Field
 
 from vilod.core.vocabulary import Split
@@ -22,6 +24,8 @@ from vilod.server.context import (
 from vilod.server.tasks import WatchedAsAdministrator
 
 router = APIRouter()
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
+Limit = Annotated[int, Query(ge=1, le=10_000)]
 
 
 class NewPlace(Record):
@@ -29,9 +33,9 @@ class NewPlace(Record):
 
 
 @router.get("/duplicates")
-def get_duplicates(project: AsOwner) -> DuplicateReport:
-    """All exact duplicates, and the near ones among the images compared so far."""
-    return read_duplicates(project.workspace)
+def get_duplicates(project: AsOwner, offset: Offset = 0, limit: Limit = 100) -> DuplicateReport:
+    """A page of the groups. While `waiting` is not 0, they are incomplete."""
+    return read_duplicates(project.workspace, offset, limit)
 
 
 @router.post("/duplicates/compare", status_code=202)
@@ -60,14 +64,17 @@ def make_splits(project: AsOwner, wanted: Shares, dry_run: bool = False) -> Spli
 
 
 @router.get("/file-problems")
-def get_file_problems(project: AsOwner) -> list[FileProblem]:
-    return file_problems(project.workspace)
+def get_file_problems(
+    project: AsOwner, offset: Offset = 0, limit: Limit = 1_000
+) -> list[FileProblem]:
+    """A page of them. The status counts them all, as `unreadable`."""
+    return file_problems(project.workspace, offset, limit)
 
 
 @router.post("/file-problems/check")
 def check_files(project: AsOwner) -> list[FileProblem]:
-    """Looks at every source file on the disk."""
-    return project.health.check_files()
+    """Looks at every source file on the disk, and answers with the first page of problems."""
+    return project.health.check_files()[:1_000]
 
 
 @router.post("/relink")
