@@ -1,11 +1,13 @@
 import os
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from tests.postgres import running_postgres
+from tests.s3 import Bucket, running_s3
 from tests.safari import make_safari
 from tests.support import draw_pictures
 from vilod import Project
@@ -30,6 +32,36 @@ def cache(tmp_path_factory):
         patch.setenv("VILOD_CACHE", str(folder))
         patch.delenv("VILOD_PROJECT", raising=False)
         yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_cloud():
+    """Whatever the user's shell and files say, a request for a bucket stays on this machine."""
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as closed:
+        for name in [name for name in os.environ if name.startswith(("AWS_", "FSSPEC_"))]:
+            patch.delenv(name)
+        closed.bind(("127.0.0.1", 0))  # It never listens, and no other program gets the port.
+        patch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        patch.setenv("AWS_MAX_ATTEMPTS", "1")
+        for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG"):
+            patch.setenv(name, os.devnull)
+        yield
+
+
+@pytest.fixture(scope="session")
+def s3_server():
+    with running_s3() as server:
+        yield server
+
+
+@pytest.fixture
+def bucket(s3_server, monkeypatch):
+    """An empty bucket, which the test's processes can read through a relay, but not write to."""
+    with Bucket.opened(s3_server) as made:
+        for name, value in made.variables().items():
+            monkeypatch.setenv(name, value)
+        yield made
 
 
 @pytest.fixture(scope="session")

@@ -23,8 +23,8 @@ HEADINGS = {
 
 def add(
     sources: Annotated[
-        list[Path],
-        typer.Argument(help="Images, videos, folders, zips, or a data set's label file."),
+        list[str],
+        typer.Argument(help="Images, videos, folders, zips or label files, here or at s3://…"),
     ],
     split: Annotated[
         Split | None, typer.Option(help="Put every image here, whatever the data set says.")

@@ -1,6 +1,5 @@
 """Commands for duplicates, splits and files that have moved."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -73,7 +72,7 @@ def check(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
 
 
 def relink(
-    folder: Annotated[Path, typer.Argument(help="Where the images are now.")],
+    folder: Annotated[str, typer.Argument(help="Where the images are now: a folder, or s3://…")],
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

@@ -211,7 +211,7 @@ def models(
 
 
 def predict(
-    source: Annotated[Path, typer.Argument(help="A folder of images, an image or a video.")],
+    source: Annotated[str, typer.Argument(help="A folder, an image or a video, here or at s3://…")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The COCO file to write.")],
     min_score: Annotated[
         float | None, typer.Option(min=0, max=1, help="Default: each class's own threshold.")

@@ -247,12 +247,14 @@ def keys(
 
 @app.command()
 def folders(
-    allow: Annotated[Path | None, typer.Option(metavar="DIR", help="Allow this one.")] = None,
-    remove: Annotated[Path | None, typer.Option(metavar="DIR", help="Stop allowing it.")] = None,
+    allow: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Allow a folder, or s3://bucket/prefix.")
+    ] = None,
+    remove: Annotated[str | None, typer.Option(metavar="DIR", help="Stop allowing it.")] = None,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:
-    """List or change the folders of this machine that administrators may add images from."""
+    """List or change the folders and buckets that administrators may add images from."""
     with _team(home) as team:
         if allow:
             team.roots.allow(allow)

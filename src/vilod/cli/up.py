@@ -5,7 +5,6 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,7 +14,9 @@ from vilod.cli.data import describe_added
 
 
 def up(
-    source: Annotated[Path | None, typer.Argument(help="Images, a data set or a zip.")] = None,
+    source: Annotated[
+        str | None, typer.Argument(help="Images, a data set or a zip, here or at s3://…")
+    ] = None,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8450.")
     ] = None,

@@ -17,6 +17,14 @@ class ImageError(VilodError):
     """One image can't be read. Work on the other images goes on."""
 
 
+class BucketError(VilodError):
+    """Object storage can't be used at present. That says nothing about any image in it."""
+
+
+class DeniedError(BucketError):
+    """The credentials don't allow reading one object or prefix."""
+
+
 class ForbiddenError(VilodError):
     """The person may not do this."""
 

@@ -1,9 +1,10 @@
-"""The part of the disk that a project on a team's server may read and write."""
+"""The folders and buckets that a project on a team's server may read and write."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from vilod.core.bucket_path import BucketPath
 from vilod.core.errors import ForbiddenError
 
 
@@ -21,6 +22,9 @@ class Fence:
     def holds(self, path: Path) -> bool:
         if self.roots is None:
             return True
+        if isinstance(path, BucketPath):
+            # Storage that keeps its objects as files may follow the dots.
+            return not path.has_dots() and any(map(path.is_relative_to, self.roots))
         # Unlike `Path.resolve`, this does not raise for a loop of links.
         below = Path(os.path.realpath(path)).is_relative_to
         if self.own and below(self.own):

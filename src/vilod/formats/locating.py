@@ -30,7 +30,7 @@ class Locator:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._by_end = self._index(stems=False)
-        self._folder = cache(lambda parts: Path(*parts))
+        self._folder = cache(lambda parts: type(source.path)(*parts))
 
     def locate(
         self, names: Mapping[Split | None, Sequence[str]], file: Path, *, whole: bool, foreign: bool

@@ -7,11 +7,12 @@ from collections.abc import Collection
 from functools import cache, cached_property
 from pathlib import Path
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import DeniedError, VilodError
 from vilod.core.fence import UNFENCED, Fence
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.formats.splits import folder_split
+from vilod.media.objects import ObjectPath, scandir
 from vilod.media.scan import find_files, is_image
 
 IMAGE_FOLDERS = frozenset({"images", "image", "imgs", "img", "jpegimages"})
@@ -25,6 +26,8 @@ def folded(name: str) -> str:
 
 def tidy(path: Path) -> Path:
     """Absolute and without `..`. Links stay, because labels lie beside them, not their targets."""
+    if isinstance(path, ObjectPath):
+        return path.normalised()
     return Path(os.path.normpath(path.absolute()))
 
 
@@ -127,9 +130,9 @@ class Source:
         if not holds(folder):
             return {}
         try:
-            with os.scandir(folder) as entries:
+            with scandir(folder) as entries:
                 visible = (entry for entry in entries if not entry.name.startswith("."))
                 names = [e.name for e in visible if not e.is_symlink() or holds(folder / e.name)]
-        except OSError:
+        except (OSError, DeniedError):
             return {}  # Nothing says that the folders around a source are open to its user.
         return {folded(name): name for name in names} | {name: name for name in names}

@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from vilod.core.errors import DeniedError
 from vilod.formats.records import Remark
+from vilod.media import bucket_visit
+from vilod.media.objects import ObjectPath
 
 MB = 10**6
 MAX_LISTING_BYTES = 2_000 * MB
@@ -35,8 +38,12 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES, *, head: bool = False) -
             raise LabelError("This is not an ordinary file.")
         if status.st_size > limit and not head:
             raise LabelError(f"The file is larger than the limit of {limit // MB:,} MB.")
+        if isinstance(path, ObjectPath):
+            return bucket_visit.current().read(path, limit)
         with path.open("rb", buffering=0) as file:
             return file.read(limit) if status.st_size > limit else file.readall()
+    except DeniedError as error:
+        raise LabelError("The file can't be read: access is denied.") from error
     except OSError as error:
         raise LabelError(f"The file can't be read: {error.strerror}.") from error
 

@@ -49,7 +49,7 @@ class Yolo:
         splits: dict[Path, Split | None] = {}
         for folder, images in source.folders.items():
             places = {sidecars.files.get(image, image).parts[:-1] for image in images}
-            by_place = {place: stated or nearest(folder, Path(*place)) for place in places}
+            by_place = {place: stated or nearest(folder, type(folder)(*place)) for place in places}
             by_folder = {config: _split(config, folder) for config in by_place.values()}
             for image in images:
                 configs[image] = config = by_place[sidecars.files.get(image, image).parts[:-1]]

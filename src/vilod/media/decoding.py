@@ -15,7 +15,9 @@ from pathlib import Path
 
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from vilod.core.errors import ImageError
+from vilod.core.errors import BucketError, ImageError
+from vilod.media import read_ahead
+from vilod.media.objects import ObjectPath
 from vilod.media.pixels import to_rgb
 
 MAX_PIXELS = 160_000_000
@@ -84,11 +86,11 @@ class Opened:
 
 @contextmanager
 def opened(path: Path, digest: str | None = None) -> Iterator[Opened]:
-    """Any failure in the block becomes an ImageError of the form `path: reason`."""
+    """Any failure but a bucket's outage becomes an ImageError of the form `path: reason`."""
     too_large = f"The image has more than the limit of {MAX_PIXELS // 10**6} million pixels."
     with ExitStack() as stack:
         try:
-            data = _read(path, stack)
+            data = _read(path, digest, stack)
             # The bytes that were hashed are the ones decoded, even if the file changes now.
             found = hashlib.sha256(data).hexdigest()
             if digest not in (None, found):
@@ -99,6 +101,8 @@ def opened(path: Path, digest: str | None = None) -> Iterator[Opened]:
             if image.width * image.height > LARGE:
                 stack.enter_context(_one_large)
             yield Opened(data, found, image, _orientation(image, data))
+        except BucketError:
+            raise
         except ImageError as error:
             raise ImageError(f"{path}: {error}") from error
         except Image.DecompressionBombError as error:
@@ -107,16 +111,21 @@ def opened(path: Path, digest: str | None = None) -> Iterator[Opened]:
             raise ImageError(f"{path}: The image is truncated or damaged ({error}).") from error
 
 
-def _read(path: Path, stack: ExitStack) -> bytes:
+def _read(path: Path, digest: str | None, stack: ExitStack) -> bytes:
+    def admit(size: int) -> None:
+        if size > MAX_FILE_BYTES:
+            raise ImageError(f"The file is over the limit of {MAX_FILE_BYTES // 10**6:,} MB.")
+        if size > LARGE:
+            stack.enter_context(_one_large)
+
     try:
+        if isinstance(path, ObjectPath):
+            return read_ahead.fetch(path, digest, admit)
         str(path).encode()
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise ImageError("This is not a regular file.")
-        if status.st_size > MAX_FILE_BYTES:
-            raise ImageError(f"The file is over the limit of {MAX_FILE_BYTES // 10**6:,} MB.")
-        if status.st_size > LARGE:
-            stack.enter_context(_one_large)
+        admit(status.st_size)
         return path.read_bytes()
     except UnicodeEncodeError as error:
         raise ImageError("The file's name is not valid UTF-8. Rename it.") from error

@@ -25,7 +25,7 @@ TRAINER_SUFFIXES = frozenset(
 
 @dataclass(frozen=True)
 class ImageFile:
-    """An image on disk. Width and height are those of the upright image."""
+    """An image on disk or in a bucket. Width and height are those of the upright image."""
 
     path: Path
     digest: str

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from vilod.core.errors import ImageError, VilodError
+from vilod.core.errors import DeniedError, ImageError, VilodError
 from vilod.core.fence import UNFENCED
 from vilod.core.progress import Progress, silent
+from vilod.media import s3
+from vilod.media.bucket_visit import visiting
 from vilod.media.images import TRAINER_SUFFIXES, ImageFile, probe
+from vilod.media.objects import ObjectPath, scandir
 
 IMAGE_SUFFIXES = TRAINER_SUFFIXES | {".jpe", ".jfif", ".mpo", ".gif", ".pbm", ".pgm", ".ppm"}
 EXPORT_MANIFEST = ".vilod-export"
@@ -31,7 +34,10 @@ def find_files(folder: Path, admits: Admits = UNFENCED.holds) -> list[Path]:
     if not folder.is_dir():
         raise VilodError(f"{folder} is not a folder.")
     try:
-        return list(_walk(folder, frozenset(), admits))
+        with visiting() as visit:
+            if isinstance(folder, ObjectPath):
+                visit.explore(folder)
+            return list(_walk(folder, frozenset(), admits))
     except OSError as error:
         raise VilodError(f"Can't read {error.filename}: {error.strerror}.") from error
 
@@ -47,7 +53,7 @@ def _walk(folder: Path, above: frozenset[Path], admits: Admits) -> Iterator[Path
     if any(earlier.is_relative_to(real) for earlier in above):
         return
     try:
-        with os.scandir(folder) as listing:
+        with scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except PermissionError:
         if not above:
@@ -74,12 +80,12 @@ def probe_all(
     """The readable images in the order given, and the other files with the reason."""
     good: list[ImageFile] = []
     bad: list[tuple[Path, str]] = []
-    pool = ThreadPoolExecutor(THREADS)
+    pool = ThreadPoolExecutor(s3.AT_ONCE if paths and isinstance(paths[0], ObjectPath) else THREADS)
     try:
         for path, future in [(path, pool.submit(probe, path)) for path in paths]:
             try:
                 good.append(future.result())
-            except ImageError as error:
+            except (ImageError, DeniedError) as error:
                 bad.append((path, str(error).removeprefix(f"{path}: ")))
             progress("Reading images", len(good) + len(bad), len(paths))
     finally:

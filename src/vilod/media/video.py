@@ -14,6 +14,7 @@ from vilod.core.arrays import Array, Bools
 from vilod.core.errors import ImageError
 from vilod.core.progress import Progress, silent
 from vilod.media.decoding import MAX_PIXELS
+from vilod.media.objects import ObjectPath
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -57,7 +58,8 @@ def read_frames(path: Path, every: float = 0, progress: Progress = silent) -> It
     except ImportError as error:
         raise ImageError(f"{path}: Video needs an extra package: pip install av") from error
     try:
-        with av.open(str(path), container_options=OPTIONS) as container:
+        file = path.open("rb") if isinstance(path, ObjectPath) else str(path)
+        with av.open(file, "r", container_options=OPTIONS) as container:
             if not container.streams.video:
                 raise ImageError("The file holds no video.")
             stream = container.streams.video[0]

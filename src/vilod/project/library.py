@@ -12,6 +12,7 @@ from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
 from vilod.learn.own.detector import About, OwnDetector
 from vilod.media.images import ImageFile
+from vilod.media.read_ahead import expecting
 from vilod.models.frozen import FrozenModels
 from vilod.project.data import whereabouts
 from vilod.project.records import Settings
@@ -77,7 +78,8 @@ class Library:
                 return error
 
         seen = [self.see(image) for image in images]
-        outcomes = list(each(attempt, seen, step, self.progress if step else silent))
+        with expecting(image.file for image in seen):
+            outcomes = list(each(attempt, seen, step, self.progress if step else silent))
         results = []
         for image, outcome in zip(images, outcomes, strict=True):
             if isinstance(outcome, ImageError):

@@ -36,7 +36,7 @@ from vilod.project.transfer.exporting import ExportReport, export_dataset
 from vilod.project.transfer.import_report import AddReport
 from vilod.project.transfer.importing import add_source
 from vilod.project.transfer.moving import MoveReport, move_project
-from vilod.project.workspace import Location, Workspace, absolute
+from vilod.project.workspace import Location, Workspace, absolute, source_at
 from vilod.select.registry import strategy_named
 
 
@@ -110,13 +110,14 @@ class Project(Parts):
     ) -> AddReport:
         """Adds a folder of images, one image, a video, a zip, or a data set with its labels.
 
+        Each of them may also lie in a bucket, at `s3://bucket/key`.
         A video gives a frame `every` so many seconds, if over the share `change` of its pixels
         has changed. Images with a side over `tile` pixels are cut into tiles that `overlap`.
         """
         cutting = {"every": every, "change": change, "tile": tile, "overlap": overlap}
         return add_source(
             self.workspace,
-            absolute(source),
+            source_at(source),
             split=split,
             labels=labels,
             empty_is_done=empty_is_done,
@@ -127,7 +128,7 @@ class Project(Parts):
 
     def relink(self, folder: Location) -> RelinkReport:
         """Finds missing source files below a folder by their content, whatever their names."""
-        return relink(self.workspace, absolute(folder), self._progress)
+        return relink(self.workspace, source_at(folder), self._progress)
 
     def index(self) -> None:
         """Finishes all indexing: the map, the features and the pre-labels."""
@@ -254,7 +255,7 @@ class Project(Parts):
         """
         drawn = None if draw is None else absolute(draw)
         return predict_source(
-            self.library, self.versions, absolute(source), absolute(out), min_score, every, drawn
+            self.library, self.versions, source_at(source), absolute(out), min_score, every, drawn
         )
 
     def export(

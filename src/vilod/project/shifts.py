@@ -8,6 +8,7 @@ from pathlib import Path
 from vilod.core.errors import VilodError
 from vilod.jobs.rota import Rota
 from vilod.jobs.worker import Worker
+from vilod.project.data.whereabouts import check_files
 from vilod.project.handlers import handlers
 from vilod.project.project import Project
 from vilod.project.workspace import existing
@@ -43,7 +44,7 @@ class Shifts:
         self._open[folder] = project, worker
         self._rota.join(worker)
         project.library.forgive()
-        project.health.check_files()
+        check_files(project.workspace, buckets=False)  # Listing one would hold up all work.
 
     @contextmanager
     def _tolerating(self, folder: Path | None) -> Iterator[None]:

@@ -11,8 +11,10 @@ from urllib.request import url2pathname
 from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
+from vilod.core.bucket_path import ONLY_LOCAL, is_url
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.fence import Fence
+from vilod.media.objects import ObjectPath, located
 from vilod.project.records import Settings
 from vilod.store.cache import Cache
 from vilod.store.database import FILE_NAME, Database
@@ -85,6 +87,8 @@ class Workspace:
         scheme, _, location = uri.partition(":")
         if scheme == "project":
             return self.folder / url2pathname(location)
+        if scheme == "s3":
+            return ObjectPath.stored(uri)
         return Path(url2pathname(location))
 
     def _ensure(self, query: Select[Named], new: Named) -> int:
@@ -98,8 +102,15 @@ class Workspace:
         return row.id
 
 
+def source_at(location: Location) -> Path:
+    """Where a user says that images are: on this machine, or in a bucket."""
+    return located(str(location)) if is_url(str(location)) else absolute(location)
+
+
 def absolute(location: Location) -> Path:
     """Any path that a user gives, as an absolute one."""
+    if is_url(str(location)):
+        raise VilodError(ONLY_LOCAL)
     if "\0" in str(location):
         raise VilodError("A path can't hold a null character.")
     # Unlike `Path.expanduser`, this leaves a name such as `~draft` as it is.

@@ -11,7 +11,9 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from vilod.core.errors import (
+    BucketError,
     ConflictError,
+    DeniedError,
     ForbiddenError,
     NotFoundError,
     SignInError,
@@ -55,6 +57,8 @@ STATUS_CODES: dict[type[Exception], int] = {
     NotFoundError: 404,
     ConflictError: 409,
     StorageError: 503,
+    BucketError: 503,
+    DeniedError: 503,
 }
 
 

@@ -1,4 +1,4 @@
-"""The folders of the server's disk that its projects may use."""
+"""The folders and buckets that a server's projects may use."""
 
 import os
 from pathlib import Path
@@ -7,7 +7,8 @@ from sqlalchemy import select
 
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.fence import Fence
-from vilod.project.workspace import Location, absolute
+from vilod.media.objects import ObjectPath, located
+from vilod.project.workspace import Location, absolute, source_at
 from vilod.store.cache import Cache
 from vilod.store.database import Database
 from vilod.store.team.schema import RootRow
@@ -23,8 +24,11 @@ class Roots:
             return list(session.scalars(select(RootRow.path).order_by(RootRow.path)))
 
     def allow(self, folder: Location) -> None:
-        real = real_path(folder)
-        if not os.path.isdir(real):  # noqa: PTH112 (`Path.is_dir` raises for a long name.)
+        real = _as_root(folder)
+        if isinstance(real, ObjectPath):
+            if real.has_dots() or not real.is_dir():
+                raise VilodError(f"{real} is not a folder of that bucket.")
+        elif not os.path.isdir(real):  # noqa: PTH112 (`Path.is_dir` raises for a long name.)
             raise VilodError(f"{real} is not a folder on the server.")
         if not Fence((real,), self._barred).holds(real):
             raise VilodError(f"{real} holds the server's own files. Choose a folder of images.")
@@ -34,15 +38,19 @@ class Roots:
     def remove(self, folder: Location) -> None:
         """Images that were added from there stay in their projects."""
         with self._db.write() as session:
-            names = str(absolute(folder)), str(real_path(folder))
+            names = str(source_at(folder)), str(_as_root(folder))
             row = session.scalar(select(RootRow).where(RootRow.path.in_(names)))
             if row is None:
                 raise NotFoundError(f"{names[0]} is not one of the allowed folders.")
             session.delete(row)
 
     def fence(self, project: Path | None = None) -> Fence:
-        return Fence(tuple(map(Path, self.all())), self._barred, project)
+        return Fence(tuple(map(located, self.all())), self._barred, project)
 
 
 def real_path(folder: Location) -> Path:
     return Path(os.path.realpath(absolute(folder)))
+
+
+def _as_root(folder: Location) -> Path:
+    return path if isinstance(path := source_at(folder), ObjectPath) else real_path(path)

@@ -52,7 +52,7 @@ function Roots() {
   return (
     <Panel
       title="Allowed folders"
-      about="Administrators can add images from these folders of the server, and export to them."
+      about="Administrators can add images from these folders and buckets, and export to the folders."
     >
       <Rows of={roots} none="None yet, so images come only by upload.">
         {(folder) => (
@@ -78,7 +78,7 @@ function Roots() {
         <Field
           label="Folder on the server"
           name="folder"
-          placeholder="/data/images"
+          placeholder="/data/images or s3://bucket/prefix"
           spellCheck={false}
         />
         <button disabled={allow.isPending}>Allow</button>

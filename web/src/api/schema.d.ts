@@ -2140,7 +2140,7 @@ export interface paths {
         put?: never;
         /**
          * Add Source
-         * @description Adds a folder, zip or data set from this machine's disk.
+         * @description Adds a folder, zip or data set from this machine's disk, or from `s3://bucket/key`.
          */
         post: operations["add_source"];
         delete?: never;
@@ -3980,6 +3980,8 @@ export interface components {
             zips: string[];
             /** Files */
             files: number;
+            /** Partial */
+            partial: boolean;
         };
         /** FolderFork */
         FolderFork: {

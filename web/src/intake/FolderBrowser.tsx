@@ -39,7 +39,10 @@ export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
         <>
           {" "}
           <h3>Use a folder on {BASE ? "the server" : "this computer"}</h3>
-          <p className="muted">The images stay where they are, and are never changed.</p>
+          <p className="muted">
+            Or type a bucket, as <code>s3://bucket/prefix</code>. The images stay where they are,
+            and are never changed.
+          </p>
         </>
       )}
       <form
@@ -104,6 +107,7 @@ export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
       </ul>
       <div className="row">
         <span className="grow muted">
+          {folder?.partial && "At least "}
           {folder && `${count(folder.files, "file")}, ${count(folder.folders.length, "folder")}`}
         </span>
         <button className="primary" disabled={!shown.trim()} onClick={() => onChoose(shown.trim())}>

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from vilod.core.errors import (
+    BucketError,
     ConflictError,
     ImageError,
     NotFoundError,
@@ -116,6 +117,8 @@ class Crowd:
                 session.get_one(ImageRow, image.id).problem = str(error)
             Background(self._workspace).campaigns_changed()
             raise NotFoundError(GONE) from None  # Its message names a path on the server.
+        except BucketError:
+            raise BucketError("The picture can't be fetched just now. Try again later.") from None
         if handout.shown_at is None:
             with self._desk(link) as desk:
                 handout = _handout(desk, volunteer, ticket)

@@ -10,6 +10,7 @@ from vilod.core.parallel import each
 from vilod.core.progress import Progress
 from vilod.media.images import ImageFile
 from vilod.media.likeness import sketch
+from vilod.media.read_ahead import expecting
 from vilod.project.data.originals import whole_file
 from vilod.project.data.whereabouts import FileRow, amend
 from vilod.project.history import images_by_id
@@ -64,7 +65,8 @@ def _sketch(
         progress(step, before + done, total)
 
     files = [whole_file(workspace, row) for row in rows]
-    outcomes = list(zip(rows, each(attempt, files, "Comparing images", report), strict=True))
+    with expecting(files):
+        outcomes = list(zip(rows, each(attempt, files, "Comparing images", report), strict=True))
     made = {row.digest: cells for row, cells in outcomes if isinstance(cells, bytes)}
     with workspace.db.write() as session:
         have = session.scalars(select(SketchRow.digest).where(SketchRow.digest.in_(made)))

@@ -2,15 +2,17 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import BucketError, VilodError
 from vilod.core.progress import Progress, silent
+from vilod.media.bucket_visit import current, together, visiting
+from vilod.media.objects import ObjectPath
 from vilod.media.scan import find_files
 from vilod.media.video import file_digest
 from vilod.project.data.health_records import FileProblem, RelinkReport
@@ -23,13 +25,29 @@ from vilod.store.database import FILE_NAME
 from vilod.store.schema import ImageRow, OriginalRow
 
 FileRow = ImageRow | OriginalRow
+BUCKETS = "s3://"
 CHANGED = "The file has changed since it was added. Add it again."
 
 
-def check_files(workspace: Workspace, progress: Progress = silent) -> list[FileProblem]:
-    """Flags the files that changed or vanished, clears those that are back, and lists the flags."""
+def check_files(
+    workspace: Workspace, progress: Progress = silent, *, buckets: bool = True
+) -> list[FileProblem]:
+    """Flags the files that changed or vanished, clears those that are back, and lists the flags.
+
+    A bucket that is out of reach flags nothing, and raises once all other files are checked.
+    """
+    with visiting(progress):
+        away = _survey(_in_buckets(workspace)) if buckets else {}
+        _check(workspace, progress, tuple(away) if buckets else (BUCKETS,))
+    for error in away.values():
+        raise error
+    return file_problems(workspace)
+
+
+def _check(workspace: Workspace, progress: Progress, passed: tuple[str, ...]) -> None:
+    """`passed` is what the URIs start with that are left alone."""
     changes: list[tuple[FileRow, dict[str, object]]] = []
-    rows = _suspects(workspace)
+    rows = _suspects(workspace, passed)
     for done, row in enumerate(rows):
         path = workspace.path(row.uri)
         now = stamp(path)
@@ -42,7 +60,29 @@ def check_files(workspace: Workspace, progress: Progress = silent) -> list[FileP
         elif (row.problem or "").endswith((MISSING, CHANGED)) and _digest(path) == row.digest:
             changes.append((row, {"problem": None}))
     _store(workspace, changes)
-    return file_problems(workspace)
+
+
+def _in_buckets(workspace: Workspace) -> list[str]:
+    images = select(ImageRow.uri).filter_by(project_id=workspace.id)
+    with workspace.db.read() as session:
+        return [
+            *session.scalars(images.where(ImageRow.uri.startswith(BUCKETS))),
+            *session.scalars(select(OriginalRow.uri).where(OriginalRow.uri.startswith(BUCKETS))),
+        ]
+
+
+def _survey(uris: Iterable[str]) -> dict[str, BucketError]:
+    """Looks objects up in bulk. Returns the buckets that are out of reach, as starts of URIs."""
+    by_bucket: dict[str, list[ObjectPath]] = defaultdict(list)
+    for path in (ObjectPath.stored(uri) for uri in uris if uri.startswith(BUCKETS)):
+        by_bucket[f"{BUCKETS}{path.bucket}/"].append(path)
+    away = {}
+    for start, paths in by_bucket.items():
+        try:
+            current().survey(paths)
+        except BucketError as error:
+            away[start] = error
+    return away
 
 
 def forgive(workspace: Workspace) -> None:
@@ -51,11 +91,13 @@ def forgive(workspace: Workspace) -> None:
     with workspace.db.read() as session:
         rows = session.scalars(flagged.where(ImageRow.problem.is_not(None))).all()
     changes: list[tuple[FileRow, dict[str, object]]] = []
-    for row in rows:
-        path = workspace.path(row.uri)
-        # Some editors keep a file's time, so that alone can't clear a change that was seen.
-        if holds(path, row) and (CHANGED not in str(row.problem) or _digest(path) == row.digest):
-            changes.append((row, {"modified_ns": stamp(path)[1], "problem": None}))
+    with visiting():
+        away = tuple(_survey(row.uri for row in rows))
+        for row in (row for row in rows if not row.uri.startswith(away)):
+            path, was_changed = workspace.path(row.uri), CHANGED in str(row.problem)
+            # Some editors keep a file's time, so that alone can't clear a change that was seen.
+            if holds(path, row) and (not was_changed or _digest(path) == row.digest):
+                changes.append((row, {"modified_ns": stamp(path)[1], "problem": None}))
     _store(workspace, changes)
 
 
@@ -89,19 +131,28 @@ def file_problems(
 
 
 def relink(workspace: Workspace, folder: Path, progress: Progress = silent) -> RelinkReport:
-    """Points each file that is gone or changed at one below `folder` with the bytes it had."""
+    """Points each file that is gone or changed at one below `folder` with the bytes it had.
+
+    The objects of a bucket that is out of reach count as gone.
+    """
+    with visiting(progress):
+        return _relink(workspace, folder, progress)
+
+
+def _relink(workspace: Workspace, folder: Path, progress: Progress) -> RelinkReport:
     fence = workspace.fence()
     candidates = find_files(fence.require(folder).resolve(), fence.holds)
-    check_files(workspace, progress)
+    away = tuple(_survey(_in_buckets(workspace)))
+    _check(workspace, progress, away)
     rows = _files(workspace)
-    lost = [row for row in rows if row.problem]
+    lost = [row for row in rows if row.problem or row.uri.startswith(away)]
     sizes, real = {row.file_size for row in lost}, real_paths()
     taken = {real(workspace.path(row.uri)) for row in rows if not row.problem}
     candidates = [p for p in candidates if stamp(p)[0] in sizes and real(p) not in taken]
     by_digest: dict[str | None, list[Path]] = defaultdict(list)
-    for done, path in enumerate(candidates):
-        progress("Looking for the files", done, len(candidates))
-        by_digest[_digest(path)].append(path)
+    digests = together(_digest, candidates, "Looking for the files", progress)
+    for path, digest in zip(candidates, digests, strict=True):
+        by_digest[digest].append(path)
 
     found: dict[FileRow, Path] = {}
     # Copies may have different labels, so those that kept their names are paired first.
@@ -168,7 +219,7 @@ def _files(workspace: Workspace) -> list[FileRow]:
         return [*images, *(row for row, _ in first_pieces(workspace, session))]
 
 
-def _suspects(workspace: Workspace) -> list[FileRow]:
+def _suspects(workspace: Workspace, passed: tuple[str, ...]) -> list[FileRow]:
     """The files worth a closer look. Nearly all are as they were, and need no whole row."""
     columns = ImageRow.id, ImageRow.uri, ImageRow.file_size, ImageRow.modified_ns, ImageRow.problem
     with workspace.db.read() as session:
@@ -176,9 +227,11 @@ def _suspects(workspace: Workspace) -> list[FileRow]:
         odd = [
             image_id
             for image_id, uri, size, modified, problem in every
-            if problem or stamp(workspace.path(uri)) != (size, modified)
+            if not uri.startswith(passed)
+            and (problem or stamp(workspace.path(uri)) != (size, modified))
         ]
-        rows: list[FileRow] = [row for row, _ in first_pieces(workspace, session)]
+        originals = (row for row, _ in first_pieces(workspace, session))
+        rows: list[FileRow] = [row for row in originals if not row.uri.startswith(passed)]
         for start in range(0, len(odd), CHUNK):
             rows += session.scalars(
                 select(ImageRow).where(ImageRow.id.in_(odd[start : start + CHUNK]))

@@ -12,6 +12,7 @@ from vilod.core.arrays import Floats
 from vilod.core.detections import Labels
 from vilod.core.errors import ImageError
 from vilod.core.vocabulary import Split
+from vilod.media.objects import is_present
 from vilod.project.classes import ClassTable
 from vilod.project.history import read_boxes
 from vilod.project.library import Library
@@ -88,7 +89,7 @@ def lesson_of(workspace: Workspace, chosen: ColumnElement[bool], *, drafts: bool
 
 def embedding_if_present(image: SeenImage) -> Floats:
     """A learner may need new views of an image, so its file must still be there."""
-    if not image.file.path.is_file():
+    if not is_present(image.file.path):
         raise ImageError(f"{image.file.path} is no longer there.")
     return image.embedding()
 

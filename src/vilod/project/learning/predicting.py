@@ -17,6 +17,7 @@ from vilod.core.parallel import each
 from vilod.core.progress import silent
 from vilod.media import drawing, video
 from vilod.media.images import ImageFile
+from vilod.media.read_ahead import expecting
 from vilod.project.classes import ClassTable
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
@@ -75,7 +76,8 @@ def predict_source(
     def rows(save: Callable[[_Shot, Image.Image], None] | None) -> Iterator[_Row]:
         while batch := list(islice(shots, BATCH)):
             images = [shot.image for shot in batch]
-            list(each(lambda image: image.prepare(model.needs), images, "", silent))
+            with expecting(image.file for image in images):
+                list(each(lambda image: image.prepare(model.needs), images, "", silent))
             for shot, every_box in zip(batch, model.predict(images), strict=True):
                 found = every_box.above(thresholds)
                 classes = positions[found.classes]
@@ -138,7 +140,9 @@ def _saver(
 
     def save(shot: _Shot, picture: Image.Image) -> None:
         # The old suffix stays, as x.jpg and x.png are two images.
-        file = folder / (shot.name if shot.name.endswith(".jpg") else f"{shot.name}.jpg")
+        name = shot.name if shot.name.endswith(".jpg") else f"{shot.name}.jpg"
+        # In a bucket, a folder may be called anything.
+        file = folder.joinpath(*(p if p.strip(".") else f"_{p}" for p in name.split("/")))
         file.parent.mkdir(parents=True, exist_ok=True)
         picture.save(file, quality=90)
 

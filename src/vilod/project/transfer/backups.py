@@ -14,6 +14,8 @@ from sqlalchemy import bindparam, delete, select, update
 from vilod.core.errors import VilodError
 from vilod.core.fence import Fence
 from vilod.core.progress import Progress, silent
+from vilod.media.bucket_visit import current, visiting
+from vilod.media.objects import ObjectPath
 from vilod.project.records import Record
 from vilod.project.transfer import zips
 from vilod.project.transfer.import_copies import UPLOADS
@@ -48,7 +50,7 @@ def back_up(
         raise VilodError(f"{out} is a folder. Name a zip to write, such as {out / 'backup.zip'}.")
     zips.check_free(out, zips.BACKUP)
     fence = workspace.fence()
-    with one_at_a_time(workspace, progress), scratch(workspace) as folder:
+    with one_at_a_time(workspace, progress), scratch(workspace) as folder, visiting(progress):
         # The database comes first: a file is on disk before a row names it.
         progress("Copying the database", 0, 0)
         workspace.db.snapshot(folder / FILE_NAME)
@@ -87,8 +89,12 @@ def _sources(workspace: Workspace, snapshot: Database, take: bool) -> tuple[dict
         session.execute(delete(JobRow))
         for table in (table for table in Row.metadata.sorted_tables if "uri" in table.c):
             moves = []
-            for uri in session.scalars(select(table.c.uri).distinct()).all():
-                place = path = workspace.path(uri)
+            uris = session.scalars(select(table.c.uri).distinct())
+            paths = {uri: workspace.path(uri) for uri in uris}
+            if take:
+                current().survey(path for path in paths.values() if isinstance(path, ObjectPath))
+            for uri, path in paths.items():
+                place = path
                 if not path.is_relative_to(workspace.folder):
                     if not take:
                         outside += 1

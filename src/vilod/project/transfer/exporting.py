@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
@@ -17,7 +17,10 @@ from vilod.formats.records import Exported, Format
 from vilod.formats.registry import FORMATS
 from vilod.formats.source import folded
 from vilod.media.images import ImageFile, for_export
+from vilod.media.objects import ObjectPath
+from vilod.media.read_ahead import expecting
 from vilod.media.scan import find_files
+from vilod.project.data.originals import whole_file
 from vilod.project.records import Record
 from vilod.project.transfer import zips
 from vilod.project.transfer.export_folder import export_folder
@@ -73,8 +76,9 @@ def export_dataset(
 
     sources = partial(sources_near, workspace, out)
     target = _zipped(workspace, out, progress) if as_zip else export_folder(out, sources)
-    with target as folder:
-        images, failures = _write_images(workspace, chosen, writer, folder, link, counts, progress)
+    files = {row.id: whole_file(workspace, row) for row in chosen.rows if row.id in chosen.labels}
+    with target as folder, expecting(files.values()):
+        images, failures = _write_images(files, chosen, writer, folder, link, counts, progress)
         if not images:
             raise VilodError(f"None of the done images can be read. {failures[0]}")
         progress("Writing the labels", 0, 0)
@@ -100,7 +104,7 @@ def _zipped(workspace: Workspace, out: Path, progress: Progress) -> Iterator[Pat
 
 
 def _write_images(
-    workspace: Workspace,
+    files: Mapping[int, ImageFile],
     chosen: Selection,
     writer: Format,
     folder: Path,
@@ -120,14 +124,16 @@ def _write_images(
     failures: list[str] = []
     for row, stem in zip(rows, unique_stems([row.name for row in rows]), strict=True):
         progress("Exporting", len(images) + len(failures), len(rows))
-        file = ImageFile(workspace.path(row.uri), row.digest, row.width, row.height)
+        file = files[row.id]
         try:
             copy = for_export(file)
         except ImageError as error:
             failures.append(str(error))
             continue
         target = home(row.split) / (stem + copy.suffix)
-        if link and not copy.converted:
+        if link and (remote := isinstance(file.path, ObjectPath)):
+            counts["Images that were copied, as a link can't lead into a bucket"] += 1
+        if link and not (copy.converted or remote):
             target.symlink_to(file.path)
         else:
             target.write_bytes(copy.data)
@@ -161,4 +167,4 @@ def unique_stems(names: Sequence[str]) -> list[str]:
 def _safe(stem: str) -> str:
     """Without what Windows, a line of a list or a scan for visible files would trip over."""
     stem = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
-    return re.sub(r'[\x00-\x1f\\<>:"|?*]|^[\s.]|\s$', "_", stem)
+    return re.sub(r'[\x00-\x1f/\\<>:"|?*]|^[\s.]|\s$', "_", stem)

@@ -1,7 +1,7 @@
 """Sources that are copies: zips, uploads and exports. Their images are known by content."""
 
 import hashlib
-import os
+import shutil
 import time
 import uuid
 from collections import defaultdict
@@ -19,6 +19,7 @@ from vilod.formats.embedded import restore_images
 from vilod.formats.records import Remark
 from vilod.formats.source import LEVELS_UP, tidy
 from vilod.media.images import ImageFile, for_export
+from vilod.media.objects import ObjectPath, has
 from vilod.media.scan import EXPORT_MANIFEST
 from vilod.project.transfer import zips
 from vilod.project.transfer.import_files import Arrival
@@ -59,10 +60,11 @@ def placed(
             inner, shown, said = _open_upload(staged, progress)
         elif is_zip(source):
             staged = stack.enter_context(scratch(workspace)) / FILES
-            inner, shown, said = "", str(source), _unpack(source, staged, progress)
+            with _at_hand(workspace, source, progress) as archive:
+                inner, shown, said = "", str(source), _unpack(archive, staged, progress)
         else:
             around = (source, *source.parents)[: LEVELS_UP + 1]
-            exported = any(os.path.lexists(folder / EXPORT_MANIFEST) for folder in around)
+            exported = any(has(f, EXPORT_MANIFEST) for f in filter(workspace.fence().holds, around))
             yield Place(source, str(source), exported)
             return
         home = None if dry_run else stack.enter_context(_kept(workspace, staged, progress))
@@ -75,6 +77,18 @@ def placed(
 
 def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
+
+
+@contextmanager
+def _at_hand(workspace: Workspace, archive: Path, progress: Progress) -> Iterator[Path]:
+    if not isinstance(archive, ObjectPath):
+        yield archive
+        return
+    progress(f"Fetching {archive.name}", 0, 0)
+    with scratch(workspace) as folder:
+        with archive.open("rb") as remote, (folder / archive.name).open("wb") as file:
+            shutil.copyfileobj(remote, file)
+        yield folder / archive.name
 
 
 def _unpack(archive: Path, folder: Path, progress: Progress) -> list[str]:

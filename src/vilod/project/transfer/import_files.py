@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from vilod.core.bucket_path import as_text
 from vilod.core.progress import Progress
 from vilod.core.vocabulary import Split
 from vilod.formats.records import Labels, Remark
@@ -48,7 +49,7 @@ def stamp(path: Path) -> Stamp:
 
 def real_paths() -> Callable[[Path], Path]:
     """`Path.resolve` for many files, which resolves each folder once."""
-    folder = cache(Path.resolve)
+    folder = cache(lambda path: path.resolve())
     return lambda p: p.resolve() if p.is_symlink() and p.exists() else folder(p.parent) / p.name
 
 
@@ -146,7 +147,8 @@ def nowhere(row: ImageRow) -> str:
 
 def new_row(workspace: Workspace, arrival: Arrival, folder: Path, split: Split) -> dict[str, Any]:
     """The columns of a new image."""
-    named = arrival.piece or {"name": "/".join(arrival.file.path.parts[len(folder.parts) :])}
+    below = arrival.file.path.parts[len(folder.parts) :]
+    named = arrival.piece or {"name": as_text("/".join(below))}
     place = {"project_id": workspace.id, "uri": arrival.uri, "split": split}
     return {**place, **named, **_described(arrival)}
 

@@ -14,6 +14,7 @@ from vilod.core.vocabulary import Split
 from vilod.formats.records import Remark
 from vilod.formats.registry import read_source
 from vilod.formats.source import tidy
+from vilod.media.bucket_visit import visiting
 from vilod.project.classes import ClassTable
 from vilod.project.data.leaving_pool import left_pool
 from vilod.project.data.pieces import Cutting, shelf
@@ -28,6 +29,9 @@ from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
 from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import ImageRow, ImportRow
+
+FETCHED = ".fetched"
+"""Copies of the label files in buckets."""
 
 
 @collector_paused()
@@ -51,6 +55,7 @@ def add_source(
             workspace = stack.enter_context(_throwaway(workspace))
         else:
             stack.enter_context(one_at_a_time(workspace, progress))
+        stack.enter_context(visiting(progress, workspace.folder / FETCHED))
         place = stack.enter_context(import_copies.placed(workspace, source, dry_run, progress))
         reading = read_source(place.path, progress, fence.around(place.path))
         notes.summary += place.remarks

@@ -3,17 +3,22 @@
 import os
 import re
 import shutil
+from itertools import islice
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import BinaryIO
 
 from vilod.core.errors import VilodError
 from vilod.core.fence import UNFENCED, Fence
+from vilod.media import s3
+from vilod.media.objects import ObjectPath, located
 from vilod.project.records import Record
 from vilod.project.transfer.import_copies import FILES
 from vilod.project.transfer.scratch import scratch_root
 from vilod.project.workspace import Workspace
 
 MAX_LISTED = 2_000
+MAX_LOOKED_AT = 10_000
+"""In a bucket's folder, where each thousand takes a request."""
 MAX_UPLOAD_BYTES = 1 << 30
 
 
@@ -25,6 +30,8 @@ class Folder(Record):
     folders: list[str]
     zips: list[str]
     files: int
+    partial: bool
+    """It holds more than was looked at."""
 
 
 def browse(path: str | None, fence: Fence = UNFENCED) -> Folder:
@@ -33,12 +40,8 @@ def browse(path: str | None, fence: Fence = UNFENCED) -> Folder:
         raise VilodError("No folder of the server is allowed yet. Allow one under Administration.")
     try:
         start = fence.roots[0] if fence.roots else Path.cwd()
-        folder = fence.require(Path(path).expanduser() if path else start).resolve()
-        with os.scandir(folder) as listing:
-            visible = (e for e in listing if not e.name.startswith("."))
-            # Only a link or a folder can lead outside, and most entries are neither.
-            held = (e for e in visible if e.is_file(follow_symlinks=False) or fence.holds(Path(e)))
-            entries = [(e.name, e.is_dir()) for e in held]
+        folder = fence.require(located(path).expanduser() if path else start).resolve()
+        entries, partial = _entries(folder, fence)
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", error)
         raise VilodError(f"Can't open the folder {path}: {cause}.") from error
@@ -46,14 +49,32 @@ def browse(path: str | None, fence: Fence = UNFENCED) -> Folder:
     zips = [
         n for n, is_dir in entries if not is_dir and n.lower().endswith(".zip") and n.isprintable()
     ]
+    above = folder.parent
+    is_top = not folder.key if isinstance(folder, ObjectPath) else above == folder
     return Folder(
         path=str(folder),
-        parent=str(above) if (above := folder.parent) != folder and fence.holds(above) else None,
+        parent=str(above) if not is_top and fence.holds(above) else None,
         roots=[str(root) for root in fence.roots or ()],
         folders=[name for name in names if name.isprintable()][:MAX_LISTED],
         zips=sorted(zips, key=str.casefold)[:MAX_LISTED],
         files=len(entries) - len(names),
+        partial=partial,
     )
+
+
+def _entries(folder: Path, fence: Fence) -> tuple[list[tuple[str, bool]], bool]:
+    """The visible names, each with whether it is a folder's; and whether there may be more."""
+    if isinstance(folder, ObjectPath):
+        names = [name for name, _ in islice(s3.listed(folder), MAX_LOOKED_AT)]
+        if not names and folder.key:
+            raise s3.missing(folder)
+        shown = (name for name in names if name[:1] not in ("", ".", "/"))
+        return [(n.removesuffix("/"), n.endswith("/")) for n in shown], len(names) == MAX_LOOKED_AT
+    with os.scandir(folder) as listing:
+        visible = (e for e in listing if not e.name.startswith("."))
+        # Only a link or a folder can lead outside, and most entries are neither.
+        held = (e for e in visible if e.is_file(follow_symlinks=False) or fence.holds(Path(e)))
+        return [(e.name, e.is_dir()) for e in held], False
 
 
 def upload_folder(workspace: Workspace, upload: str) -> Path:

@@ -1,11 +1,13 @@
 """Writing a zip: whole or not at all, and never over a file that vilod didn't write."""
 
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress
+from vilod.media.objects import ObjectPath
 from vilod.store.cache import replacing
 
 BACKUP, EXPORT = "vilod backup", "vilod export"
@@ -36,7 +38,11 @@ def write_zip(path: Path, kind: str, files: Mapping[str, Path], progress: Progre
                 for done, (name, file) in enumerate(files.items()):
                     progress("Packing", done, len(files))
                     method = ZIP_DEFLATED if file.suffix in COMPRESSIBLE else ZIP_STORED
-                    archive.write(file, name, method, compresslevel=1)
+                    if isinstance(file, ObjectPath):
+                        with archive.open(name, "w", force_zip64=True) as member:
+                            shutil.copyfileobj(file.open("rb"), member)
+                    else:
+                        archive.write(file, name, method, compresslevel=1)
             check_free(path, kind)
     except OSError as error:
         raise VilodError(f"Can't write {path}: {error.strerror or error}.") from error

@@ -44,7 +44,7 @@ def browse_folders(project: AsAdministrator, path: str | None = None) -> intake.
 
 @router.post("/sources")
 def add_source(project: WatchedAsAdministrator, source: Source) -> AddReport:
-    """Adds a folder, zip or data set from this machine's disk."""
+    """Adds a folder, zip or data set from this machine's disk, or from `s3://bucket/key`."""
     return _add(project, source.path, source)
 
 
