@@ -31,6 +31,7 @@ def cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VILOD_CACHE", str(folder))
         patch.delenv("VILOD_PROJECT", raising=False)
+        patch.delenv("VILOD_RAY", raising=False)
         yield folder
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vilod.cli import finding
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, Ray, counted, opened, show
 from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def autolabel(
     overlap: finding.Overlap = None,
     drop_parts: finding.DropParts = False,
     min_area: finding.MinArea = None,
+    ray: Ray = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -45,7 +46,7 @@ def autolabel(
         )
     if not searching and (drop_parts or any(value is not None for value in sieve.values())):
         raise VilodError("The options that choose boxes need --words or --examples.")
-    with opened(project) as current:
+    with opened(project, ray) as current:
         if searching:
             finding.add_examples(current, examples)
             options = {"by_examples": by_examples or bool(examples), "drop_parts": drop_parts}

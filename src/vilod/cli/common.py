@@ -20,6 +20,13 @@ Folder = Annotated[
     typer.Option("--project", metavar="DIR", envvar="VILOD_PROJECT", help="The project's folder."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Ray = Annotated[
+    str | None,
+    typer.Option(
+        metavar="local|HOST:PORT",
+        help="Run on Ray: one started here, or a cluster's head node. Default: VILOD_RAY.",
+    ),
+]
 MAX_ID = 2**31 - 1
 Seed = Annotated[int | None, typer.Option(min=0, max=MAX_ID, help="The random seed.")]
 
@@ -37,12 +44,12 @@ def assignments(given: list[str] | None) -> dict[str, str]:
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator["Project"]:
+def opened(folder: Path, ray: str | None = None) -> Iterator["Project"]:
     from vilod.project.project import Project
     from vilod.store.database import FILE_NAME
 
     new = not (folder.expanduser() / FILE_NAME).exists()
-    with progress_display() as progress, Project(folder, progress=progress) as project:
+    with progress_display() as progress, Project(folder, progress=progress, ray=ray) as project:
         if new:
             tell(f"Started a new project in {project.folder}.")
         yield project

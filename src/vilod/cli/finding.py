@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, opened, show
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, Ray, counted, opened, show
 
 if TYPE_CHECKING:
     from vilod.project.finding.search_records import SearchState
@@ -45,11 +45,12 @@ def find(
     overlap: Overlap = None,
     drop_parts: DropParts = False,
     min_area: MinArea = None,
+    ray: Ray = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
     """Find objects by words or examples, for review in the page."""
-    with opened(project) as current:
+    with opened(project, ray) as current:
         sieve = {"confidence": confidence, "overlap": overlap, "min_area": min_area}
         add_examples(current, examples)
         by_examples = by_examples or bool(examples)

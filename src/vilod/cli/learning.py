@@ -9,6 +9,7 @@ from vilod.cli.common import (
     DEFAULT_PROJECT,
     Folder,
     Json,
+    Ray,
     Seed,
     counted,
     id_option,
@@ -24,9 +25,9 @@ if TYPE_CHECKING:
     from vilod.project.records import ModelVersion
 
 
-def index(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
+def index(ray: Ray = None, project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
     """Finish all indexing now."""
-    with opened(project) as current:
+    with opened(project, ray) as current:
         current.index()
         now = current.status()
     if now.unreadable:
@@ -222,11 +223,12 @@ def predict(
     draw: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder for pictures with the boxes.")
     ] = None,
+    ray: Ray = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
     """Detect objects in images or a video."""
-    with opened(project) as current:
+    with opened(project, ray) as current:
         report = current.predict(source, out, min_score=min_score, every=every, draw=draw)
     for path, reason in report.unreadable.items():
         tell(f"Left out {path}: {reason}")

@@ -1,10 +1,14 @@
 """COCO: one JSON file a split, with each box as x, y, width and height in pixels."""
 
 import json
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import VilodError
@@ -42,14 +46,16 @@ def write_predictions(
     images: Iterable[tuple[str, int, int, Floats, Ints, Floats]],
 ) -> None:
     """Each image is its file name, width, height, boxes (xyxy), class indices and scores."""
-    predicted = []
-    for name, width, height, boxes, classes, scores in images:
-        rows = zip(boxes.tolist(), classes.tolist(), scores.tolist(), strict=True)
-        labels = [Label(class_names[c], x1, y1, x2, y2, s) for (x1, y1, x2, y2), c, s in rows]
-        predicted.append(Exported(name, width, height, "pool", labels))
+
+    def predicted() -> Iterator[Exported]:
+        for name, width, height, boxes, classes, scores in images:
+            rows = zip(boxes.tolist(), classes.tolist(), scores.tolist(), strict=True)
+            labels = [Label(class_names[c], x1, y1, x2, y2, s) for (x1, y1, x2, y2), c, s in rows]
+            yield Exported(name, width, height, "pool", labels)
+
     partial = path.parent / f".{uuid.uuid4().hex}.partial"
     try:
-        _write(partial, class_names, predicted, {})
+        _write(partial, class_names, predicted(), {})
         partial.replace(path)
     except OSError as error:
         raise VilodError(f"Can't write {path}: {error.strerror}.") from error
@@ -58,27 +64,43 @@ def write_predictions(
             partial.unlink()
 
 
-def _write(path: Path, classes: Sequence[str], images: Sequence[Exported], mark: Json) -> None:
+def _write(path: Path, classes: Sequence[str], images: Iterable[Exported], mark: Json) -> None:
+    """Holds one image at a time. The two lists grow in nameless files until the last has come."""
     # Ids start at 1, because pycocotools takes an id of 0 for "no match".
-    ids = {name: key for key, name in enumerate(classes, 1)}
-    boxes = ((key, box) for key, image in enumerate(images, 1) for box in image.boxes)
-    content = {
+    ids, box_ids = {name: key for key, name in enumerate(classes, 1)}, count(1)
+    head = {
         "info": {"description": "Written by vilod"},
         "licenses": [],
         "categories": [{"id": key, "name": name, "supercategory": ""} for name, key in ids.items()],
-        "images": [
-            {"id": key, "file_name": image.name, "width": image.width, "height": image.height}
-            | mark
-            for key, image in enumerate(images, 1)
-        ],
-        "annotations": [
-            {"id": key, "image_id": image_id, "category_id": ids[box.name]} | _shape(box)
-            for key, (image_id, box) in enumerate(boxes, 1)
-        ],
     }
     path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryFile(dir=path.parent) as listed, TemporaryFile(dir=path.parent) as boxes:
+        for key, image in enumerate(images, 1):
+            size = {"width": image.width, "height": image.height}
+            _extend(listed, [{"id": key, "file_name": image.name} | size | mark])
+            entries = [
+                {"id": next(box_ids), "image_id": key, "category_id": ids[box.name]} | _shape(box)
+                for box in image.boxes
+            ]
+            _extend(boxes, entries)
+        with path.open("wb") as file:
+            file.write(b"{" + _inside(head))
+            for name, spool in (("images", listed), ("annotations", boxes)):
+                file.write(f', "{name}": ['.encode())
+                spool.seek(0)
+                shutil.copyfileobj(spool, file)
+                file.write(b"]")
+            file.write(b"}")
+
+
+def _extend(spool: IO[bytes], entries: list[Json]) -> None:
+    if entries:
+        spool.write((b", " if spool.tell() else b"") + _inside(entries))
+
+
+def _inside(content: object) -> bytes:
     # ASCII with escapes, because pycocotools opens files in the system's encoding.
-    path.write_text(json.dumps(content, allow_nan=False), encoding="ascii")
+    return json.dumps(content, allow_nan=False)[1:-1].encode("ascii")
 
 
 def _shape(box: Label) -> Json:

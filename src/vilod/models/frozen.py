@@ -91,7 +91,8 @@ class FrozenModels:
         return unit_rows(self.tokens(render(scaled(size, EMBEDDING_SIDE, PATCH)))[0])
 
     def query(self, render: Render, size: tuple[int, int]) -> Queries:
-        logits, boxes = self.network("Queries")(render(scaled(size, PROPOSAL_SIDE, 32)))
+        pixels = render(scaled(size, PROPOSAL_SIDE, 32))  # If this fails, no network is loaded.
+        logits, boxes = self.network("Queries")(pixels)
         boxes = geometry.clip(geometry.from_centres(boxes[:, :2], boxes[:, 2:]), 1, 1)
         objectness = Queries(boxes, logits).objectness
         kept = np.argsort(-objectness)[: max(1, (objectness > MIN_OBJECTNESS).sum())]

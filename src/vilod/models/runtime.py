@@ -22,6 +22,9 @@ _loaded: WeakValueDictionary[tuple[Path, str], Network] = WeakValueDictionary()
 
 
 def cores() -> int:
+    """`VILOD_CORES`, which a Ray worker sets to its share of the node, or else all of them."""
+    if share := os.environ.get("VILOD_CORES"):
+        return int(share)
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

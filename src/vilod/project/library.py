@@ -1,47 +1,66 @@
 """The way from a project's image rows to their files and features."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import aliased
 
 from vilod.core.errors import ImageError
-from vilod.core.parallel import each
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
+from vilod.jobs.cluster.node import Carried
 from vilod.learn.own.detector import About, OwnDetector
 from vilod.media.images import ImageFile
-from vilod.media.read_ahead import expecting
 from vilod.models.frozen import FrozenModels
+from vilod.project.batches import Task, for_each
 from vilod.project.data import whereabouts
 from vilod.project.records import Settings
 from vilod.project.seen import SeenImage
+from vilod.project.shards import TURNS, spread
 from vilod.project.workspace import Workspace
+from vilod.store.cache import Cache
 from vilod.store.schema import ImageRow
 
 Result = TypeVar("Result")
+
+MAX_SLICE = 8_192
+
+
+def frozen_models(
+    embedder: str, proposer: str, detector: dict[str, Any], progress: Progress = silent
+) -> FrozenModels:
+    own = OwnDetector(About(**detector), progress) if detector else None
+    return FrozenModels(embedder, proposer, Cache().folder / "models", progress, own)
 
 
 class Library:
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self.workspace = workspace
-        self.progress = progress
-        self._models: dict[str, FrozenModels] = {}
+        self._tell = progress
+        self._standing = "", 0, 0
+        self._models: Carried[FrozenModels] | None = None
+
+    def progress(self, step: str, done: int, total: int) -> None:
+        self._standing = step, done, total
+        self._tell(step, done, total)
 
     @property
     def models(self) -> FrozenModels:
+        return self._carried().value
+
+    def _carried(self) -> Carried[FrozenModels]:
         """Those that the settings name now: another process may have changed them."""
         with self.workspace.db.read() as session:
             project = self.workspace.row(session)
         settings, about = Settings(**project.settings), project.detector
         names = settings.embedder, settings.proposer
         key = repr((names, about.get("source"), about.get("key")))
-        if key not in self._models:
-            folder = self.workspace.cache.folder / "models"
-            own = OwnDetector(About(**about), self.progress) if about else None
-            self._models = {key: FrozenModels(*names, folder, self.progress, own)}
-        return self._models[key]
+        if self._models is None or self._models.key != key:
+            make = partial(frozen_models, *names, dict(about))
+            self._models = Carried(make(self._tell), key, make)
+        return self._models
 
     def readable(self) -> ColumnElement[bool]:
         # A database holds one project. Asked for it, SQLite would walk all of its images.
@@ -58,10 +77,38 @@ class Library:
         return held.correlate_except(other).exists()
 
     def see(self, image: ImageRow | ImageFile) -> SeenImage:
-        if isinstance(image, ImageRow):
-            path = self.workspace.path(image.uri)
-            image = ImageFile(path, image.digest, image.width, image.height)
-        return SeenImage(image, self.workspace.cache, self.models)
+        return SeenImage(self._file(image), self.workspace.cache, self.models)
+
+    def _file(self, image: ImageRow | ImageFile) -> ImageFile:
+        if isinstance(image, ImageFile):
+            return image
+        return ImageFile(self.workspace.path(image.uri), image.digest, image.width, image.height)
+
+    def cluster_workers(self) -> int:
+        """0 without a cluster. This connects to it."""
+        cluster = self.workspace.cluster
+        return cluster.workers(lambda: self._tell("Connecting to Ray", 0, 0)) if cluster else 0
+
+    def slice(self, here: int) -> int:
+        """How many images a slice of bulk work takes, given its size on one machine."""
+        return min(here * TURNS * self.cluster_workers(), MAX_SLICE) or here
+
+    def outcomes(
+        self, task: Task[Result], images: Sequence[ImageRow | ImageFile], bulk: bool
+    ) -> list[Result | ImageError]:
+        """`bulk` work goes to the cluster, if there is one. What a person waits for stays here."""
+        if not images:
+            return []
+        files, models = [self._file(image) for image in images], self._carried()
+        cache, cluster = self.workspace.cache, self.workspace.cluster
+        if not (bulk and cluster):
+            return task([SeenImage(file, cache, models.value) for file in files])
+        step, before, total = self._standing
+
+        def report(done: int) -> None:
+            self._tell(step, min(before + done, total), total)
+
+        return spread(cluster, task, files, cache, models, report)
 
     def visit(
         self,
@@ -69,17 +116,14 @@ class Library:
         images: Sequence[ImageRow],
         step: str = "",
     ) -> list[tuple[ImageRow, Result]]:
+        """`run`, for any function of one image, on this machine."""
+        return self.run(for_each(work, step, self.progress if step else silent), images, bulk=False)
+
+    def run(
+        self, task: Task[Result], images: Sequence[ImageRow], bulk: bool = True
+    ) -> list[tuple[ImageRow, Result]]:
         """Works on each image. One that can't be read any more is flagged and left out."""
-
-        def attempt(image: SeenImage) -> Result | ImageError:
-            try:
-                return work(image)
-            except ImageError as error:
-                return error
-
-        seen = [self.see(image) for image in images]
-        with expecting(image.file for image in seen):
-            outcomes = list(each(attempt, seen, step, self.progress if step else silent))
+        outcomes = self.outcomes(task, images, bulk)
         results = []
         for image, outcome in zip(images, outcomes, strict=True):
             if isinstance(outcome, ImageError):

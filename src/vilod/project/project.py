@@ -7,6 +7,7 @@ from typing import Self
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
+from vilod.jobs.cluster.link import Cluster
 from vilod.learn.base import Watch
 from vilod.project.data.health_records import RelinkReport
 from vilod.project.data.pieces import Cutting
@@ -45,13 +46,23 @@ class Project(Parts):
 
     The folder is created if need be. Methods index what they need, and return when they are done.
     Edits are recorded under `author`, by default the login name.
+    With `ray` (`"local"`, or a head node's `"HOST:PORT"`), indexing, prediction and auto-labeling
+    run on Ray until the project is closed.
     """
 
     def __init__(
-        self, folder: Location, *, author: str | None = None, progress: Progress = silent
+        self,
+        folder: Location,
+        *,
+        author: str | None = None,
+        progress: Progress = silent,
+        ray: str | None = None,
     ) -> None:
         super().__init__(Workspace(absolute(folder), author), progress)
         follow_project(self.workspace)
+        if ray is not None:
+            self.workspace.cluster = Cluster(ray)
+            self.library.cluster_workers()  # A cluster that won't do is refused before any work.
 
     @classmethod
     def restore(cls, backup: Location, folder: Location, *, progress: Progress = silent) -> Self:
@@ -79,6 +90,8 @@ class Project(Parts):
         self.close()
 
     def close(self) -> None:
+        if self.workspace.cluster:
+            self.workspace.cluster.close()
         self.workspace.db.close()
 
     @property

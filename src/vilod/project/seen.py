@@ -91,7 +91,7 @@ class SeenImage:
     def _make_thumbnail(self) -> tuple[Image, bytes]:
         scale = min(1, THUMBNAIL_SIDE / max(self.size))
         width, height = (max(1, round(length * scale)) for length in self.size)
-        image, buffer = load(self.file, (width, height)), io.BytesIO()
+        image, buffer = self.decoded((width, height)), io.BytesIO()
         image.save(buffer, "JPEG", quality=82)
         self._store_thumbnail(buffer.getvalue())
         return image, buffer.getvalue()
@@ -101,7 +101,11 @@ class SeenImage:
             partial.write_bytes(picture)
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
-        return np.asarray(load(self.file, size))
+        return np.asarray(self.decoded(size))
+
+    def decoded(self, size: tuple[int, int]) -> Image:
+        """The one way to the file, which `shards` closes to see what the cache can answer."""
+        return load(self.file, size)
 
     def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
         arrays = self.cache.read(kind, self.file.digest)
@@ -121,7 +125,7 @@ class StrongView(SeenImage):
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
         width, height = (max(1, round(length * self.distortion.zoom)) for length in size)
-        return self.distortion.apply(load(self.file, (width, height)), size)
+        return self.distortion.apply(self.decoded((width, height)), size)
 
     def cached(self, kind: str, compute: Callable[[], Arrays]) -> Arrays:
         return super().cached(f"strong{distortion.VERSION}-{kind}", compute)

@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from vilod.core.bucket_path import ONLY_LOCAL, is_url
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.fence import Fence
+from vilod.jobs.cluster.link import VARIABLE, Cluster
 from vilod.media.objects import ObjectPath, located
 from vilod.project.records import Settings
 from vilod.store.cache import Cache
@@ -42,6 +43,7 @@ class Workspace:
         self.columns = Mirror(self.db, self.folder).read
         """What is known of every image, as arrays."""
         self.cache = Cache()
+        self.cluster = Cluster(address) if (address := os.environ.get(VARIABLE)) else None
         self.fence: Callable[[], Fence] = Fence
         """Where users' paths may lead at present. A team's server narrows it."""
         self.id = self._ensure(

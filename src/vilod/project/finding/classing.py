@@ -98,6 +98,7 @@ class Classing:
         return more
 
     def _embed_some(self, query: Select[*tuple[Any, ...]], kind: str, most: int) -> bool:
+        most = most and self._library.slice(most)
         with self._workspace.db.read() as session:
             counts = query.with_only_columns(
                 func.count(CutoutRow.object_id), func.count(ObjectRow.id)

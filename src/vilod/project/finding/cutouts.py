@@ -1,46 +1,58 @@
 """The embeddings of boxes, through the shared cache. This runs a model: not for the server."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from vilod.core.arrays import Floats, Ints
-from vilod.media.images import ImageFile, load
+from vilod.core.progress import Progress, silent
+from vilod.jobs.cluster.node import Carried
+from vilod.media.images import ImageFile
 from vilod.models.cutouts import CutoutModel
+from vilod.project.batches import for_each
 from vilod.project.library import Library
 from vilod.project.seen import SeenImage
+from vilod.store.cache import Cache
 from vilod.store.schema import ImageRow
+
+
+def _load(embedder: str, side: int, turns: int, progress: Progress = silent) -> CutoutModel:
+    return CutoutModel(embedder, side, turns, Cache().folder / "models", progress)
 
 
 class Cutouts:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._models: dict[tuple[str, int, int], CutoutModel] = {}
+        self._model: Carried[CutoutModel] | None = None
 
     @property
     def model(self) -> CutoutModel:
+        return self._carried().value
+
+    def _carried(self) -> Carried[CutoutModel]:
         """The one that the settings name now."""
-        workspace = self._library.workspace
-        settings = workspace.settings()
+        settings = self._library.workspace.settings()
         key = settings.cutout_embedder, settings.cutout_side, settings.cutout_turns
-        if key not in self._models:
-            folder = workspace.cache.folder / "models"
-            self._models = {key: CutoutModel(*key, folder, self._library.progress)}
-        return self._models[key]
+        if self._model is None or self._model.key != repr(key):
+            make = partial(_load, *key)
+            self._model = Carried(make(self._library.progress), repr(key), make)
+        return self._model
 
     def embed(
         self, wanted: Sequence[tuple[ImageRow, Floats]], step: str = "Embedding cut-outs"
     ) -> dict[int, Floats]:
-        """By image id, a unit row for each of its boxes. An unreadable image is left out."""
-        model, images = self.model, [image for image, boxes in wanted if len(boxes)]
+        """By image id, a unit row for each of its boxes. An unreadable image is left out.
+
+        Without a `step` of its own, it is a slice of bulk work.
+        """
+        images = [image for image, boxes in wanted if len(boxes)]
         boxes_in: dict[str, list[Floats]] = {}
         for image, boxes in wanted:
             boxes_in.setdefault(image.digest, []).append(boxes)
-
-        def embed_all(seen: SeenImage) -> dict[bytes, Floats]:
-            return _by_box(seen, np.vstack(boxes_in[seen.file.digest]), model)
-
-        known = {image.id: found for image, found in self._library.visit(embed_all, images, step)}
+        work, library = partial(_embed_all, self._carried(), boxes_in), self._library
+        done = library.visit(work, images, step) if step else library.run(for_each(work), images)
+        known = {image.id: found for image, found in done}
         return {
             image.id: np.array([known[image.id][box.tobytes()] for box in _whole(boxes, image)])
             for image, boxes in wanted
@@ -67,13 +79,19 @@ class Cutouts:
         return np.array([known[box.tobytes()] for box in _whole(boxes, seen.file)])
 
 
+def _embed_all(
+    model: Carried[CutoutModel], boxes_in: dict[str, list[Floats]], seen: SeenImage
+) -> dict[bytes, Floats]:
+    return _by_box(seen, np.vstack(boxes_in[seen.file.digest]), model.value)
+
+
 def _by_box(seen: SeenImage, boxes: Floats, model: CutoutModel) -> dict[bytes, Floats]:
     stored = seen.cache.read(model.kind, seen.file.digest) or {}
     pairs = zip(stored.get("boxes", ()), stored.get("embeddings", ()), strict=True)
     known = {box.tobytes(): embedding for box, embedding in pairs}
     missing = {b.tobytes(): b for b in _whole(boxes, seen.file) if b.tobytes() not in known}
     if missing:
-        image = load(seen.file, seen.size)
+        image = seen.decoded(seen.size)
         for key, box in missing.items():
             known[key] = model.embed(image.crop(tuple(box.tolist()))).astype(np.float16)
         corners = np.frombuffer(b"".join(known), np.int32).reshape(-1, 4)

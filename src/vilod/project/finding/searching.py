@@ -60,16 +60,18 @@ class Searching:
         """True while more is left. A word or model that fails ends it, as the state's `problem`."""
         with self._workspace.db.read() as session:
             row = self._row(session)
-            if row is None or not row.running:
-                return False
+        if row is None or not row.running:
+            return False
+        most = self._library.slice(SLICE)
+        with self._workspace.db.read() as session:
             query = select(ImageRow).where(self._objects.searchable(), ImageRow.id > row.after)
-            images = session.scalars(query.order_by(ImageRow.id).limit(SLICE)).all()
+            images = session.scalars(query.order_by(ImageRow.id).limit(most)).all()
             left = self._left(row.after)
         search = Search(**row.search)
         try:
             answer = self._finders.answer(search.words)
             self._library.progress("Finding objects", row.images, row.images + left)
-            looked = self._finders.look(images, search.words)
+            looked = self._finders.look(images, search.words, bulk=True)
             if row.answer is None:
                 self._begin(row, search, answer)
         except VilodError as error:
@@ -85,8 +87,8 @@ class Searching:
             )
         added = self._objects.add(found, _source(search), replace=True)
         done = {"images": row.images + len(images), "objects": row.objects + added}
-        self._note(row, running=left > SLICE, after=images[-1].id if images else 0, **done)
-        return left > SLICE
+        self._note(row, running=left > most, after=images[-1].id if images else 0, **done)
+        return left > most
 
     def _require_a_lead(self, search: Search) -> None:
         if not (search.words or search.by_examples):

@@ -1,8 +1,9 @@
 """Running the model in use on a folder of images, one image, or a video."""
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,14 +13,13 @@ from PIL import Image
 
 from vilod.core.arrays import Floats, Ints
 from vilod.core.boxes import at_most
-from vilod.core.errors import VilodError
-from vilod.core.parallel import each
-from vilod.core.progress import silent
+from vilod.core.detections import Detections
+from vilod.core.errors import ImageError, VilodError
 from vilod.media import drawing, video
 from vilod.media.images import ImageFile
-from vilod.media.read_ahead import expecting
+from vilod.project.batches import Detect
 from vilod.project.classes import ClassTable
-from vilod.project.learning.versions import Versions
+from vilod.project.learning.versions import Loaded, Versions
 from vilod.project.library import Library
 from vilod.project.records import Record
 from vilod.project.seen import Glimpse, SeenImage
@@ -43,6 +43,7 @@ class PredictReport(Record):
 class _Shot:
     name: str
     image: SeenImage
+    found: Detections
     seconds: float = 0
 
 
@@ -65,61 +66,79 @@ def predict_source(
     loaded = versions.require()
     filmed = source.is_file() and video.is_video(source)
     unreadable: dict[str, str] = {}
-    shots = _frames(library, source, every) if filmed else _files(library, source, unreadable)
+    shots = (
+        _frames(library, loaded, source, every)
+        if filmed
+        else _files(library, loaded, source, unreadable)
+    )
     out.parent.mkdir(parents=True, exist_ok=True)  # Fails now, and not after the indexing.
     with library.workspace.db.read() as session:
         table = ClassTable(library.workspace, session)
     names, positions = list(table.names.values()), table.positions(loaded.row.class_ids)
     model = loaded.model
     thresholds = model.thresholds if min_score is None else np.full(len(positions), min_score)
+    counts = Counter[str]()
 
-    def rows(save: Callable[[_Shot, Image.Image], None] | None) -> Iterator[_Row]:
-        while batch := list(islice(shots, BATCH)):
-            images = [shot.image for shot in batch]
-            with expecting(image.file for image in images):
-                list(each(lambda image: image.prepare(model.needs), images, "", silent))
-            for shot, every_box in zip(batch, model.predict(images), strict=True):
-                found = every_box.above(thresholds)
+    def rows() -> Generator[_Row]:
+        with ExitStack() as stack:
+            save = None if draw is None else _saver(stack, draw, source, filmed)
+            for shot in shots:
+                found = shot.found.above(thresholds)
                 classes = positions[found.classes]
                 if save:
                     pairs = zip(classes, found.scores, strict=True)
                     texts = [f"{names[kind]} {score:.2f}" for kind, score in pairs]
                     save(shot, _drawn(shot.image, found.boxes, classes, texts))
+                counts.update(images=1, boxes=len(found))
                 yield shot.name, *shot.image.size, found.boxes, classes, found.scores
+            if not (filmed or counts):
+                cause = next(iter(unreadable.values()), "")
+                raise VilodError(f"There is no readable image in {source}. {cause}".strip())
 
-    with ExitStack() as stack:
-        save = None if draw is None else _saver(stack, draw, source, filmed)
-        predicted = list(rows(save))
-    write_predictions(out, names, predicted)
+    with closing(rows()) as predicted:
+        write_predictions(out, names, predicted)
     return PredictReport(
         file=str(out),
         model_version=loaded.row.version,
-        images=len(predicted),
-        boxes=sum(len(row[-1]) for row in predicted),
+        images=counts["images"],
+        boxes=counts["boxes"],
         unreadable=unreadable,
     )
 
 
-def _files(library: Library, source: Path, unreadable: dict[str, str]) -> Iterator[_Shot]:
+def _files(
+    library: Library, loaded: Loaded, source: Path, unreadable: dict[str, str]
+) -> Iterator[_Shot]:
     from vilod.media.scan import find_images, probe_all
 
     folder = source if source.is_dir() else source.parent
-    files, left = probe_all(find_images(source) if source.is_dir() else [source], library.progress)
-    unreadable.update((str(path), reason) for path, reason in left)
-    if not files:
-        cause = next(iter(unreadable.values()), "")
-        raise VilodError(f"There is no readable image in {source}. {cause}".strip())
-    for done, file in enumerate(files):
-        library.progress("Predicting", done, len(files))
-        yield _Shot(file.path.relative_to(folder).as_posix(), library.see(file))
+    paths = find_images(source) if source.is_dir() else [source]
+    task, done = Detect(loaded.carried, remember=loaded.model.needs.pixels), 0
+    while done < len(paths):
+        part = paths[done : done + library.slice(BATCH)]
+        library.progress("Predicting", done, len(paths))
+        files, left = probe_all(part)
+        unreadable.update((str(path), reason) for path, reason in left)
+        for file, found in zip(files, library.outcomes(task, files, bulk=True), strict=True):
+            if isinstance(found, ImageError):
+                unreadable[str(file.path)] = str(found)
+            else:
+                yield _Shot(file.path.relative_to(folder).as_posix(), library.see(file), found)
+        done += len(part)
 
 
-def _frames(library: Library, source: Path, every: float) -> Iterator[_Shot]:
-    models = library.models
-    for frame in video.read_frames(source, every, library.progress):
-        file = ImageFile(source, "", *frame.image.size)
-        image = Glimpse(file, library.workspace.cache, models, frame.image)
-        yield _Shot(f"{source.stem}_{round(frame.seconds * 1000):09}.jpg", image, frame.seconds)
+def _frames(library: Library, loaded: Loaded, source: Path, every: float) -> Iterator[_Shot]:
+    """On this machine, as only one can decode the video in order."""
+    cache, models = library.workspace.cache, library.models
+    frames = video.read_frames(source, every, library.progress)
+    while batch := list(islice(frames, BATCH)):
+        images = [
+            Glimpse(ImageFile(source, "", *f.image.size), cache, models, f.image) for f in batch
+        ]
+        for frame, image, found in zip(batch, images, Detect(loaded.carried)(images), strict=True):
+            assert not isinstance(found, ImageError)  # It is decoded already.
+            name = f"{source.stem}_{round(frame.seconds * 1000):09}.jpg"
+            yield _Shot(name, image, found, frame.seconds)
 
 
 def _drawn(image: SeenImage, boxes: Floats, classes: Ints, texts: list[str]) -> Image.Image:

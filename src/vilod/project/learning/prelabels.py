@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Select, false, func, insert, select, true,
 
 from vilod.core.detections import Detections, majority
 from vilod.learn.base import Needs
+from vilod.project.batches import Detect, prepare
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK
 from vilod.project.learning.stored_detections import pack_detections
@@ -32,7 +33,7 @@ class Prelabels:
         found.sort(key=lambda image: image_ids.index(image.id))
         for done, image in enumerate(found):
             self._library.progress("Pre-labeling", done, len(found))
-            self._process([image], loaded, needs)
+            self._process([image], loaded, needs, bulk=False)
 
     def index_some(self, pool_only: bool = False) -> bool:
         """Indexes a slice in the order of need. True while more is left."""
@@ -44,9 +45,10 @@ class Prelabels:
         suggested = ImageRow.id.in_(select(SuggestionRow.image_id).filter_by(round=current))
         need = (ImageRow.split != "pool", ImageRow.state != "done", ~suggested, ImageRow.digest)
         waiting = select(ImageRow).where(scope, ~self._indexed(needs)).order_by(*need)
-        images = self._fetch(waiting.limit(INDEX_SLICE + 1))
-        self._process(images[:INDEX_SLICE], loaded, needs)
-        return len(images) > INDEX_SLICE
+        most = self._library.slice(INDEX_SLICE)
+        images = self._fetch(waiting.limit(most + 1))
+        self._process(images[:most], loaded, needs)
+        return len(images) > most
 
     def rescore_some(self, spared: ColumnElement[bool] | None = None) -> bool:
         """Runs the model in use on a slice of the indexed images. True while more is left."""
@@ -55,7 +57,7 @@ class Prelabels:
         if spared is not None:
             behind &= ~spared
         left, total = self._counts(behind, self._indexed(needs))
-        most = INDEX_SLICE if needs.pixels else RESCORE_SLICE
+        most = self._library.slice(INDEX_SLICE) if needs.pixels else RESCORE_SLICE
         if left:
             self._library.progress("Updating pre-labels", total - left, total)
             query = select(ImageRow).where(behind).order_by(ImageRow.state == "done")
@@ -95,11 +97,14 @@ class Prelabels:
         with self._workspace.db.read() as session:
             return list(session.scalars(query.where(self._library.readable())))
 
-    def _process(self, images: list[ImageRow], loaded: Loaded | None, needs: Needs) -> None:
-        images = [image for image, _ in self._library.visit(lambda i: i.prepare(needs), images)]
-        scored = [image for image in images if image.split != "test"] if loaded else []
-        found = loaded.model.predict([self._library.see(i) for i in scored]) if loaded else []
-        self._store(images, needs, loaded, {i.id: d for i, d in zip(scored, found, strict=True)})
+    def _process(
+        self, images: list[ImageRow], loaded: Loaded | None, needs: Needs, bulk: bool = True
+    ) -> None:
+        scored = [image for image in images if loaded and image.split != "test"]
+        others = [image for image in images if not loaded or image.split == "test"]
+        found = self._library.run(Detect(loaded.carried), scored, bulk) if loaded else []
+        done = [image for image, _ in (*found, *self._library.run(prepare(needs), others, bulk))]
+        self._store(done, needs, loaded, {image.id: boxes for image, boxes in found})
 
     def _store(
         self,

@@ -1,5 +1,7 @@
 """The project's model versions, and which of them is in use."""
 
+import functools
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +9,9 @@ import safetensors.numpy
 from safetensors import SafetensorError
 from sqlalchemy import func, select
 
+from vilod.core.arrays import Arrays
 from vilod.core.errors import NotFoundError, VilodError
+from vilod.jobs.cluster.node import Carried
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Model
 from vilod.project.classes import ClassTable
@@ -23,6 +27,16 @@ from vilod.store.schema import ModelRow
 class Loaded:
     row: ModelRow
     model: Model
+
+    @functools.cached_property
+    def carried(self) -> Carried[Model]:
+        name = repr((self.row.version, self.row.created, self.row.fingerprint))
+        make = functools.partial(_load_model, self.row.learner, self.model.arrays())
+        return Carried(self.model, hashlib.sha256(name.encode()).hexdigest()[:16], make)
+
+
+def _load_model(learner: str, arrays: Arrays) -> Model:
+    return OwnModel.load(arrays) if learner == OWN else learner_named(learner).load(arrays)
 
 
 def describe(row: ModelRow) -> ModelVersion:
@@ -99,8 +113,7 @@ class Versions:
             raise VilodError(
                 f"Can't read {self._file(version)}. Run `vilod train --from-scratch`."
             ) from error
-        load = OwnModel.load if row.learner == OWN else learner_named(row.learner).load
-        return Loaded(row, load(arrays))
+        return Loaded(row, _load_model(row.learner, arrays))
 
     def require(self) -> Loaded:
         if (loaded := self.load()) is None:

@@ -8,11 +8,11 @@ from sqlalchemy import case, func, insert, select
 
 from vilod.atlas import heat, layout
 from vilod.core.detections import majority
+from vilod.project.batches import describe, for_each
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.library import Library
 from vilod.project.mapping.arranging import MAX_FITTED, Arranger
 from vilod.project.mapping.map_records import Heat, HeatMode, Layout, MapPoints
-from vilod.project.seen import SeenImage
 from vilod.store.schema import BoxRow, ImageRow, PointRow, PredictionRow, SuggestionRow
 
 SLICE = 32
@@ -23,10 +23,6 @@ GROWTH = 1.1
 
 def _outgrown(images: int, fitted: int) -> bool:
     return min(images, MAX_FITTED) >= 2 * fitted > 0
-
-
-def _describe(image: SeenImage) -> dict[str, object]:
-    return {"embedding": image.embedding().tobytes(), "sharpness": image.sharpness()}
 
 
 class Atlas:
@@ -47,15 +43,16 @@ class Atlas:
         self._library.progress("Mapping images", *self.counts())
         missing = select(ImageRow).outerjoin(PointRow).where(PointRow.image_id.is_(None))
         missing = missing.where(self._library.readable(), ImageRow.split == "pool")
+        most = self._library.slice(SLICE)
         with self._workspace.db.read() as session:
             # In the order of their digests, the images done so far are a fair sample.
-            images = session.scalars(missing.order_by(ImageRow.digest).limit(SLICE + 1)).all()
-        self._embed(images[:SLICE])
-        return len(images) > SLICE
+            images = session.scalars(missing.order_by(ImageRow.digest).limit(most + 1)).all()
+        self._embed(images[:most])
+        return len(images) > most
 
     def _embed(self, images: Sequence[ImageRow]) -> None:
         """Stores the embeddings of those images that can be read."""
-        visited = self._library.visit(_describe, images)
+        visited = self._library.run(for_each(describe), images)
         with self._workspace.db.write() as session:
             new = [
                 point | {"image_id": image.id}

@@ -1,0 +1,165 @@
+"""A Ray cluster, reached through a process of its own.
+
+Ray reads its settings on import, takes over signals and standard output, and ends its process
+when the head node is lost. In a child, none of that reaches the caller.
+"""
+
+import os
+import pickle
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from vilod.core.errors import VilodError, needs_extra
+from vilod.store.cache import Cache
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+Tick = Callable[[], None]
+"""Called now and then during a wait. It may raise to stop the work."""
+
+VARIABLE = "VILOD_RAY"
+LOCAL = "local"
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+REACH_SECONDS = 5
+CONNECT_SECONDS = 180
+TICK_SECONDS = 0.25
+
+
+class Cluster:
+    """`address` is `local`, or the head node's `HOST:PORT`. It connects when first needed."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self._driver: _Driver | None = None
+        self._workers = 0
+
+    def workers(self, tick: Tick) -> int:
+        """How many batches run at once."""
+        with self._connected(tick):
+            return self._workers
+
+    def map(
+        self, work: Callable[[Batch], Result], batches: Sequence[Batch], tick: Tick
+    ) -> Generator[tuple[int, Result]]:
+        """Each batch's number and result, once, as they finish. Everything must pickle."""
+        with self._connected(tick) as driver:
+            driver.send((pickle.dumps(work), [pickle.dumps(batch) for batch in batches]))
+            for _ in batches:
+                number, result = driver.receive(tick)
+                yield number, pickle.loads(result)
+            self._workers = driver.receive(tick)
+
+    def close(self) -> None:
+        driver, self._driver = self._driver, None
+        if driver:
+            driver.close()
+
+    @contextmanager
+    def _connected(self, tick: Tick) -> Iterator["_Driver"]:
+        try:
+            if self._driver is None:
+                self._driver = _Driver(self.address)
+                self._workers = self._driver.receive(tick, CONNECT_SECONDS)
+            yield self._driver
+        except BaseException:
+            self.close()  # That also stops the batches that are still running.
+            raise
+
+
+class _Driver:
+    def __init__(self, address: str) -> None:
+        self._name = "The local Ray" if address == LOCAL else f"The Ray cluster at {address}"
+        if not (find_spec("ray") and find_spec("pyarrow")):
+            raise VilodError(needs_extra("Ray", "ray"))
+        environment = _environment(address)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._reader = ThreadPoolExecutor(1)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.driver", address],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=environment,
+            start_new_session=True,  # Ctrl+C is for the caller, who then closes this.
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._answers = self._process.stdin, self._process.stdout
+
+    def send(self, request: object) -> None:
+        with suppress(BrokenPipeError):  # `receive` tells why.
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+
+    def receive(self, tick: Tick, seconds: float = float("inf")) -> Any:
+        reading = self._reader.submit(pickle.load, self._answers)
+        deadline = time.monotonic() + seconds
+        while not wait([reading], TICK_SECONDS).done:
+            tick()
+            if time.monotonic() > deadline:
+                raise VilodError(
+                    f"{self._name} gave no answer in {seconds} s. {self._last_words()}"
+                )
+        try:
+            answer = reading.result()
+        except (EOFError, pickle.UnpicklingError) as error:
+            raise VilodError(
+                f"{self._name} was lost. Finished work is kept, so run this again. "
+                f"{self._last_words()}"
+            ) from error
+        if isinstance(answer, str):
+            raise VilodError(answer)
+        return answer
+
+    def close(self) -> None:
+        with suppress(BrokenPipeError):
+            self._requests.close()
+        self._process.wait()
+        self._reader.shutdown()
+        self._answers.close()
+        self._log.close()
+
+    def _last_words(self) -> str:
+        self._log.seek(0)
+        lines = self._log.read().decode(errors="replace").strip().splitlines()
+        return f"Ray said: {lines[-1][:400]}" if lines else ""
+
+
+def _environment(address: str) -> dict[str, str]:
+    environment = {"RAY_AUTH_MODE": "token", **os.environ, "RAY_USAGE_STATS_ENABLED": "0"}
+    if address == LOCAL:
+        environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
+        environment["VILOD_CACHE"] = str(Cache().folder)  # Workers start in another folder.
+    if address == LOCAL or _reach(address) in LOOPBACK:
+        # On any system, this makes Ray keep to loopback. It would otherwise look up the route to
+        # a public DNS server, and listen on that interface.
+        environment["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    return environment
+
+
+def _reach(address: str) -> str:
+    """The address's host, once it has answered. Ray would try for minutes."""
+    try:
+        parts = urlsplit(f"//{address}")
+        if not (parts.netloc == address and parts.hostname and parts.port):
+            raise ValueError(address)
+        socket.create_connection((parts.hostname, parts.port), REACH_SECONDS).close()
+    except ValueError as error:
+        raise VilodError(
+            f"“{address}” is not a Ray address. Give `local`, or the head node as HOST:PORT, "
+            "such as head:6379. Ray Data does not work through ray:// or http://."
+        ) from error
+    except OSError as error:
+        raise VilodError(
+            f"Can't reach the Ray cluster at {address}: {error.strerror or error}."
+        ) from error
+    return parts.hostname
