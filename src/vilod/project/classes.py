@@ -271,13 +271,6 @@ class Classes:
         ]
         write_labels(self._workspace, session, restored, "undo")
 
-
-def _holding(session: Session, class_id: int) -> dict[int, int]:
-    """The revision of each image with a box of this class."""
-    holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=class_id))
-    query = select(ImageRow.id, ImageRow.revision).where(holding).order_by(ImageRow.id)
-    return dict(session.execute(query).all())
-
     def delete(self, class_id: int) -> None:
         """Removes a class and its boxes. Models that know it rest until it is restored."""
         from vilod.project.class_deletion import delete_class
@@ -295,6 +288,13 @@ def _holding(session: Session, class_id: int) -> dict[int, int]:
         from vilod.project.class_deletion import restore_class
 
         restore_class(self._workspace, class_id)
+
+
+def _holding(session: Session, class_id: int) -> dict[int, int]:
+    """The revision of each image with a box of this class."""
+    holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=class_id))
+    query = select(ImageRow.id, ImageRow.revision).where(holding).order_by(ImageRow.id)
+    return dict(session.execute(query).all())
 
 
 def clean_name(name: str) -> str:
