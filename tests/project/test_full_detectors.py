@@ -103,6 +103,13 @@ def test_the_learning_curve_is_of_the_learner_in_use(project):
     assert project.training_report().rounds == [fast]
 
 
+def test_after_it_the_fast_learner_goes_on_from_its_own_last_version(project):
+    fast = project.train(learner="fast")
+    project.train()
+    assert project.versions.to_build_on("fast").version == fast.version
+    assert project.train(learner="fast", semi_supervised=True).version == fast.version + 2
+
+
 def test_a_killed_training_goes_on(project):
     assert subprocess.run([sys.executable, "-c", KILLED, project.folder]).returncode == 9
     waiting = project.learners.interrupted()

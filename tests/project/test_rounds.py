@@ -3,6 +3,7 @@ import pytest
 from tests.support import box, draw_pictures
 from vilod import VilodError
 from vilod.jobs.worker import Worker
+from vilod.project.campaigns.campaign_records import NewCampaign
 from vilod.project.handlers import handlers
 from vilod.project.records import Edit
 
@@ -91,6 +92,30 @@ def test_the_budget_ends_a_round_once_the_model_has_learned(empty_project, anima
     assert (project.status().round, project.status().model.version) == (2, 2)
     assert project.rounds.current().image_ids == []
     assert [(v.round, v.images) for v in project.training_report().rounds] == [(0, 8), (1, 9)]
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_campaign_waits_for_its_training_unless_that_is_cancelled(
+    empty_project, animals, cancelled
+):
+    project = empty_project
+    project.add(animals)
+    campaign = project.campaigns.open(NewCampaign(title="Animals"))
+    worker = Worker(project.background.queue)
+    worker.handlers = handlers(project)
+
+    def follow(step, done, total):
+        if cancelled and step == "Saving the model":
+            project.cancel_training()
+        worker.progress(step, done, total)
+
+    project.library.progress = follow
+    while worker.run_next(min_priority=50):
+        pass
+    assert len(project.versions.all()) == (not cancelled)
+    [first] = project.campaigns.dashboard(campaign.id).rounds
+    assert first.model_version == (None if cancelled else 1)
+    assert project.campaigns.all()[0].phase == "asking"
 
 
 def test_a_cancelled_training_leaves_the_model_and_waits_for_new_labels(empty_project, animals):

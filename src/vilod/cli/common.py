@@ -46,13 +46,24 @@ def assignments(given: list[str] | None) -> dict[str, str]:
 @contextmanager
 def opened(folder: Path, ray: str | None = None) -> Iterator["Project"]:
     from vilod.project.project import Project
+
+    with progress_display() as progress:
+        with telling_if_new(folder):
+            project = Project(folder, progress=progress, ray=ray)
+        with project:
+            yield project
+
+
+@contextmanager
+def telling_if_new(folder: Path) -> Iterator[Path]:
+    """For the block that opens the project. Yields its folder as an absolute path."""
+    from vilod.project.workspace import absolute
     from vilod.store.database import FILE_NAME
 
-    new = not (folder.expanduser() / FILE_NAME).exists()
-    with progress_display() as progress, Project(folder, progress=progress, ray=ray) as project:
-        if new:
-            tell(f"Started a new project in {project.folder}.")
-        yield project
+    new = not (absolute(folder) / FILE_NAME).exists()
+    yield absolute(folder)
+    if new:
+        tell(f"Started a new project in {absolute(folder).resolve()}.")
 
 
 @contextmanager

@@ -1,12 +1,23 @@
 """Commands that bring data in, take it out and describe it."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, assignments, counted, opened, show, tell
+from vilod.cli.common import (
+    DEFAULT_PROJECT,
+    Folder,
+    Json,
+    assignments,
+    counted,
+    opened,
+    show,
+    tell,
+    telling_if_new,
+)
 from vilod.core.vocabulary import Split
 
 if TYPE_CHECKING:
@@ -138,9 +149,12 @@ def export(
 def status(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
     """Show where the project stands."""
     from vilod.cli.learning import describe_model
+    from vilod.project.status import read_status
+    from vilod.project.workspace import Workspace
 
-    with opened(project) as current:
-        now = current.status()
+    # Without the rest of the Python API, whose import takes longer than the answer.
+    with telling_if_new(project) as folder, closing(Workspace(folder)) as current:
+        now = read_status(current)
     splits = ", ".join(f"{count:,} {name}" for name, count in now.splits.items())
     lines = [
         f"Project  {current.folder}",

@@ -32,6 +32,8 @@ def index(ray: Ray = None, project: Folder = DEFAULT_PROJECT, as_json: Json = Fa
         now = current.status()
     if now.unreadable:
         tell(f"Left out {counted(now.unreadable, 'file')} changed or gone since added.")
+    if now.indexed + now.unreadable < now.images:
+        tell("A large pool is indexed in part. The setting working_set says how much of it.")
     show(now, as_json, f"{now.indexed:,} of {counted(now.images, 'image')} indexed.")
 
 
@@ -258,4 +260,4 @@ def describe_model(model: "ModelVersion") -> str:
     text += f" ({model.method})"
     if quality := model.quality:
         text += f", estimated mAP50 {quality.metrics.map50:.2f} ± {quality.spread.map50:.2f}"
-    return text
+    return text + ", file not kept" * model.thinned

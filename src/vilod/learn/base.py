@@ -25,6 +25,11 @@ class Needs:
     def key(self) -> str:
         return f"proposals={self.proposals},side={self.side}"
 
+    @property
+    def bytes(self) -> int:
+        """About how much of the cache they take for one image, with its thumbnail."""
+        return 50_000 + 2 * (self.side or 0) ** 2
+
 
 class Seen(Protocol):
     """An image as the frozen models see it. Features are computed on first use."""

@@ -47,6 +47,10 @@ class Background:
     def submit(self, kind: str, **arguments: object) -> None:
         self.queue.submit(kind, PRIORITIES[kind], arguments)
 
+    def take_turns(self, kind: str) -> None:
+        """Queues a job that from now on shares its time with stage two."""
+        self.queue.submit(kind, PRIORITIES["index"], {})
+
     def catch_up(self) -> None:
         """Queues whatever may be left to do, failed work included."""
         self.queue.forget_failures()

@@ -9,6 +9,7 @@ from vilod.jobs.worker import REPORT_SECONDS, Handler
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
 from vilod.project.campaigns.course import LATER
+from vilod.project.choosing.candidates import Ids
 from vilod.project.learning import model_downloads, semi, training
 from vilod.project.learning.options import TrainOptions
 from vilod.project.mapping.atlas import FIRST_LAYOUT
@@ -16,6 +17,12 @@ from vilod.project.project import Project
 
 EAGER_PRELABELS = 3
 """How many suggestions get their pre-labels before any other work goes on."""
+MAPPED_FIRST = 10_000
+"""Stage one has the machine to itself for so many images. Then it takes turns with stage two."""
+RESCORE_SECONDS = 8.0
+"""The longest that a batch waits for a new model's pre-labels. The last model's stand in."""
+FEW = 1_000
+"""With more indexed images that time would not do, so a person who asks does not wait it out."""
 
 
 def handlers(project: Project) -> dict[str, Handler]:
@@ -35,6 +42,9 @@ def handlers(project: Project) -> dict[str, Handler]:
         project.atlas.arrange()
         if not project.suggestions.waiting():
             background.submit("suggest")
+        if more and project.atlas.counts()[0] >= MAPPED_FIRST:
+            background.take_turns("embed")
+            return False
         return more
 
     def train(asked: bool = False, options: dict[str, object] | None = None) -> None:
@@ -101,13 +111,25 @@ def handlers(project: Project) -> dict[str, Handler]:
     ) -> None:
         project.suggestions.replace_skipped()
         if asked or _batch_is_due(project):
-            while project.prelabels.rescore_some(RETIRED):
-                pass
+            if not asked or project.status().indexed <= FEW:
+                rescore_a_while()
             if asked or not project.status().round or project.rounds.budget_is_met():
-                project.suggestions.renew(count, strategy, None, within)
+                begin_round(count, strategy, within)
             else:
                 project.rounds.top_up()
-            prelabel_batch()
+                prelabel_batch()
+
+    def begin_round(
+        count: int | None = None, strategy: str | None = None, within: Ids | None = None
+    ) -> None:
+        project.suggestions.renew(count, strategy, None, within)
+        background.submit("index")  # The new batch, and the working set's new images.
+        prelabel_batch()
+
+    def rescore_a_while() -> None:
+        until = time.monotonic() + RESCORE_SECONDS
+        while project.prelabels.rescore_some(RETIRED) and time.monotonic() < until:
+            pass
 
     def find_lookalikes(asked: bool) -> None:
         project.likeness.search()
@@ -125,7 +147,9 @@ def handlers(project: Project) -> dict[str, Handler]:
 
     def end_round() -> None:
         if project.rounds.budget_is_met():
-            suggest(asked=True)
+            project.suggestions.replace_skipped()
+            rescore_a_while()
+            begin_round()
 
     def stock() -> None:
         if count := project.leases.shortfall():

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import aliased
 
+from vilod.core.arrays import Ints
 from vilod.core.errors import ImageError
 from vilod.core.progress import Progress, silent
 from vilod.core.vocabulary import Split
@@ -16,6 +17,7 @@ from vilod.media.images import ImageFile
 from vilod.models.frozen import FrozenModels
 from vilod.project.batches import Task, for_each
 from vilod.project.data import whereabouts
+from vilod.project.history import chunks
 from vilod.project.records import Settings
 from vilod.project.seen import SeenImage
 from vilod.project.shards import TURNS, spread
@@ -75,6 +77,17 @@ class Library:
         other = aliased(ImageRow)
         held = select(other.id).where(other.digest == ImageRow.digest, other.split.in_(splits))
         return held.correlate_except(other).exists()
+
+    def rows(self, image_ids: Ints) -> list[ImageRow]:
+        """In this order, less those that are gone by now."""
+        ids = image_ids.tolist()
+        with self.workspace.db.read() as session:
+            found = {
+                row.id: row
+                for part in chunks(ids)
+                for row in session.scalars(select(ImageRow).where(ImageRow.id.in_(part)))
+            }
+        return [found[key] for key in ids if key in found]
 
     def see(self, image: ImageRow | ImageFile) -> SeenImage:
         return SeenImage(self._file(image), self.workspace.cache, self.models)
@@ -137,4 +150,5 @@ class Library:
 
     def forgive(self) -> None:
         """Gives flagged images another try, as a drive may have come back."""
-        whereabouts.forgive(self.workspace)
+        if self.workspace.columns().unreadable.any():
+            whereabouts.forgive(self.workspace)

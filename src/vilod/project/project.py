@@ -92,7 +92,7 @@ class Project(Parts):
     def close(self) -> None:
         if self.workspace.cluster:
             self.workspace.cluster.close()
-        self.workspace.db.close()
+        self.workspace.close()
 
     @property
     def folder(self) -> Path:
@@ -128,7 +128,7 @@ class Project(Parts):
         has changed. Images with a side over `tile` pixels are cut into tiles that `overlap`.
         """
         cutting = {"every": every, "change": change, "tile": tile, "overlap": overlap}
-        return add_source(
+        report = add_source(
             self.workspace,
             source_at(source),
             split=split,
@@ -138,13 +138,15 @@ class Project(Parts):
             cutting=Cutting.parsed(cutting, "add with"),
             progress=self._progress,
         )
+        self.workspace.columns()  # Now, so that the next command does not wait for the new rows.
+        return report
 
     def relink(self, folder: Location) -> RelinkReport:
         """Finds missing source files below a folder by their content, whatever their names."""
         return relink(self.workspace, source_at(folder), self._progress)
 
     def index(self) -> None:
-        """Finishes all indexing: the map, the features and the pre-labels."""
+        """Finishes all indexing: the map, and the working set's features and pre-labels."""
         self._embed()
         self.atlas.arrange()
         self.detector.follow_classes()
@@ -174,7 +176,7 @@ class Project(Parts):
         """
         if (count is not None and count < 1) or (seed is not None and seed < 0):
             raise VilodError("The number of suggestions must be 1 or more, and the seed 0 or more.")
-        if not self.status().splits["pool"]:
+        if not self.workspace.columns().in_split("pool").any():
             raise VilodError("The project's pool has no images yet. Add some with `vilod add`.")
         strategy = self.suggestions.resolve(strategy)
         self.index_for([strategy])
@@ -287,7 +289,8 @@ class Project(Parts):
         Without `index`, it takes the pre-labels that there are, and runs no model.
         """
         if model_labels and index and self.versions.current():
-            self._prelabel(pool_only=True)
+            while self.prelabels.label_some():
+                pass
         return export_dataset(
             self.workspace,
             format,

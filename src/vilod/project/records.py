@@ -210,6 +210,10 @@ class ModelVersion(Record):
     quality: Estimate | None
     """None while there are too few labels to hold some out."""
     class_quality: dict[int, Estimate]
+    automatic: bool = False
+    """Nobody asked for it, chose it or served it, so its file is not kept for ever."""
+    thinned: bool = False
+    """Its file is gone. Its figures stay."""
 
 
 class Checkpoint(Record):
@@ -288,6 +292,8 @@ class Settings(Record):
     cutout_turns: int = Field(default=1, ge=1, le=4)
     """How many quarter turns of a cut-out are averaged, for things that lie any way round."""
     batch_size: int = Field(default=30, ge=1, le=10_000)
+    working_set: int = Field(default=5_000, ge=10, le=100_000_000)
+    """The most unlabeled images that are indexed deeply and kept pre-labelled."""
     learner: str = "fast"
     learner_weights: str = ""
     """For a full detector, as are the next two. Empty or 0 leaves the choice to the learner."""

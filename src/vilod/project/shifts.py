@@ -13,6 +13,8 @@ from vilod.project.handlers import handlers
 from vilod.project.project import Project
 from vilod.project.workspace import existing
 
+MAX_CHECKED = 20_000
+
 log = logging.getLogger(__name__)
 
 
@@ -44,7 +46,9 @@ class Shifts:
         self._open[folder] = project, worker
         self._rota.join(worker)
         project.library.forgive()
-        check_files(project.workspace, buckets=False)  # Listing one would hold up all work.
+        # In a larger project labeling would wait for it. There a file is flagged when it is read.
+        if len(project.workspace.columns()) <= MAX_CHECKED:
+            check_files(project.workspace, buckets=False)  # Listing one would hold up all work.
 
     @contextmanager
     def _tolerating(self, folder: Path | None) -> Iterator[None]:

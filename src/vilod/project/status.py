@@ -1,15 +1,20 @@
 """Where a project stands."""
 
-from typing import get_args
-
+import numpy as np
 from sqlalchemy import func, select
 
-from vilod.core.vocabulary import Split, State
+from vilod.core.arrays import Array
 from vilod.project.classes import ClassTable
-from vilod.project.learning.versions import describe
-from vilod.project.records import Job, Serials, Status
+from vilod.project.records import Job, ModelVersion, Serials, Status
 from vilod.project.workspace import Workspace
-from vilod.store.schema import BoxRow, ImageRow, JobRow, ModelRow, OriginalRow, PointRow
+from vilod.store.columns import SPLITS, STATES
+from vilod.store.schema import JobRow, ModelRow, OriginalRow
+
+
+def describe(row: ModelRow) -> ModelVersion:
+    return ModelVersion(
+        version=row.version, learner=row.learner, created=row.created, **row.summary
+    )
 
 
 def read_status(workspace: Workspace) -> Status:
@@ -18,40 +23,34 @@ def read_status(workspace: Workspace) -> Status:
         project = workspace.row(session)
         table = ClassTable(workspace, session)
         lacking = table.incomplete()
-        images = select(ImageRow.split, ImageRow.state).filter_by(**mine)
-        groups = session.execute(
-            images.add_columns(
-                func.count().label("images"),
-                func.count(ImageRow.indexed_for).label("indexed"),
-                func.count(ImageRow.whole_key).label("tiles"),
-                func.count().filter(ImageRow.vouched).label("vouched"),
-                func.count(ImageRow.problem).label("unreadable"),
-                func.count().filter(ImageRow.checklist_id.in_(lacking)).label("recheck"),
-            ).group_by(ImageRow.split, ImageRow.state)
-        ).all()
-        boxes = select(func.count(BoxRow.id)).join(ImageRow).filter_by(**mine, state="done")
-        embedded = select(func.count(PointRow.image_id)).join(ImageRow).filter_by(**mine)
         model = session.scalar(select(ModelRow).filter_by(**mine, version=project.model_version))
-        originals = select(func.count(OriginalRow.problem))
-        jobs = select(JobRow).filter_by(**mine).order_by(JobRow.priority.desc(), JobRow.kind)
-        states = {s: sum(g.images for g in groups if g.state == s) for s in get_args(State)}
-        return Status(
-            name=project.name,
-            images=sum(states.values()),
-            labeled=states["done"],
-            boxes=session.scalar(boxes) or 0,
-            model_labeled=sum(group.vouched for group in groups),
-            classes=list(table.names.values()),
-            splits={s: sum(g.images for g in groups if g.split == s) for s in get_args(Split)},
-            states=states,
-            embedded=session.scalar(embedded) or 0,
-            indexed=sum(group.indexed for group in groups),
-            unreadable=sum(group.unreadable for group in groups) + (session.scalar(originals) or 0),
-            tiles=sum(group.tiles for group in groups),
-            to_recheck=sum(group.recheck for group in groups),
-            round=project.round,
-            model=describe(model) if model else None,
-            paused=project.paused,
-            jobs=[Job.model_validate(job, from_attributes=True) for job in session.scalars(jobs)],
-            serials=Serials(**{p: getattr(project, f"{p}_serial") for p in Serials.model_fields}),
-        )
+        originals = session.scalars(select(func.count(OriginalRow.problem))).one()
+        queue = select(JobRow).filter_by(**mine).order_by(JobRow.priority.desc(), JobRow.kind)
+        jobs = session.scalars(queue).all()
+    # Read last, so that the counts hold the work of every job that has ended.
+    images = workspace.columns()
+    done = images.in_state("done")
+    return Status(
+        name=project.name,
+        images=len(images),
+        labeled=_count(done),
+        boxes=int(images.boxes[done].sum()),
+        model_labeled=_count(images.vouched),
+        classes=list(table.names.values()),
+        splits={split: _count(images.in_split(split)) for split in SPLITS},
+        states={state: _count(images.in_state(state)) for state in STATES},
+        embedded=_count(images.embedded),
+        indexed=_count(images.features),
+        unreadable=_count(images.unreadable) + originals,
+        tiles=_count(images.tile),
+        to_recheck=_count(np.isin(images.checklist[done], lacking)),
+        round=project.round,
+        model=describe(model) if model else None,
+        paused=project.paused,
+        jobs=[Job.model_validate(job, from_attributes=True) for job in jobs],
+        serials=Serials(**{p: getattr(project, f"{p}_serial") for p in Serials.model_fields}),
+    )
+
+
+def _count(values: Array) -> int:
+    return int(np.count_nonzero(values))

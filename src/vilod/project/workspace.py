@@ -51,6 +51,9 @@ class Workspace:
         )
         self._sign(author or _login())
 
+    def close(self) -> None:
+        self.db.close()
+
     def acting_as(self, author: str) -> Self:
         twin = copy.copy(self)
         twin._sign(author)

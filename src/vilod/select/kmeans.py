@@ -11,6 +11,7 @@ MAX_CLUSTERED = 5_000
 
 def choose(pool: Pool, count: int, rng: np.random.Generator) -> Choice:
     from sklearn.cluster import KMeans
+    from threadpoolctl import threadpool_limits
 
     rows = rng.permutation(pool.embedded)
     if len(rows) <= count:
@@ -23,7 +24,9 @@ def choose(pool: Pool, count: int, rng: np.random.Generator) -> Choice:
     clusters = max(min(pool.options.clusters, count), math.ceil(count / pool.options.per_cluster))
     clusters = min(clusters, len(np.unique(sample, axis=0)))
     model = KMeans(clusters, n_init=3 if clusters <= 50 else 1, random_state=rng.integers(2**31))
-    member_of = model.fit(sample).predict(points)
+    # On a busy machine its threads wait for each other twenty times as long as they work.
+    with threadpool_limits(1):
+        member_of = model.fit(sample).predict(points)
     distances = np.linalg.norm(points - model.cluster_centers_[member_of], axis=1)
     sizes = np.bincount(member_of, minlength=clusters)
 

@@ -12,6 +12,7 @@ import safetensors.numpy
 from safetensors import SafetensorError
 
 from vilod.core.arrays import Arrays
+from vilod.store import budget
 
 
 class Cache:
@@ -36,7 +37,8 @@ class Cache:
 
     def write(self, kind: str, digest: str, arrays: Arrays) -> None:
         with replacing(self.path(kind, digest), durable=False) as partial:
-            partial.write_bytes(pack(arrays))
+            size = partial.write_bytes(pack(arrays))
+        budget.note_written(self.folder, self.path(kind, digest), size)
 
 
 def pack(arrays: Arrays, metadata: dict[str, str] | None = None) -> bytes:

@@ -1,7 +1,7 @@
 """What is known of every image, as arrays, so that a million are filtered in milliseconds."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Annotated, Any, Self, get_args
@@ -91,13 +91,28 @@ class Columns:
         same[others] = np.isin(self.content[others], wanted)
         return same
 
-    def first(self, chosen: Bools, most: int) -> Ints:
+    def first(self, chosen: Bools, most: int | None = None) -> Ints:
         """The rows of the first of the chosen images, in the order of their content."""
         rows = np.flatnonzero(chosen)
-        if len(rows) > most:
+        if most is not None and len(rows) > most:
             rows = np.sort(rows[np.argpartition(self.content[rows], most)[:most]])
         ordered: Ints = rows[np.argsort(self.content[rows], kind="stable")]
         return ordered
+
+    def distinct(self, chosen: Bools) -> Ints:
+        """The rows of the chosen images in the order of their content, and of copies the first."""
+        rows = self._order[chosen[self._order]]
+        firsts: Ints = rows[np.diff(self.content[rows], prepend=-1) != 0]
+        return firsts
+
+    def scored(self, version: int | None) -> Bools:
+        """The images whose pre-labels are this version's, or will be replaced by its own."""
+        fresh: Bools = (self.version >= 0) & ((self.version == version) | (self.features != 0))
+        return fresh
+
+    @cached_property
+    def _order(self) -> Ints:
+        return np.argsort(self.content, kind="stable")
 
     @cached_property
     def pool(self) -> Bools:
@@ -114,11 +129,24 @@ class Columns:
         rows = self.rows(changed.id)
         arrays = self.arrays()
         for name, values in changed.arrays().items():
-            old, known, new = arrays[name], values[: len(rows)], values[len(rows) :]
-            if len(new) or old[rows].tobytes() != known.tobytes():
+            old, again, new = arrays[name], values[: len(rows)], values[len(rows) :]
+            if len(new) or old[rows].tobytes() != again.tobytes():
                 arrays[name] = np.concatenate([old, new])
-                arrays[name][rows] = known
-        return Columns(**arrays)
+                arrays[name][rows] = again
+        columns = Columns(**arrays)
+        if all(arrays[name] is getattr(self, name) for name in ("content", "split", "unreadable")):
+            # These rest on nothing else, and take long.
+            known = vars(self).copy().items()
+            vars(columns).update({k: v for k, v in known if k in ("_order", "pool", "learnable")})
+        return columns
+
+
+def contents(digests: Sequence[str] | Sequence[bytes]) -> Ints:
+    """60 bits of each digest, from both of its ends."""
+    letters = np.array(digests, "S64").view(np.uint8).reshape(-1, 64)[:, np.r_[:8, 57:64]]
+    digits = ((letters & 15) + 9 * (letters >> 6)).astype(np.int64)
+    numbers: Ints = digits @ 16 ** np.arange(14, -1, -1, dtype=np.int64)
+    return numbers
 
 
 def features_code(key: str | None) -> int:

@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 from vilod.core.arrays import Arrays, Ints
 from vilod.core.collector import collector_paused
 from vilod.store.cache import pack, replacing
-from vilod.store.columns import SPLITS, STATES, Columns, features_code
+from vilod.store.columns import SPLITS, STATES, Columns, contents, features_code
 from vilod.store.database import Database
 from vilod.store.schema import BoxRow, ImageRow, PointRow, PredictionRow, ProjectRow
 
@@ -152,21 +152,13 @@ def _read(session: Session, chosen: ColumnElement[bool]) -> Columns:
     values: dict[str, Any] = dict(zip(SOURCES, zip(*rows, strict=True), strict=True))
     codes = {key: features_code(key) for key in set(values["features"])}
     values["features"] = [codes[key] for key in values["features"]]
-    values["content"] = _contents(values["content"])
+    values["content"] = contents(values["content"])
     values["best"] = [
         safetensors.numpy.load(blob)["scores"].max(initial=0) if blob else 1
         for blob in values["best"]
     ]
     values["boxes"], values["drawn"] = _boxes(session, chosen, np.array(values["id"]))
     return Columns.of(values)
-
-
-def _contents(digests: Sequence[str]) -> Ints:
-    """60 bits of each digest, from both of its ends."""
-    letters = np.array(digests, "S64").view(np.uint8).reshape(-1, 64)[:, np.r_[:8, 57:64]]
-    digits = ((letters & 15) + 9 * (letters >> 6)).astype(np.int64)
-    contents: Ints = digits @ 16 ** np.arange(14, -1, -1, dtype=np.int64)
-    return contents
 
 
 def _boxes(session: Session, chosen: ColumnElement[bool], ids: Ints) -> tuple[Ints, Ints]:

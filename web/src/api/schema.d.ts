@@ -4637,6 +4637,16 @@ export interface components {
             class_quality: {
                 [key: string]: components["schemas"]["Estimate"];
             };
+            /**
+             * Automatic
+             * @default false
+             */
+            automatic?: boolean;
+            /**
+             * Thinned
+             * @default false
+             */
+            thinned?: boolean;
         };
         /** Name */
         Name: {
@@ -5468,6 +5478,11 @@ export interface components {
              */
             batch_size?: number;
             /**
+             * Working Set
+             * @default 5000
+             */
+            working_set?: number;
+            /**
              * Learner
              * @default fast
              */
@@ -5589,6 +5604,8 @@ export interface components {
         SettingsChange: {
             /** Batch Size */
             batch_size?: number | null;
+            /** Working Set */
+            working_set?: number | null;
             /** Auto Train */
             auto_train?: boolean | null;
             /** Learner */
@@ -6106,6 +6123,11 @@ export interface components {
             warm_started: boolean;
             semi?: components["schemas"]["SemiSupervision"] | null;
             quality: components["schemas"]["Estimate"] | null;
+            /**
+             * Thinned
+             * @default false
+             */
+            thinned?: boolean;
         };
         /** VersionRequest */
         VersionRequest: {

@@ -12,7 +12,10 @@ import { Trials } from "./Trials";
 
 export function VersionCard({ endpoint }: { endpoint: Endpoint }) {
   const { version: served, held_out, held_out_needed, trials } = endpoint;
-  const versions = useTrainingReport().data?.versions.toReversed() ?? [];
+  const versions =
+    useTrainingReport()
+      .data?.versions.filter((v) => !v.thinned)
+      .toReversed() ?? [];
   const trying = useStatus().jobs.some((job) => job.kind === "trial" && isUnderWay(job));
   const [picked, pick] = useState<number>();
   const version = picked ?? versions[0]?.version ?? 0;

@@ -15,6 +15,7 @@ import { isExportable, useModelDownload } from "./useModelDownload";
 import { useView } from "./useView";
 
 const LATEST = 3;
+const THINNED = "Of this automatic version, only the figures are kept.";
 const COLUMNS = ["Version", "Learner", "Round", "Images", "mAP50-95", "Trained", "Use"];
 const LEARNERS: Record<string, string> = {
   fast: "Fast",
@@ -67,12 +68,13 @@ export function Versions({ report, inUse }: { report: TrainingReport; inUse: num
                       className="small"
                       aria-label={`${version === inUse ? "In use:" : "Use"} version ${version}`}
                       aria-pressed={version === inUse}
-                      disabled={!owner}
+                      disabled={!owner || more.thinned}
+                      title={more.thinned ? THINNED : undefined}
                       onClick={() => version === inUse || use.mutate(version)}
                     >
                       {version === inUse ? "In use" : "Use"}
                     </button>
-                    {owner && isExportable(more) && (
+                    {owner && !more.thinned && isExportable(more) && (
                       <IconButton
                         icon={Download}
                         label={`Download version ${version} as ONNX`}

@@ -107,7 +107,7 @@ class Rest:
     def prepare_some(self) -> bool:
         """Trains and indexes a slice of what `accept` needs. True while more is left."""
         train_if_stale(self._library, self._versions)
-        return self._prelabels.rescore_some() or self._prelabels.index_some(pool_only=True)
+        return self._prelabels.label_some()
 
     def accept(self, precision: float) -> Run:
         model = self._versions.current()

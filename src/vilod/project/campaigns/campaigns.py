@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import select
 
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.vocabulary import Stage
@@ -24,13 +24,12 @@ from vilod.project.campaigns.task_records import Answer
 from vilod.project.learning.prelabels import Prelabels
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
-from vilod.store.schema import CampaignImageRow, CampaignRow, ImageRow, VolunteerRow
+from vilod.store.schema import CampaignImageRow, CampaignRow, VolunteerRow
 
-RETIRED: ColumnElement[bool] = exists().where(
-    CampaignImageRow.image_id == ImageRow.id,
-    CampaignImageRow.stage == "retired",
-    CampaignImageRow.campaign_id == CampaignRow.id,
-    CampaignRow.state != "ended",
+RETIRED = (
+    select(CampaignImageRow.image_id)
+    .join(CampaignRow)
+    .where(CampaignImageRow.stage == "retired", CampaignRow.state != "ended")
 )
 """The images that new models are not run on while their campaign lasts."""
 

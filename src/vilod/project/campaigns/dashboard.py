@@ -18,7 +18,7 @@ from vilod.project.campaigns.campaign_records import (
 )
 from vilod.project.campaigns.desk import Desk, at_work
 from vilod.project.campaigns.judging import assessed
-from vilod.project.learning.versions import describe as describe_model
+from vilod.project.status import describe as describe_model
 from vilod.store.schema import (
     CampaignImageRow,
     CampaignRoundRow,

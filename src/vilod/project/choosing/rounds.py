@@ -18,11 +18,7 @@ class Rounds:
         self._workspace = workspace
         self._labels = labels
         self._suggestions = suggestions
-        self._done = (
-            (ImageRow.project_id == workspace.id)
-            & (ImageRow.split == "pool")
-            & (ImageRow.state == "done")
-        )
+        self._done = (ImageRow.split == "pool") & (ImageRow.state == "done")
 
     def current(self) -> Round:
         settings = self._workspace.settings()

@@ -1,6 +1,6 @@
 """Choosing the batch of images for the next round."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from sqlalchemy import select
 from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import OPEN
-from vilod.project.choosing.candidates import Candidates, read_candidates
+from vilod.project.choosing.candidates import MAX_WEIGHED, Candidates, Ids, read_candidates
 from vilod.project.library import Library
 from vilod.project.records import StrategyInfo, Suggestion, Utility
 from vilod.select import random
@@ -84,27 +84,26 @@ class Suggestions:
         count: int | None,
         strategy: str | None,
         seed: int | None,
-        within: Collection[int] | None = None,
+        within: Ids | None = None,
     ) -> list[Suggestion]:
         """Starts a round with a batch from what is indexed so far."""
         settings, name = self._workspace.settings(), self.resolve(strategy)
         if count is None:
             thesis = settings.clusters * settings.per_cluster
             count = thesis if name == "kmeans" else settings.batch_size
-        with self._workspace.db.read() as session:
-            done = select(ImageRow.id).where(self._library.learnable(), ImageRow.state == "done")
-            seeds = [settings.seed if seed is None else seed, len(session.scalars(done).all())]
-        scope = None if within is None else set(within)
-        candidates = read_candidates(self._library, seeds, scope, ())
+        columns = self._workspace.columns()
+        done = int(np.count_nonzero(columns.learnable & columns.in_state("done")))
+        seeds = [settings.seed if seed is None else seed, done]
+        candidates = read_candidates(self._library, seeds, within, (), count)
         if not candidates.ids:
             return []
         count = min(count, len(candidates.open_ids))
-        fair = self._fair(count) if scope is None else 0
-        chosen, utility = _choose(candidates, name, count, fair, seeds, whole=scope is None)
+        fair = self._fair(count) if within is None else 0
+        chosen, utility = _choose(candidates, name, count, fair, seeds, whole=within is None)
         choice = ChoiceRow(
             project_id=self._workspace.id,
             strategy=name,
-            within=None if scope is None else sorted(scope),
+            within=None if within is None else _remembered(within, candidates),
             utility=_packed(candidates.ids, utility),
         )
         with self._workspace.db.write() as session:
@@ -128,7 +127,7 @@ class Suggestions:
         with self._workspace.db.read() as session:
             query = select(SuggestionRow).filter_by(round=self._workspace.row(session).round)
             query = query.filter_by(replaced=False).join(ImageRow)
-            query = query.filter_by(project_id=self._workspace.id, state="skipped")
+            query = query.filter_by(state="skipped")
             skipped = session.scalars(query).all()
         if skipped:
             self._extend(len(skipped), sum(row.random for row in skipped), self._scope(), skipped)
@@ -143,7 +142,7 @@ class Suggestions:
         batch = {suggestion.id for suggestion in self.current()}
         seeds = [self._workspace.settings().seed, this_round, len(batch)]
         name = last.strategy if last else self.resolve(None)
-        candidates = read_candidates(self._library, seeds, scope, batch)
+        candidates = read_candidates(self._library, seeds, scope, batch, count)
         chosen, _ = _choose(candidates, name, count, fair, seeds, whole=scope is None)
         with self._workspace.db.write() as session:
             for row in replacing:
@@ -178,7 +177,7 @@ def _choose(
     # The random share is drawn first, so that no strategy has had its pick of the pool.
     drawn = rng.permutation(candidates.open_ids)[: count if name == "random" else fair].tolist()
     picks = dict.fromkeys(drawn, ("random", random.REASON))
-    ids, utility = np.array(candidates.ids), np.full(len(candidates.ids), np.nan)
+    ids, utility = np.array(candidates.ids, int), np.full(len(candidates.ids), np.nan)
     # Where a strategy runs out of indexed images, one that needs less fills the batch.
     for turn, each in enumerate((name, "exploration", "random")):
         taken = np.isin(ids, list(picks))
@@ -195,6 +194,11 @@ def _choose(
         for key, (by, reason) in picks.items()
     ]
     return sorted(rows, key=lambda row: row.random), utility
+
+
+def _remembered(within: Ids, candidates: Candidates) -> list[int]:
+    """What further images of the round come from. A draw stands for a very large lasso."""
+    return sorted({int(key) for key in within}) if len(within) <= MAX_WEIGHED else candidates.ids
 
 
 def _with_taken(pool: Pool, rows: Ints) -> Pool:

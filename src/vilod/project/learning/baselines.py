@@ -8,9 +8,9 @@ from sqlalchemy import select
 
 from vilod.core.errors import VilodError
 from vilod.core.fence import Fence
-from vilod.project.learning.versions import describe
 from vilod.project.records import Record
 from vilod.project.simulation_records import RESULTS, SIMULATIONS, Simulation
+from vilod.project.status import describe
 from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import ModelRow
 

@@ -1,5 +1,6 @@
 """How sure the model is of each class, in the images that are still to be labelled."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,15 @@ from sqlalchemy import select
 from vilod.core.arrays import Floats, Ints
 from vilod.core.vocabulary import OPEN
 from vilod.project.classes import ClassTable
+from vilod.project.history import chunks
 from vilod.project.learning.reports import Confidence, Confidences
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.library import Library
-from vilod.store.schema import ImageRow, PredictionRow
+from vilod.store.schema import PredictionRow
 
 SAMPLE = 2_000
 """Images behind the plot, which the page asks for at every change of the pre-labels."""
+MAX_LISTED = 20_000
 
 
 class _Scores(NamedTuple):
@@ -44,14 +47,15 @@ class Certainty:
         """The images with a detection of this class between two scores, least sure first."""
         with self._workspace.db.read() as session:
             class_id = ClassTable(self._workspace, session).row(class_id).id
-        found = self._read(None)
+        found = self._read(MAX_LISTED)
         chosen = (found.class_ids == class_id) & (found.scores >= low) & (found.scores <= high)
         order = np.argsort(found.scores[chosen], kind="stable")
         return list(dict.fromkeys(found.image_ids[chosen][order].tolist()))
 
-    def _read(self, limit: int | None) -> _Scores:
-        query = select(PredictionRow.image_id, PredictionRow.detections).join(ImageRow)
-        query = query.where(self._library.learnable(), ImageRow.state.in_(OPEN))
+    def _read(self, limit: int) -> _Scores:
+        columns = self._workspace.columns()
+        waiting = columns.learnable & columns.in_state(*OPEN)
+        query = select(PredictionRow.image_id, PredictionRow.detections)
         least = self._workspace.settings().min_score
         with self._workspace.db.read() as session:
             aliases = ClassTable(self._workspace, session).aliases
@@ -60,8 +64,10 @@ class Certainty:
             image_ids: list[int] = []
             class_ids: list[Ints] = [today[:0]]
             scores: list[Floats] = [np.empty(0)]
-            # In the order of their digests, the first images are a fair sample.
-            for image_id, blob in session.execute(query.order_by(ImageRow.digest).limit(limit)):
+            scored = columns.scored(self._workspace.row(session).model_version)
+            sample = columns.id[columns.first(waiting & scored, limit)].tolist()
+            parts = (query.where(PredictionRow.image_id.in_(part)) for part in chunks(sample))
+            for image_id, blob in chain.from_iterable(map(session.execute, parts)):
                 found, known = unpack_detections(blob)
                 kept = found.scores >= least
                 image_ids.append(image_id)

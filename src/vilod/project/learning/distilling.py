@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import select
-
 from vilod.core.vocabulary import OPEN
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Example, Model
@@ -19,11 +17,11 @@ SLICE = 16
 
 def pool_to_label(library: Library, most: int) -> list[ImageRow]:
     """In the order of their digests, so that the first are a fair sample. Copies count once."""
-    done = select(ImageRow.digest).filter_by(project_id=library.workspace.id, state="done")
-    query = select(ImageRow).where(library.learnable(), ImageRow.state.in_(OPEN))
-    query = query.where(ImageRow.digest.not_in(done)).order_by(ImageRow.digest).limit(most)
-    with library.workspace.db.read() as session:
-        return list({image.digest: image for image in session.scalars(query)}.values())
+    columns = library.workspace.columns()
+    free = (
+        columns.learnable & columns.in_state(*OPEN) & ~columns.copies_of(columns.in_state("done"))
+    )
+    return library.rows(columns.id[columns.distinct(free)[:most]])
 
 
 def distilled_examples(

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from vilod.project.history import read_boxes
 from vilod.project.library import Library
 from vilod.project.seen import SeenImage
 from vilod.project.workspace import Workspace
-from vilod.store.schema import ImageRow, ObjectRow
+from vilod.store.schema import BoxRow, ImageRow, ObjectRow
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,31 @@ class Lesson:
 
     @property
     def boxes(self) -> int:
-        """In done images. Without one, nothing says what is background."""
         return sum(len(self.labels[i.id].boxes) for i in self.images if i.state == "done")
 
     @property
     def fingerprint(self) -> str:
         revisions = [(image.id, image.digest, image.revision) for image in self.images]
-        return hashlib.sha256(repr((revisions, self.class_ids, self.detector)).encode()).hexdigest()
+        return _fingerprint(revisions, self.class_ids, self.detector)
+
+
+def fingerprint_now(library: Library) -> str:
+    """That of the lesson that a training would read, without reading any box."""
+    query = select(ImageRow.id, ImageRow.digest, ImageRow.revision)
+    query = query.where(library.learnable(), _teaching(drafts=True))
+    with library.workspace.db.read() as session:
+        revisions = [tuple(row) for row in session.execute(query)]
+        class_ids = list(ClassTable(library.workspace, session).names)
+        detector = library.workspace.row(session).detector.get("key")
+    return _fingerprint(sorted(revisions, key=itemgetter(1, 0)), class_ids, detector)
+
+
+def has_boxes(library: Library) -> bool:
+    """In done images. Without one, nothing says what is background."""
+    box = select(BoxRow.id).filter_by(image_id=ImageRow.id, ignore=False).exists()
+    query = select(ImageRow.id).where(library.learnable(), _teaching(drafts=False), box)
+    with library.workspace.db.read() as session:
+        return session.scalar(query.limit(1)) is not None
 
 
 def read_lesson(library: Library, split: Split = "pool", *, drafts: bool = False) -> Lesson:
@@ -56,11 +75,7 @@ def read_lesson(library: Library, split: Split = "pool", *, drafts: bool = False
 
 def lesson_of(workspace: Workspace, chosen: ColumnElement[bool], *, drafts: bool = False) -> Lesson:
     with workspace.db.read() as session:
-        judged = select(ObjectRow.image_id).where(ObjectRow.verdict.in_(["accepted", "rejected"]))
-        teaching = ImageRow.state == "done"
-        if drafts:
-            teaching |= (ImageRow.state == "draft") & ImageRow.id.in_(judged)
-        query = select(ImageRow).where(chosen, teaching)
+        query = select(ImageRow).where(chosen, _teaching(drafts))
         images = list(session.scalars(query.order_by(ImageRow.digest, ImageRow.id)))
         refused = select(ObjectRow.__table__).filter_by(verdict="rejected")
         rejected = defaultdict(list)
@@ -92,6 +107,18 @@ def embedding_if_present(image: SeenImage) -> Floats:
     if not is_present(image.file.path):
         raise ImageError(f"{image.file.path} is no longer there.")
     return image.embedding()
+
+
+def _teaching(drafts: bool) -> ColumnElement[bool]:
+    judged = select(ObjectRow.image_id).where(ObjectRow.verdict.in_(["accepted", "rejected"]))
+    done = ImageRow.state == "done"
+    return done | ((ImageRow.state == "draft") & ImageRow.id.in_(judged)) if drafts else done
+
+
+def _fingerprint(
+    revisions: list[tuple[Any, ...]], class_ids: list[int], detector: str | None
+) -> str:
+    return hashlib.sha256(repr((revisions, class_ids, detector)).encode()).hexdigest()
 
 
 def _corners(boxes: list[dict[str, Any]]) -> Floats:

@@ -11,7 +11,7 @@ from vilod.learn.full.kinds import KINDS
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK
 from vilod.project.learning import training
-from vilod.project.learning.examples import read_lesson
+from vilod.project.learning.examples import fingerprint_now, read_lesson
 from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.recipes import examples_of
 from vilod.project.learning.stored_detections import in_classes_of_today
@@ -29,7 +29,7 @@ def train_if_stale(library: Library, versions: Versions) -> None:
     model = versions.current()
     if model and model.learner in KINDS:
         return
-    if model and model.fingerprint == read_lesson(library, drafts=True).fingerprint:
+    if model and model.fingerprint == fingerprint_now(library):
         # Going back to a version predicts its training images again, with their labels known.
         kept = select(func.count()).select_from(PredictionRow)
         with library.workspace.db.read() as session:

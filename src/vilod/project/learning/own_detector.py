@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
@@ -119,11 +119,9 @@ class Detectors:
         current = self._versions.current()
         if current is None or current.learner != OWN:
             return False
-        pool = select(ImageRow.state, func.count()).where(self._library.learnable())
-        with self._workspace.db.read() as session:
-            counts = dict(session.execute(pool.group_by(ImageRow.state)).all())
-        waiting = any(state in OPEN for state in counts)
-        return waiting and counts.get("done", 0) < self._workspace.settings().batch_size
+        columns = self._workspace.columns()
+        waiting, done = (columns.learnable[columns.in_state(*s)].sum() for s in (OPEN, ["done"]))
+        return bool(waiting and done < self._workspace.settings().batch_size)
 
     def _about(self, session: Session) -> About | None:
         stored = self._workspace.row(session).detector

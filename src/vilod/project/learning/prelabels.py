@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, false, func, insert, select, true, update
+import numpy as np
+from sqlalchemy import Select, insert, select, update
 
+from vilod.core.arrays import Bools, Ints
 from vilod.core.detections import Detections, majority
+from vilod.core.vocabulary import OPEN
 from vilod.learn.base import Needs
 from vilod.project.batches import Detect, prepare
 from vilod.project.classes import ClassTable
 from vilod.project.history import CHUNK
 from vilod.project.learning.stored_detections import pack_detections
 from vilod.project.learning.versions import Loaded, Versions
+from vilod.project.learning.working_set import WorkingSet
 from vilod.project.library import Library
 from vilod.select.mean_confidence import mean_confidence
-from vilod.store.schema import ImageRow, PredictionRow, SuggestionRow
+from vilod.store.columns import Columns, features_code
+from vilod.store.schema import ImageRow, PredictionRow
 
 INDEX_SLICE = 6
 RESCORE_SLICE = 64
@@ -24,45 +29,57 @@ class Prelabels:
         self._library = library
         self._workspace = library.workspace
         self._versions = versions
+        self.working_set = WorkingSet(self._workspace)
 
     def refresh(self, image_ids: Sequence[int]) -> None:
         """Brings these images' features and pre-labels up to date, in this order."""
         loaded, needs = self._model()
-        behind = ~self._indexed(needs) | self._stale(loaded)
-        found = self._fetch(select(ImageRow).where(ImageRow.id.in_(image_ids), behind))
-        found.sort(key=lambda image: image_ids.index(image.id))
+        columns = self._workspace.columns()
+        rows = columns.rows(dict.fromkeys(image_ids))
+        behind = (~_indexed(columns, needs) | _stale(columns, loaded)) & ~columns.unreadable
+        found = self._library.rows(columns.id[rows[behind[rows]]])
         for done, image in enumerate(found):
             self._library.progress("Pre-labeling", done, len(found))
             self._process([image], loaded, needs, bulk=False)
 
     def index_some(self, pool_only: bool = False) -> bool:
-        """Indexes a slice in the order of need. True while more is left."""
+        """Indexes a slice of the working set, in the order of need. True while more is left."""
         loaded, needs = self._model()
-        scope = ImageRow.split == "pool" if pool_only else true()
-        self._library.progress("Indexing images", *self._counts(self._indexed(needs), scope))
-        with self._workspace.db.read() as session:
-            current = self._workspace.row(session).round
-        suggested = ImageRow.id.in_(select(SuggestionRow.image_id).filter_by(round=current))
-        need = (ImageRow.split != "pool", ImageRow.state != "done", ~suggested, ImageRow.digest)
-        waiting = select(ImageRow).where(scope, ~self._indexed(needs)).order_by(*need)
+        columns = self._workspace.columns()
+        wanted = self.working_set.in_order(columns, needs, pool_only)
+        left = columns.id[wanted[~_indexed(columns, needs)[wanted]]]
         most = self._library.slice(INDEX_SLICE)
-        images = self._fetch(waiting.limit(most + 1))
-        self._process(images[:most], loaded, needs)
-        return len(images) > most
+        return self._slice("Indexing images", left, len(wanted), most, loaded, needs)
 
-    def rescore_some(self, spared: ColumnElement[bool] | None = None) -> bool:
+    def rescore_some(self, spared: Select[int] | None = None) -> bool:
         """Runs the model in use on a slice of the indexed images. True while more is left."""
         loaded, needs = self._model()
-        behind = self._indexed(needs) & self._stale(loaded)
-        if spared is not None:
-            behind &= ~spared
-        left, total = self._counts(behind, self._indexed(needs))
+        columns = self._workspace.columns()
+        indexed = _indexed(columns, needs) & ~columns.unreadable
+        rows = np.flatnonzero(indexed & _stale(columns, loaded))
+        if spared is not None and len(rows):
+            with self._workspace.db.read() as session:
+                rows = rows[~columns.among(session.scalars(spared).all())[rows]]
+        # The oldest first, or steady labeling would renew the same few again and again.
+        rows = rows[np.lexsort((columns.version[rows], columns.in_state("done")[rows]))]
         most = self._library.slice(INDEX_SLICE) if needs.pixels else RESCORE_SLICE
-        if left:
-            self._library.progress("Updating pre-labels", total - left, total)
-            query = select(ImageRow).where(behind).order_by(ImageRow.state == "done")
-            self._process(self._fetch(query.limit(most)), loaded, needs)
-        return left > most
+        total = int(indexed.sum())
+        return self._slice("Updating pre-labels", columns.id[rows], total, most, loaded, needs)
+
+    def label_some(self) -> bool:
+        """A slice of pre-labels for the whole pool, however large. True while more is left.
+
+        The features of images beyond the working set stay only while the cache has room.
+        """
+        if self.rescore_some() or self.index_some(pool_only=True):
+            return True
+        loaded, needs = self._model()
+        columns = self._workspace.columns()
+        wanted = columns.pool & columns.in_state(*OPEN)
+        left = columns.id[wanted & _stale(columns, loaded)]
+        most = self._library.slice(INDEX_SLICE)
+        self._slice("Pre-labeling the pool", left, int(wanted.sum()), most, loaded, needs)
+        return len(left) > 0  # Once more after the last slice, which then lets go of its images.
 
     def keep(self, loaded: Loaded, images: list[ImageRow], held_out: list[Detections]) -> None:
         """Gives training images the detections of a model that had not seen their labels."""
@@ -75,27 +92,13 @@ class Prelabels:
         loaded = self._versions.load()
         return loaded, loaded.model.needs if loaded else Needs()
 
-    def _indexed(self, needs: Needs) -> ColumnElement[bool]:
-        return ImageRow.indexed_for.is_not_distinct_from(needs.key)
-
-    def _stale(self, loaded: Loaded | None) -> ColumnElement[bool]:
-        """Images that should have this model's pre-labels and don't. Test images get none."""
-        if loaded is None:
-            return false()
-        fresh = select(PredictionRow.image_id).filter_by(model_version=loaded.row.version)
-        return (ImageRow.split != "test") & ImageRow.id.not_in(fresh)
-
-    def _counts(
-        self, condition: ColumnElement[bool], scope: ColumnElement[bool]
-    ) -> tuple[int, int]:
-        query = select(func.count().filter(condition), func.count()).where(self._library.readable())
-        with self._workspace.db.read() as session:
-            some, total = session.execute(query.where(scope).select_from(ImageRow)).one()
-        return some, total
-
-    def _fetch(self, query: Select[ImageRow]) -> list[ImageRow]:
-        with self._workspace.db.read() as session:
-            return list(session.scalars(query.where(self._library.readable())))
+    def _slice(
+        self, step: str, left: Ints, total: int, most: int, loaded: Loaded | None, needs: Needs
+    ) -> bool:
+        if len(left):
+            self._library.progress(step, total - len(left), total)
+            self._process(self._library.rows(left[:most]), loaded, needs)
+        return len(left) > most
 
     def _process(
         self, images: list[ImageRow], loaded: Loaded | None, needs: Needs, bulk: bool = True
@@ -135,6 +138,19 @@ class Prelabels:
                 if new := [row for row in rows if row["image_id"] not in old]:
                     session.execute(insert(PredictionRow).execution_options(render_nulls=True), new)
                 self._workspace.touch(session, "predictions")
+
+
+def _indexed(columns: Columns, needs: Needs) -> Bools:
+    indexed: Bools = columns.features == features_code(needs.key)
+    return indexed
+
+
+def _stale(columns: Columns, loaded: Loaded | None) -> Bools:
+    """Images that should have this model's pre-labels and don't. Test images get none."""
+    if loaded is None:
+        return np.zeros(len(columns), bool)
+    stale: Bools = ~columns.in_split("test") & (columns.version != loaded.row.version)
+    return stale
 
 
 def _row(

@@ -77,6 +77,7 @@ class VersionBrief(Record):
     warm_started: bool
     semi: SemiSupervision | None = None
     quality: Estimate | None
+    thinned: bool = False
 
 
 class Acceptance(Record):

@@ -1,7 +1,5 @@
 """The unlabeled images that a semi-supervised training reads, and when one is worth running."""
 
-from sqlalchemy import func, select
-
 from vilod.core.vocabulary import OPEN
 from vilod.learn import FAST
 from vilod.learn.base import Learner, Needs
@@ -14,7 +12,6 @@ from vilod.project.learning.examples import read_lesson
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
 from vilod.project.seen import SeenImage, StrongView
-from vilod.store.schema import ImageRow
 
 MAX_PIXELS = MAX_HELD_PIXELS - 25e6
 """Of the unlabeled images' maps. The rest of the dense head's room is for the labelled ones."""
@@ -64,9 +61,8 @@ def is_due(library: Library, versions: Versions) -> bool:
     # Someone who has gone back to an earlier version wants that one.
     if current is None or current.version != known[-1].version:
         return False
-    unlabeled = select(func.count()).where(library.learnable(), ImageRow.state.in_(OPEN))
-    with library.workspace.db.read() as session:
-        most = min(session.scalar(unlabeled.select_from(ImageRow)) or 0, settings.pseudo_images)
+    columns = library.workspace.columns()
+    most = min(int((columns.learnable & columns.in_state(*OPEN)).sum()), settings.pseudo_images)
     # A training from scratch forgets what the last step taught.
     last = next((v for v in reversed(known) if v.semi or not v.warm_started), known[-1])
     least = max(FEWEST_LABELLED, GROWTH * last.images if last.semi else 0)

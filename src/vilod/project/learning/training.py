@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from sqlalchemy import select
 
 from vilod.core.errors import VilodError
 from vilod.learn import FAST, learner_named
@@ -17,7 +16,7 @@ from vilod.project.learning.assessment import Assessment
 from vilod.project.learning.bounded import bound, count_rested, roll_call
 from vilod.project.learning.confusion import tally
 from vilod.project.learning.distilling import distilled_examples
-from vilod.project.learning.examples import Lesson, read_lesson
+from vilod.project.learning.examples import Lesson, fingerprint_now, has_boxes, read_lesson
 from vilod.project.learning.options import TrainOptions
 from vilod.project.learning.prelabels import Prelabels
 from vilod.project.learning.recipes import (
@@ -28,21 +27,23 @@ from vilod.project.learning.recipes import (
     validation_lesson,
 )
 from vilod.project.learning.unfinished import workplace
-from vilod.project.learning.versions import Loaded, Versions, describe
+from vilod.project.learning.versions import Loaded, Versions
+from vilod.project.learning.working_set import claim_features
 from vilod.project.library import Library
 from vilod.project.records import ModelVersion
-from vilod.store.schema import BoxRow, ImageRow, ModelRow
+from vilod.project.status import describe
+from vilod.store.schema import ImageRow, ModelRow
 
 
 def has_news(library: Library, versions: Versions) -> bool:
     """Whether there are boxes to learn from, and the newest model has not seen these labels."""
-    lesson, newest = read_lesson(library, drafts=True), versions.newest()
-    return lesson.boxes > 0 and (newest is None or newest.fingerprint != lesson.fingerprint)
+    newest = versions.newest()
+    return has_boxes(library) and (newest is None or newest.fingerprint != fingerprint_now(library))
 
 
 def cancel(library: Library, background: Background) -> None:
     """Stops the worker's training, and holds off the next until labels change or someone asks."""
-    fingerprint = read_lesson(library, drafts=True).fingerprint
+    fingerprint = fingerprint_now(library)
     with library.workspace.db.write() as session:
         library.workspace.row(session).cancelled_fingerprint = fingerprint
     background.queue.cancel("train")
@@ -51,7 +52,7 @@ def cancel(library: Library, background: Background) -> None:
 def was_cancelled(library: Library) -> bool:
     with library.workspace.db.read() as session:
         cancelled = library.workspace.row(session).cancelled_fingerprint
-    return cancelled is not None and cancelled == read_lesson(library, drafts=True).fingerprint
+    return cancelled is not None and cancelled == fingerprint_now(library)
 
 
 def long_training_is_due(library: Library, versions: Versions, budget_is_met: bool) -> bool:
@@ -65,10 +66,7 @@ def long_training_is_due(library: Library, versions: Versions, budget_is_met: bo
 
 
 def require_boxes(library: Library) -> None:
-    boxes = select(BoxRow.id).join(ImageRow).where(~BoxRow.ignore, ImageRow.state == "done")
-    with library.workspace.db.read() as session:
-        found = session.scalar(boxes.where(library.learnable()).limit(1))
-    if found is None:
+    if not has_boxes(library):
         raise VilodError(
             "There is nothing to learn from yet: no readable pool image is done and has a box. "
             "Label an image, or add a labelled data set. If images moved, add their new folder."
@@ -84,6 +82,7 @@ def train(
 ) -> ModelVersion:
     options = resolved(options, library.workspace)
     library.forgive()
+    claim_features(library.workspace)
     lesson = read_lesson(library, drafts=True)
     training = _Training(library, versions, lesson, watch, unasked)
     if options.learner != FAST:
@@ -136,6 +135,7 @@ class _Training:
             **_account(lesson, examples, pool, trained, outcome),
             **judged.estimates(library, thresholds, lesson.class_ids, reweigh=not full),
             "round": this_round,
+            "automatic": self.unasked and not full,
             "seconds": time.perf_counter() - began,
         }
         details = {
@@ -169,7 +169,7 @@ class _Training:
         if workspace.settings().bounded_rounds if options.bounded is None else options.bounded:
             examples = bound(workspace, row, images, examples, options.seed or 0)
         moved = np.array([self.lesson.aliases[key] for key in row.class_ids])
-        return examples, Start(self.versions.require().model, moved)
+        return examples, Start(self.versions.model_of(row), moved)
 
     def _fit(
         self,

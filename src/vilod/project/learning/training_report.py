@@ -8,8 +8,8 @@ from vilod.project.learning.acceptance import recent_acceptance
 from vilod.project.learning.confusion import as_of_today
 from vilod.project.learning.outlook import outlook
 from vilod.project.learning.reports import TrainingReport, VersionBrief
-from vilod.project.learning.versions import describe
 from vilod.project.library import Library
+from vilod.project.status import describe
 from vilod.store.schema import ModelRow
 
 

@@ -8,16 +8,20 @@ from pathlib import Path
 import safetensors.numpy
 from safetensors import SafetensorError
 from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Arrays
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.jobs.cluster.node import Carried
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Model
+from vilod.learn.full.kinds import KINDS
 from vilod.project.classes import ClassTable
 from vilod.project.learning.examples import Lesson
 from vilod.project.learning.own_model import OWN, OwnModel
+from vilod.project.learning.thinning import model_file, thin_out
 from vilod.project.records import ModelVersion
+from vilod.project.status import describe
 from vilod.project.workspace import Workspace
 from vilod.store.cache import pack, replacing
 from vilod.store.schema import ModelRow
@@ -39,12 +43,6 @@ def _load_model(learner: str, arrays: Arrays) -> Model:
     return OwnModel.load(arrays) if learner == OWN else learner_named(learner).load(arrays)
 
 
-def describe(row: ModelRow) -> ModelVersion:
-    return ModelVersion(
-        version=row.version, learner=row.learner, created=row.created, **row.summary
-    )
-
-
 class Versions:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -59,10 +57,17 @@ class Versions:
 
     def use(self, version: int) -> None:
         """Goes back, or forward, to a version. The next training starts from it."""
-        self.row(version)
+        self.keep(version)
         with self._workspace.db.write() as session:
             self._workspace.row(session).model_version = version
             self._workspace.touch(session, "predictions")
+
+    def keep(self, version: int) -> None:
+        """For a version that someone wants: its file is never thinned out."""
+        with self._workspace.db.write() as session:
+            row = self._row(session, version)
+            if row.summary.get("automatic"):
+                row.summary = row.summary | {"automatic": False}
 
     def current(self) -> ModelRow | None:
         with self._workspace.db.read() as session:
@@ -72,17 +77,26 @@ class Versions:
     def to_build_on(self, learner: str) -> ModelRow | None:
         """The version in use if it is this learner's, and no image was held out after it.
 
-        An older one may have learned from that image, with or without its labels.
+        An older one may have learned from that image, with or without its labels. While a full
+        detector is in use, the fast learner goes on from its own last version before it.
         """
+        row = self.current()
         with self._workspace.db.read() as session:
             split_after = self._workspace.row(session).split_after_model
-        row = self.current()
-        return row if row and row.learner == learner and row.version > split_after else None
+            known = ClassTable(self._workspace, session).aliases.keys()
+            if row and learner == FAST and row.learner in KINDS:
+                before = self._query.filter_by(learner=FAST).where(ModelRow.version < row.version)
+                row = session.scalar(before.order_by(ModelRow.version.desc()).limit(1))
+        if row is None or row.summary.get("thinned") or not known >= set(row.class_ids):
+            return None
+        return row if row.learner == learner and row.version > split_after else None
 
     def is_up_to_date(self, lesson: Lesson) -> bool:
         """Whether the version in use is the fast learner's, of this lesson and today's splits."""
-        row = self.to_build_on(FAST)
-        return row is not None and row.fingerprint == lesson.fingerprint
+        row, in_use = self.to_build_on(FAST), self.current()
+        return bool(
+            row and in_use and row.id == in_use.id and row.fingerprint == lesson.fingerprint
+        )
 
     def newest(self) -> ModelRow | None:
         with self._workspace.db.read() as session:
@@ -99,10 +113,11 @@ class Versions:
 
     def row(self, version: int) -> ModelRow:
         with self._workspace.db.read() as session:
-            if (row := session.scalar(self._query.filter_by(version=version))) is None:
-                raise NotFoundError(f"There is no model version {version}.")
-            ClassTable(self._workspace, session).require_model(version, row.class_ids)
-        return row
+            return self._row(session, version)
+
+    def model_of(self, row: ModelRow) -> Model:
+        in_use = self.current()
+        return (self.require() if in_use and in_use.id == row.id else self.read(row.version)).model
 
     def read(self, version: int) -> Loaded:
         """Any version, from its file."""
@@ -132,7 +147,19 @@ class Versions:
             project = self._workspace.row(session)
             project.model_version, project.cancelled_fingerprint = row.version, None
             self._workspace.touch(session, "predictions")
+        thin_out(self._workspace)
         return describe(row)
 
+    def _row(self, session: Session, version: int) -> ModelRow:
+        if (row := session.scalar(self._query.filter_by(version=version))) is None:
+            raise NotFoundError(f"There is no model version {version}.")
+        if row.summary.get("thinned"):
+            raise VilodError(
+                f"Version {version} was trained automatically, and only its figures are kept. "
+                "Choose a later one, or the last of its round."
+            )
+        ClassTable(self._workspace, session).require_model(version, row.class_ids)
+        return row
+
     def _file(self, version: int) -> Path:
-        return self._workspace.folder / "models" / f"{version}.safetensors"
+        return model_file(self._workspace, version)

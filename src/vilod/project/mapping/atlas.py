@@ -32,23 +32,18 @@ class Atlas:
 
     def counts(self) -> tuple[int, int]:
         """How many of the pool's images are embedded, and how many there are."""
-        query = select(func.count(PointRow.image_id), func.count(ImageRow.id)).select_from(ImageRow)
-        query = query.outerjoin(PointRow).where(self._library.readable(), ImageRow.split == "pool")
-        with self._workspace.db.read() as session:
-            embedded, total = session.execute(query).one()
-        return embedded, total
+        columns = self._workspace.columns()
+        embedded = np.count_nonzero(columns.pool & columns.embedded)
+        return int(embedded), int(np.count_nonzero(columns.pool))
 
     def embed_some(self) -> bool:
         """Embeds a slice of the pool. True while more is left."""
         self._library.progress("Mapping images", *self.counts())
-        missing = select(ImageRow).outerjoin(PointRow).where(PointRow.image_id.is_(None))
-        missing = missing.where(self._library.readable(), ImageRow.split == "pool")
-        most = self._library.slice(SLICE)
-        with self._workspace.db.read() as session:
-            # In the order of their digests, the images done so far are a fair sample.
-            images = session.scalars(missing.order_by(ImageRow.digest).limit(most + 1)).all()
-        self._embed(images[:most])
-        return len(images) > most
+        columns, most = self._workspace.columns(), self._library.slice(SLICE)
+        # In the order of their content, the images done so far are a fair sample.
+        missing = columns.id[columns.first(columns.pool & ~columns.embedded, most + 1)]
+        self._embed(self._library.rows(missing[:most]))
+        return len(missing) > most
 
     def _embed(self, images: Sequence[ImageRow]) -> None:
         """Stores the embeddings of those images that can be read."""

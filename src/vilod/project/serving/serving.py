@@ -69,10 +69,13 @@ class Serving:
                 raise ConflictError("The served version was changed during the trial.")
             now.version = version if row.promoted else served
             session.add(row)
+        if row.promoted:
+            self._versions.keep(version)
         return Trial.model_validate(row, from_attributes=True)
 
     def ask_to_serve(self, version: int, *, force: bool = False) -> None:
         """As `serve`, but a trial is left to the worker."""
+        self._versions.keep(version)
         if self._rival(version, force) is None:
             self._set(version)
         else:
@@ -132,6 +135,8 @@ class Serving:
         return served
 
     def _set(self, version: int | None) -> None:
+        if version is not None:
+            self._versions.keep(version)
         with self._workspace.db.write() as session:
             row = endpoint(self._workspace, session)
             row.version = version

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session, aliased
 
+from vilod.core.vocabulary import OPEN
+from vilod.project.history import chunks
 from vilod.project.library import Library
 from vilod.project.together.records import Lease
 from vilod.project.together.standing import (
@@ -29,8 +31,9 @@ class Leases:
 
     def next(self) -> Lease | None:
         """Leases the image that this person should label now. None when no image is free."""
+        kept = self._kept()
         with self._workspace.db.write() as session:
-            image_id = self._choose(session, unopened=False)
+            image_id = self._choose(session, kept, unopened=False)
             return None if image_id is None else self._take(session, image_id, opened=True)
 
     def hold(self, image_id: int, *, following: bool = False) -> Lease:
@@ -38,13 +41,14 @@ class Leases:
 
         `following` also sets the person's next image aside, so that it can be prepared.
         """
+        kept = self._kept() if following else []
         with self._workspace.db.write() as session:
             self._workspace.image(session, image_id)
             if other := other_holder(self._workspace, session, image_id):
                 lease = Lease(image_id=image_id, holder=other[0], seconds=other[1] - time.time())
             else:
                 lease = self._take(session, image_id, opened=True)
-            if following and (after := self._choose(session, unopened=True)) is not None:
+            if following and (after := self._choose(session, kept, unopened=True)) is not None:
                 row = session.get(LeaseRow, after)
                 # Two people who each took the other's last image would pass it back and forth.
                 if row is None or row.holder_id == self._workspace.author_id:
@@ -78,10 +82,10 @@ class Leases:
         session.merge(LeaseRow(image_id=image_id, holder_id=holder, until=until, opened=opened))
         return Lease(image_id=image_id, holder=None, seconds=SECONDS)
 
-    def _choose(self, session: Session, unopened: bool) -> int | None:
+    def _choose(self, session: Session, kept: list[int], unopened: bool) -> int | None:
         """`unopened` passes over the person's open images, whose last save may be on its way."""
         session.execute(delete(LeaseRow).where(LeaseRow.until <= time.time()))
-        for query in self._in_order(session):
+        for query in self._in_order(session, kept):
             if unopened:
                 opened = select(LeaseRow.image_id).where(LeaseRow.opened).correlate(None)
                 query = query.where(ImageRow.id.not_in(opened))
@@ -89,7 +93,7 @@ class Leases:
                 return found
         return None
 
-    def _in_order(self, session: Session) -> Iterator[Select[int]]:
+    def _in_order(self, session: Session, kept: list[int]) -> Iterator[Select[int]]:
         waiting = self._waiting().where(ImageRow.id.not_in(open_elsewhere(self._workspace)))
         returned = outstanding().with_only_columns(ReviewRow.image_id).correlate(None)
         yield waiting.where(ImageRow.id.in_(sent_back_to(self._workspace)))
@@ -102,10 +106,17 @@ class Leases:
         batch = free.where(pool).join(SuggestionRow).filter_by(round=self._round(session))
         yield batch.order_by(SuggestionRow.id)
         # No batch holds these, and no new model is served without them.
-        yield free.where(ImageRow.kept.is_not(None), ImageRow.split == "val")
+        for some in chunks(kept):
+            yield free.where(ImageRow.id.in_(some))
         # The order of digests is a random one, and the one in which images are indexed.
         yield self._without_copies(free).where(pool).order_by(ImageRow.digest)
         yield waiting.where(ImageRow.id.in_(theirs) | ImageRow.id.in_(returned))
+
+    def _kept(self) -> list[int]:
+        """The prediction endpoint's validation images that wait for their labels."""
+        images = self._workspace.columns()
+        waiting = images.kept & images.in_split("val") & images.in_state(*OPEN)
+        return list(images.id[waiting].tolist())
 
     def _waiting(self) -> Select[int]:
         # Asked for a project or for open states, SQLite would take their index, and then sort

@@ -16,6 +16,7 @@ from vilod.core.fence import Fence
 from vilod.core.progress import Progress, silent
 from vilod.media.bucket_visit import current, visiting
 from vilod.media.objects import ObjectPath
+from vilod.project.learning.thinning import files_lock
 from vilod.project.records import Record
 from vilod.project.transfer import zips
 from vilod.project.transfer.import_copies import UPLOADS
@@ -50,7 +51,12 @@ def back_up(
         raise VilodError(f"{out} is a folder. Name a zip to write, such as {out / 'backup.zip'}.")
     zips.check_free(out, zips.BACKUP)
     fence = workspace.fence()
-    with one_at_a_time(workspace, progress), scratch(workspace) as folder, visiting(progress):
+    with (
+        one_at_a_time(workspace, progress),
+        files_lock(workspace),
+        scratch(workspace) as folder,
+        visiting(progress),
+    ):
         # The database comes first: a file is on disk before a row names it.
         progress("Copying the database", 0, 0)
         workspace.db.snapshot(folder / FILE_NAME)

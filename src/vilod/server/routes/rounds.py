@@ -124,7 +124,8 @@ def get_models(project: AsReviewer) -> list[ModelVersion]:
 @router.post("/models/{version}/download", status_code=202)
 def ask_for_model_download(project: AsOwner, version: PathId) -> ModelDownload:
     """Has the worker export it. `/model-downloads/{download}` tells when the zip is ready."""
-    return model_downloads.ask(project.background, project.versions.row(version).version)
+    project.versions.keep(version)
+    return model_downloads.ask(project.background, version)
 
 
 @router.get("/model-downloads/{download}")

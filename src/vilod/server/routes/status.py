@@ -30,6 +30,7 @@ class Pause(Record):
 
 class SettingsChange(Record):
     batch_size: int | None = None
+    working_set: int | None = None
     auto_train: bool | None = None
     learner: str | None = None
     learner_weights: str | None = None
