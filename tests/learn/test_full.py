@@ -246,7 +246,12 @@ def test_yolo_reads_a_checkpoint_and_stays_offline(tmp_path):
         pytest.param("yolo", False, 160, 250, marks=slow),
     ],
 )
-def test_overfits_a_few_real_images(name, pretrained, side, epochs, animals, tmp_path, monkeypatch):
+@pytest.mark.parametrize("float16", [False, True] if torch.cuda.is_available() else [False])
+def test_overfits_a_few_real_images(
+    name, pretrained, side, epochs, float16, animals, tmp_path, monkeypatch
+):
+    if float16:  # As on an older card.
+        monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: False)
     learner = learner_named(learner_of(name))
     with Project(tmp_path / "project") as project:
         project.add(animals)

@@ -10,7 +10,7 @@ from vilod import Project, VilodError
 from vilod.core import boxes as geometry
 from vilod.core.arrays import unit_rows
 from vilod.core.progress import silent
-from vilod.models import hub, modules
+from vilod.models import hub, modules, runtime
 from vilod.models.frozen import FrozenModels
 from vilod.project.records import Settings
 
@@ -47,13 +47,20 @@ def test_eight_bit_networks_agree_with_pytorch(photo, cache, monkeypatch):
 
     monkeypatch.setenv("VILOD_DEVICE", "cpu")
     quick, quick_maps = outputs()
-    monkeypatch.setenv("VILOD_DEVICE", "cpu:0")  # Any other name takes the path of a GPU.
+    monkeypatch.setenv("VILOD_DEVICE", "cpu:0")  # This takes the path of a GPU.
     exact, exact_maps = outputs()
     assert exact.objectness[0] > 0.9
     assert geometry.iou(exact.boxes[:1], quick.boxes).max() > 0.93
     for name in ("patches", "edges"):
         a, b = (unit_rows(getattr(maps, name).unpack()) for maps in (quick_maps, exact_maps))
         assert (a * b).sum(axis=2).mean() > 0.85
+
+
+@pytest.mark.parametrize("name", ["gpu", "cuda:99"])
+def test_a_device_that_is_not_here_is_named(name, monkeypatch):
+    monkeypatch.setenv("VILOD_DEVICE", name)
+    with pytest.raises(VilodError, match=f"VILOD_DEVICE is “{name}”, but .* finds only: .*cpu"):
+        runtime.device()
 
 
 def test_a_model_of_the_wrong_kind_is_named(photo, tmp_path):

@@ -1,13 +1,15 @@
 """Running a frozen network: with PyTorch on a GPU, with ONNX Runtime on a CPU."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from vilod.core.arrays import Floats, Pixels
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, cause_of
 from vilod.core.parallel import THREADS
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ Network = Callable[[Pixels], list[Floats]]
 
 _loaded: WeakValueDictionary[tuple[Path, str], Network] = WeakValueDictionary()
 """So that a worker holds each network once, however many projects use it."""
+_FULL = re.compile("out of memory|_ALLOC_FAILED|_ALLOCATION_FAILED")
+"""Only PyTorch's allocator has an error class for it. The driver, cuBLAS and cuDNN have words."""
 
 
 def cores() -> int:
@@ -32,13 +36,33 @@ def cores() -> int:
 
 def device() -> str:
     """`VILOD_DEVICE`, or else the best device here."""
-    if chosen := os.environ.get("VILOD_DEVICE"):
+    chosen = os.environ.get("VILOD_DEVICE")
+    if chosen == "cpu":
         return chosen
     import torch
 
+    here = ["mps"] * torch.backends.mps.is_available() + ["cpu"]
     if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+        here = ["cuda", *(f"cuda:{index}" for index in range(torch.cuda.device_count())), *here]
+    if not chosen:
+        return here[0]
+    if chosen not in [*here, "cpu:0"]:  # That one is PyTorch on the CPU, in place of ONNX Runtime.
+        raise VilodError(
+            f"VILOD_DEVICE is “{chosen}”, but PyTorch {torch.__version__} finds only: "
+            f"{', '.join(here)}."
+        )
+    return chosen
+
+
+@contextmanager
+def within_memory(remedy: str = "Close other programs that use it") -> Iterator[None]:
+    """Explains a full GPU. It serves as a decorator too."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not _FULL.search(cause_of(error)):
+            raise
+        raise VilodError(f"The GPU's memory is full. {remedy}, or set VILOD_DEVICE=cpu.") from error
 
 
 def converted(build: Callable[[], "nn.Module"], file: Path) -> Path:
@@ -83,11 +107,13 @@ def session_of(file: Path, threads: int) -> Any:
     return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
 
 
+@within_memory()
 def on_torch(module: "nn.Module", device_name: str) -> Network:
     import torch
 
     module = module.eval().to(device_name)
 
+    @within_memory()
     @torch.inference_mode()
     def run(pixels: Pixels) -> list[Floats]:
         outputs = module(torch.tensor(pixels, device=device_name))

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-import time
+import timeit
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,7 +14,6 @@ import torch
 
 from vilod.core.arrays import Arrays, Floats, section
 from vilod.core.detections import Detections, Labels
-from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.learn import thresholds
 from vilod.learn.base import DEFAULT_RECIPE, Example, Recipe, Start, Trained, Watch
@@ -25,6 +24,7 @@ from vilod.learn.full.kinds import KINDS, MAX_JUDGED
 from vilod.learn.full.likeness import likeness
 from vilod.learn.full.lineage import Lineage
 from vilod.learn.full.loop import Loop, Standing
+from vilod.learn.full.memory import borrowing_memory
 from vilod.learn.full.model import (
     UNCALIBRATED,
     FullModel,
@@ -42,12 +42,14 @@ from vilod.learn.metrics import judge
 from vilod.models.runtime import device
 
 FIRMNESS = 3.0
+TIMED_CALLS, TIMED_SECONDS = 7, 1.0
 
 
 class FullLearner:
     def __init__(self, name: str) -> None:
         self._name, self._kind = name, KINDS[name]
 
+    @borrowing_memory()
     def fit(
         self,
         examples: Sequence[Example],
@@ -116,22 +118,24 @@ class FullLearner:
     def load(self, arrays: Arrays) -> FullModel:
         return FullModel.load(arrays)
 
+    @borrowing_memory()
     def rehearse(self, examples: Sequence[Example], recipe: Recipe, progress: Progress) -> Pace:
         """Times a few steps of a network that is then thrown away."""
         with _training(0) as scratch:
             network = self._pretrained(examples, examples[:1], recipe, progress).to(device()).eval()
             progress("Timing a few steps", 0, 0)
             frozen, count = self._frozen(network, recipe), self._kind.batch
-            views = [View(examples[index % len(examples)]) for index in range(count)]
-            pixels = views[0].pixels(network.size)
+            batch = [examples[index % len(examples)] for index in range(count)]
+            pixels, rng = View(batch[0]).pixels(network.size), np.random.default_rng(0)
             features = encode(network, pixels)
             trunk = _timed(lambda: encode(network, pixels)[-1].cpu())
             rest = _timed(lambda: detections(network, features, network.size))
             stepper, feed = Stepper(network, frozen, 1), Feed(network, frozen, 2**31, scratch)
-            feed.prepare([view.example for view in views], [], silent)
-            learning = _timed(lambda: stepper.step(feed, views, 0)) / count
+            feed.prepare(batch, [], silent)
+            # With drawn views, since beside a GPU, distorting the images is much of a step.
+            step = _timed(lambda: stepper.step(feed, [feed.draw(e, rng) for e in batch], 0))
         kept = sum(2 * feature.numel() for feature in features) * frozen
-        return Pace(trunk, rest, learning, kept, network.device.type, *network.size)
+        return Pace(trunk, rest, step / count, kept, network.device.type, *network.size)
 
     def _saved(self, folder: Path, examples: Sequence[Example], recipe: Recipe) -> Arrays | None:
         """The folder's interrupted training, if it may go on. Labels may have changed since."""
@@ -191,20 +195,19 @@ class FullLearner:
 @contextmanager
 def _training(seed: int) -> Iterator[Path]:
     """Yields a scratch folder. The caller's random numbers go on afterwards as they would have."""
-    with tempfile.TemporaryDirectory() as scratch, torch.random.fork_rng(devices=[]):
+    cards = [device()] if device().startswith("cuda") else []
+    with tempfile.TemporaryDirectory() as scratch, torch.random.fork_rng(cards):
         torch.manual_seed(seed)
-        try:
-            yield Path(scratch)
-        except torch.OutOfMemoryError as error:
-            raise VilodError("The device's memory is full. Choose a smaller side.") from error
+        yield Path(scratch)
 
 
 def _timed(work: Callable[[], object]) -> float:
-    """The second call, as the first one sets things up."""
+    """The first call sets things up. Quick ones vary much, so the median of several counts."""
     work()
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+    times: list[float] = []
+    while len(times) < TIMED_CALLS and sum(times) < TIMED_SECONDS:
+        times.append(timeit.timeit(work, number=1))
+    return float(np.median(times))
 
 
 def _calibration(found: Sequence[Detections], truth: Sequence[Labels]) -> Floats:

@@ -19,7 +19,7 @@ from vilod.learn.base import Needs, Seen
 from vilod.learn.full.lineage import Lineage
 from vilod.learn.full.network import Network
 from vilod.learn.full.precision import mixed
-from vilod.models.runtime import device
+from vilod.models.runtime import device, within_memory
 
 CANDIDATES = 1_000
 MAX_BOXES = 300
@@ -92,6 +92,7 @@ class FullModel:
     def needs(self) -> Needs:
         return Needs(proposals=False, pixels=True)
 
+    @within_memory()
     def predict(self, images: Sequence[Seen]) -> list[Detections]:
         with self._lock:  # A network hooks its modules while it runs.
             if not self._built:

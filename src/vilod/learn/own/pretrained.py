@@ -17,7 +17,7 @@ from vilod.learn.full.model import UNCALIBRATED, FullModel, detections, encode
 from vilod.learn.full.network import Blueprint, Network, Source, adapter
 from vilod.learn.own.detector import About
 from vilod.models.frozen import PROPOSAL_SIDE, Render
-from vilod.models.runtime import device
+from vilod.models.runtime import device, within_memory
 
 KINDS = {"transformers": ("transformers", 0.5), "yolo": ("Ultralytics", 0.25)}
 """With the score from which each library shows a box."""
@@ -30,6 +30,7 @@ class Pretrained:
     padded: bool
     """Images keep their shape in a square, unless the model has learned from stretched ones."""
 
+    @within_memory()
     def detect(self, render: Render, size: tuple[int, int]) -> Detections:
         frame = (max(size), max(size)) if self.padded else size
         found = detections(self.network, encode(self.network, self._view(render, size)), frame)
@@ -50,6 +51,7 @@ class Pretrained:
         return view
 
 
+@within_memory()
 def open_pretrained(source: str, progress: Progress) -> Pretrained:
     kind = "yolo" if Path(source).suffix == ".pt" else "transformers"
     found: Source = adapter(kind).pretrained(source, progress)

@@ -16,7 +16,7 @@ from vilod.core.arrays import Arrays
 from vilod.core.errors import VilodError
 from vilod.models.frozen import VERSION
 from vilod.models.hub import Weights
-from vilod.models.runtime import device
+from vilod.models.runtime import device, within_memory
 from vilod.models.words.base import Hits, Scene
 
 transformers.logging.set_verbosity_error()
@@ -29,6 +29,7 @@ class Prompted(ABC):
     max_tokens: int
     """In one word or phrase, with the tokenizer's marks around it."""
 
+    @within_memory()
     def __init__(self, model: str, weights: Weights, network: Any, **options: Any) -> None:
         self.name = f"{self.title} ({model})"
         self.source = weights.folder if Path(model).expanduser().is_dir() else model
@@ -56,7 +57,7 @@ class Prompted(ABC):
         phrases = [self.meaning(word)[0] for word in words]
 
         def compute() -> Arrays:
-            with self._lock, torch.inference_mode():
+            with self._lock, within_memory(), torch.inference_mode():
                 boxes, scores = (part.cpu().numpy() for part in self.run(scene, phrases))
             return vars(Hits.best(boxes, scores, scene.size))
 
