@@ -63,6 +63,24 @@ def test_a_device_that_is_not_here_is_named(name, monkeypatch):
         runtime.device()
 
 
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2 GiB"), "memory is full"),
+        (RuntimeError("CUDA error: out of memory"), "memory is full"),
+        (RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED"), "memory is full"),
+        (RuntimeError("The shapes differ"), "shapes differ"),
+    ],
+)
+def test_a_full_gpu_is_told_from_other_errors(error, message):
+    class Failing(torch.nn.Module):
+        def forward(self, _):
+            raise error
+
+    with pytest.raises((VilodError, RuntimeError), match=message):
+        runtime.on_torch(Failing(), "cpu")(np.zeros((2, 2, 3), np.uint8))
+
+
 def test_a_model_of_the_wrong_kind_is_named(photo, tmp_path):
     with pytest.raises(VilodError, match="holds a detr model, not dinov2"):
         frozen(tmp_path, Settings().proposer).embed(render(photo), photo.size)
