@@ -6,10 +6,11 @@ from vilod.core.errors import VilodError
 
 if TYPE_CHECKING:
     from vilod.project.project import Project
+    from vilod.project.upkeep.doctor import doctor
     from vilod.simulation.study import simulate
     from vilod.team.team import Team
 
-__all__ = ["Project", "Team", "VilodError", "simulate"]
+__all__ = ["Project", "Team", "VilodError", "doctor", "simulate"]
 
 
 def __getattr__(name: str) -> object:
@@ -26,4 +27,8 @@ def __getattr__(name: str) -> object:
         from vilod.simulation.study import simulate
 
         return simulate
+    if name == "doctor":
+        from vilod.project.upkeep.doctor import doctor
+
+        return doctor
     raise AttributeError(name)

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 from zipfile import ZipFile
 
 import pytest
@@ -16,6 +17,8 @@ from vilod import Team
 from vilod.project.records import Edit
 from vilod.store.database import MIGRATIONS, Database
 from vilod.team.team import MIGRATIONS as TEAM_MIGRATIONS
+
+STORED = sorted(Path(__file__).with_name("stored").glob("*.zip"))
 
 
 def unpack(stored, home):
@@ -55,9 +58,7 @@ def shrunk(db, recorded):
         ]
 
 
-@pytest.mark.parametrize(
-    "stored", sorted(Path(__file__).with_name("stored").glob("*.zip")), ids=lambda zip: zip.stem
-)
+@pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored.stem)
 def test_a_stored_project_opens_whole(each_database, stored, tmp_path):
     home, database = tmp_path / "home", f"projects/{PROJECT}/vilod.db"
     record = unpack(stored, home)
@@ -66,7 +67,9 @@ def test_a_stored_project_opens_whole(each_database, stored, tmp_path):
         move_unmigrated(home / database, MIGRATIONS, tmp_path / "migrations")
 
     with Team(home) as team:
-        project, shown = team.projects.open(PROJECT, author="ann"), read_all(team)
+        project, then = team.projects.open(PROJECT, author="ann"), record["shown"]["history"][0]
+        with mock.patch("time.time", lambda: then["at"]):  # Tasks and leases age.
+            shown = read_all(team)
         assert project.workspace.db.engine.name.startswith(each_database)
         for part, recorded in record["shown"].items():
             assert recorded == like(recorded, shown[part]), part

@@ -10,13 +10,14 @@ from vilod.cli.autolabel import autolabel
 from vilod.cli.classes import classes
 from vilod.cli.common import tell
 from vilod.cli.detecting import detector
+from vilod.cli.doctoring import doctor
 from vilod.cli.finding import find
 from vilod.cli.reviewing import review
 from vilod.cli.serving import serving
 from vilod.cli.simulating import simulate
 from vilod.cli.up import up
 from vilod.cli.widget import widget
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, message_of
 
 app = typer.Typer(
     help="Turn a folder of images into a labelled detection data set and a trained detector.",
@@ -57,6 +58,7 @@ for command in (
     keeping.backup,
     keeping.restore,
     keeping.move,
+    doctor,
     learning.models,
     detector,
     learning.export_model,
@@ -72,5 +74,5 @@ def main() -> None:
     try:
         app()
     except (VilodError, OSError) as error:
-        tell(f"Error: {error}")
+        tell(f"Error: {message_of(error)}")
         sys.exit(1)

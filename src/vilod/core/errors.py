@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user."""
 
+import errno
+
 
 class VilodError(Exception):
     """Something the user can put right. The message names the cause."""
@@ -44,6 +46,14 @@ class ThrottledError(VilodError):
 def cause_of(error: Exception) -> str:
     """The first line of a library's error, to end a message with."""
     return str(error).strip().partition("\n")[0].rstrip(".")
+
+
+def message_of(error: VilodError | OSError) -> str:
+    """What to tell the user. A full disk gets advice, in place of its error's number."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        what = error.filename or "to the disk"
+        return f"Can't write {what}: {error.strerror}. Free some space, then try again."
+    return str(error)
 
 
 def needs_extra(what: str, extra: str) -> str:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, message_of
 from vilod.jobs.patience import Patient
 from vilod.jobs.queue import BACKGROUND, MAX_ATTEMPTS, Queue
 from vilod.store.database import StorageError
@@ -64,7 +64,7 @@ class Worker:
             # The database may only be restarting.
             if isinstance(error, StorageError) and job.attempts < MAX_ATTEMPTS:
                 raise
-            self._queue.fail(job, str(error))
+            self._queue.fail(job, message_of(error))
         except Exception as error:
             log.exception("The job %s failed", job.kind)
             self._queue.fail(job, f"{type(error).__name__}: {error}")

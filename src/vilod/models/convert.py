@@ -12,6 +12,7 @@ import torch
 from onnxruntime import quantization
 from PIL import Image, ImageDraw
 
+from vilod.core import seal
 from vilod.core.arrays import Pixels
 
 OPSET = 20
@@ -26,7 +27,8 @@ def convert(module: torch.nn.Module, target: Path) -> None:
     DETR's own transformer stays in float, as its decoder does not survive eight bits.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch, warnings.catch_warnings():
+    folder = tempfile.TemporaryDirectory(".partial", dir=target.parent)
+    with folder as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         file = Path(scratch, "model.onnx")
         with torch.no_grad():
@@ -47,6 +49,9 @@ def convert(module: torch.nn.Module, target: Path) -> None:
                 quantization.quantize_dynamic(file, file, ["MatMul"], **WEIGHTS)
         finally:
             logging.disable(logging.NOTSET)
+        # Protocol buffers that follow one another are read as one.
+        blank = onnx.ModelProto(doc_string=seal.BLANK).SerializeToString()
+        file.write_bytes(seal.sealed(file.read_bytes() + blank))
         file.replace(target)
 
 

@@ -41,6 +41,19 @@ def _digest(path: Path, size: int, changed_ns: int) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
+def downloaded(model: str, name: str) -> Path | None:
+    """A file of a hub id or a folder, if it is on this machine."""
+    if (path := Path(model).expanduser() / name).is_file():
+        return path
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        cached = try_to_load_from_cache(model, name)
+    except ValueError:  # It is no hub id.
+        return None
+    return Path(cached) if isinstance(cached, str) else None
+
+
 def fetch_file(model: str, name: str, progress: Progress) -> Path:
     """One further file of a hub id or a folder."""
     folder = Path(model).expanduser()
@@ -70,9 +83,8 @@ def _from_hub(model: str, name: str, progress: Progress) -> Path:
             progress(f"Downloading {model} (MB)", int(self.n) >> 20, int(self.total or 0) >> 20)
 
     try:
-        cached = huggingface_hub.try_to_load_from_cache(model, name)
-        if isinstance(cached, str):
-            return Path(cached)
+        if cached := downloaded(model, name):
+            return cached
         progress(f"Downloading {model} (MB)", 0, 0)
         return Path(huggingface_hub.hf_hub_download(model, name, tqdm_class=Bar))
     except GatedRepoError as error:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
+from vilod.core import seal
 from vilod.core.arrays import Floats, Pixels
 from vilod.core.errors import VilodError, cause_of
 from vilod.core.parallel import THREADS
@@ -66,7 +67,7 @@ def within_memory(remedy: str = "Close other programs that use it") -> Iterator[
 
 
 def converted(build: Callable[[], "nn.Module"], file: Path) -> Path:
-    if not file.exists():
+    if not file.exists() or seal.is_broken(file.read_bytes()):
         _without_telemetry()
         from vilod.models.convert import convert
 
@@ -84,12 +85,12 @@ def _load(build: Callable[[], "nn.Module"], file: Path, chosen: str) -> Network:
     if chosen != "cpu":
         return on_torch(build(), chosen)
 
-    converted(build, file)
+    threads, file = max(1, cores() // THREADS), converted(build, file)
     try:
-        session = session_of(file, threads=max(1, cores() // THREADS))
-    except Exception as error:  # ONNX Runtime's errors share no base class.
-        file.unlink(missing_ok=True)
-        raise VilodError(f"{file} was damaged and has been removed. Try again.") from error
+        session = session_of(file, threads)
+    except Exception:  # ONNX Runtime's errors share no base class.
+        file.unlink(missing_ok=True)  # It may be cut short, and so have lost its seal.
+        session = session_of(converted(build, file), threads)
     return lambda pixels: session.run(None, {"pixels": pixels})
 
 

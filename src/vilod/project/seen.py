@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 from PIL.Image import Image
@@ -18,9 +17,10 @@ from vilod.media.images import ImageFile, load
 from vilod.models.features import Maps, Proposals, Queries
 from vilod.models.frozen import VERSION, Detector, FrozenModels
 from vilod.select.usable import sharpness
-from vilod.store.cache import Cache, replacing
+from vilod.store.cache import Cache
 
 THUMBNAIL_SIDE = 320
+THUMBNAILS = f"thumbnail-{THUMBNAIL_SIDE}"
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,8 @@ class SeenImage:
     def embedding(self) -> Floats:
         def compute() -> Arrays:
             # One decoding serves both. The embedding needs fewer pixels than the thumbnail has.
-            small = self._make_thumbnail()[0]
+            small, picture = self._make_thumbnail()
+            self._store_thumbnail(picture)
             embedding = self.models.embed(lambda size: np.asarray(small.resize(size)), self.size)
             return {"embedding": embedding.astype(np.float16)}
 
@@ -81,24 +82,17 @@ class SeenImage:
             self.maps(needs.side)
 
     def thumbnail(self) -> bytes:
-        stored = self._thumbnail_path.read_bytes() if self._thumbnail_path.exists() else b""
-        return stored or self._make_thumbnail()[1]
-
-    @property
-    def _thumbnail_path(self) -> Path:
-        return self.cache.path(f"thumbnail-{THUMBNAIL_SIDE}", self.file.digest)
+        return self.cache.picture(THUMBNAILS, self.file.digest, lambda: self._make_thumbnail()[1])
 
     def _make_thumbnail(self) -> tuple[Image, bytes]:
         scale = min(1, THUMBNAIL_SIDE / max(self.size))
         width, height = (max(1, round(length * scale)) for length in self.size)
         image, buffer = self.decoded((width, height)), io.BytesIO()
         image.save(buffer, "JPEG", quality=82)
-        self._store_thumbnail(buffer.getvalue())
         return image, buffer.getvalue()
 
     def _store_thumbnail(self, picture: bytes) -> None:
-        with replacing(self._thumbnail_path, durable=False) as partial:
-            partial.write_bytes(picture)
+        self.cache.keep_picture(THUMBNAILS, self.file.digest, picture)
 
     def pixels(self, size: tuple[int, int]) -> Pixels:
         return np.asarray(self.decoded(size))
@@ -161,6 +155,9 @@ class Passing(SeenImage):
     def stay(self) -> None:
         for kind, arrays in self.features.items():
             self.cache.write(kind, self.file.digest, arrays)
+
+    def thumbnail(self) -> bytes:
+        return self._make_thumbnail()[1]
 
     def _store_thumbnail(self, picture: bytes) -> None:
         """It is made again if the image stays."""

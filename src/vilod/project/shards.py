@@ -25,7 +25,7 @@ from vilod.media.images import ImageFile, load
 from vilod.models.frozen import FrozenModels
 from vilod.project.batches import Task
 from vilod.project.seen import SeenImage
-from vilod.store.cache import Cache, replacing
+from vilod.store.cache import Cache
 
 Result = TypeVar("Result")
 Entries = dict[tuple[str, str], bytes]
@@ -119,8 +119,7 @@ def make_shard(task: Task[Result], models: Carried[FrozenModels], batch: Batch) 
 
 def _store(entries: Entries, cache: Cache) -> None:
     for (kind, digest), content in entries.items():
-        with replacing(cache.path(kind, digest), durable=False) as partial_file:
-            partial_file.write_bytes(content)
+        cache.put(kind, digest, content)
 
 
 def _checked(

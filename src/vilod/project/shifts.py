@@ -11,6 +11,7 @@ from vilod.jobs.worker import Worker
 from vilod.project.data.whereabouts import check_files
 from vilod.project.handlers import handlers
 from vilod.project.project import Project
+from vilod.project.upkeep.sweeping import sweep
 from vilod.project.workspace import existing
 
 MAX_CHECKED = 20_000
@@ -45,6 +46,7 @@ class Shifts:
         worker.handlers = handlers(project)
         self._open[folder] = project, worker
         self._rota.join(worker)
+        sweep(project.workspace)
         project.library.forgive()
         # In a larger project labeling would wait for it. There a file is flagged when it is read.
         if len(project.workspace.columns()) <= MAX_CHECKED:

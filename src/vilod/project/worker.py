@@ -51,6 +51,7 @@ def run_child(work: Callable[[Path, Rota], None]) -> None:
     def stop_with_parent() -> None:
         # The pipe closes however the server ends, so no worker is ever left behind.
         os.read(sys.stdin.fileno(), 1)
+        threading.Timer(STOP_SECONDS, os._exit, [0]).start()  # The database may not answer.
         try:
             rota.release()
         finally:

@@ -19,6 +19,7 @@ from vilod.core.errors import (
     SignInError,
     ThrottledError,
     VilodError,
+    message_of,
 )
 from vilod.project.project import Project
 from vilod.project.transfer.import_report import printable
@@ -43,6 +44,7 @@ from vilod.server.routes import (
     status,
     together,
     transfer,
+    upkeep,
     widget,
 )
 from vilod.server.site import Site
@@ -101,6 +103,7 @@ def create_api(*, team: bool = False) -> FastAPI:
         transfer,
         exports,
         health,
+        upkeep,
         tasks,
     ):
         app.include_router(topic.router, prefix="/api")
@@ -124,7 +127,7 @@ def create_api(*, team: bool = False) -> FastAPI:
     def explain_disk(_: Request, error: OSError) -> JSONResponse:
         if error.errno == errno.ENAMETOOLONG:
             return JSONResponse({"detail": "A name in that path is too long."}, 400)
-        return JSONResponse({"detail": str(error)}, 503)
+        return JSONResponse({"detail": message_of(error)}, 503)
 
     @app.exception_handler(RequestValidationError)
     def explain_invalid(_: Request, error: RequestValidationError) -> JSONResponse:

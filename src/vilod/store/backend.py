@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, inspect, text
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection, Engine, event, inspect
+from sqlalchemy.orm import Session, SessionTransaction
 
 from vilod.core.errors import VilodError
 
@@ -22,12 +22,23 @@ class StorageError(VilodError):
     """The database can't be read or written at present. What was saved before is safe."""
 
 
+class _Writing(Session):
+    """Writes only to tables of the revision that this process opened."""
+
+
+@event.listens_for(_Writing, "after_begin")
+def _require_revision(session: Session, _: SessionTransaction, connection: Connection) -> None:
+    if _revision(connection) != session.info["revision"]:
+        raise StorageError("A newer vilod has upgraded this project meanwhile. Start vilod again.")
+
+
 class Backend:
     """The tables of one project or server. Each has one writer at a time, across processes."""
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.writer = engine.execution_options(writing=True)
+        self._current: str | None = None
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -36,7 +47,8 @@ class Backend:
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        with Session(self.writer, expire_on_commit=False) as session, session.begin():
+        session = _Writing(self.writer, expire_on_commit=False, info={"revision": self._current})
+        with session, session.begin():
             yield session
 
     def close(self) -> None:
@@ -44,9 +56,21 @@ class Backend:
 
     def revision(self) -> str | None:
         with self.engine.connect() as connection:
-            if not inspect(connection).has_table(VERSION_TABLE):
-                return None
-            return str(connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}")))
+            return _revision(connection) if inspect(connection).has_table(VERSION_TABLE) else None
+
+    def bring_up_to_date(self, migrations: Path, current: str | None) -> None:
+        """In one transaction, so that a kill leaves the old tables as they were."""
+        self._current = revisions(migrations)[-1]
+        if current != self._current:
+            with self._migrating() as connection:
+                upgrade(connection, migrations)
+
+    def _migrating(self) -> AbstractContextManager[Connection]:
+        return self.writer.begin()
+
+
+def _revision(connection: Connection) -> str:
+    return str(connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar())
 
 
 def revisions(migrations: Path) -> list[str]:

@@ -1,9 +1,11 @@
 """What is computed once per image, shared by all of a user's projects."""
 
+import errno
 import os
+import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,8 +13,19 @@ import platformdirs
 import safetensors.numpy
 from safetensors import SafetensorError
 
+from vilod.core import seal
 from vilod.core.arrays import Arrays
+from vilod.core.errors import VilodError
 from vilod.store import budget
+from vilod.store.leftovers import PARTIAL
+
+RESERVE_BYTES = 250_000_000
+"""The cache leaves this much of its disk free, or a twentieth of a small one: edits need it."""
+_TRAILER = seal.BLANK.encode()
+
+
+class CacheError(VilodError):
+    """The cache can't be written at present."""
 
 
 class Cache:
@@ -30,32 +43,88 @@ class Cache:
 
     def read(self, kind: str, digest: str) -> Arrays | None:
         """The stored arrays. A damaged entry counts as missing, and so is computed again."""
-        try:
-            return safetensors.numpy.load(self.path(kind, digest).read_bytes())
-        except (FileNotFoundError, SafetensorError):
-            return None
+        return unpack(_content(self.path(kind, digest)))
 
     def write(self, kind: str, digest: str, arrays: Arrays) -> None:
-        with replacing(self.path(kind, digest), durable=False) as partial:
-            size = partial.write_bytes(pack(arrays))
-        budget.note_written(self.folder, self.path(kind, digest), size)
+        self.put(kind, digest, pack(arrays))
+
+    def picture(self, kind: str, key: str, make: Callable[[], bytes]) -> bytes:
+        """The stored JPEG. A missing or damaged one is made again."""
+        if (picture := unwrap(_content(self.path(kind, key)))) is None:
+            self.keep_picture(kind, key, picture := make())
+        return picture
+
+    def keep_picture(self, kind: str, key: str, picture: bytes) -> None:
+        with suppress(CacheError):  # It is quickly made, so a full disk need not blank the page.
+            self.put(kind, key, seal.sealed(picture + _TRAILER))
+
+    def require_room(self) -> None:
+        with self._explaining():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            disk = shutil.disk_usage(self.folder)
+            if disk.free < min(RESERVE_BYTES, disk.total // 20):
+                raise OSError(errno.ENOSPC, "Its disk is nearly full")
+
+    def unfinished(self) -> list[Path]:
+        """What is being written, or was when its process was killed."""
+        return list(self.folder.glob(f"models/*{PARTIAL}")) + list(self.folder.glob(f"*{PARTIAL}"))
+
+    def put(self, kind: str, key: str, data: bytes) -> None:
+        """Stores a file's bytes as they are."""
+        self.require_room()
+        path = self.path(kind, key)
+        with self._explaining(), replacing(path, durable=False, via=self.folder) as partial:
+            partial.write_bytes(data)
+        budget.note_written(self.folder, path, len(data))
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise CacheError(
+                f"Can't write to the cache {self.folder}: {error.strerror}. "
+                "Free some space, or name another folder in VILOD_CACHE."
+            ) from error
 
 
-def pack(arrays: Arrays, metadata: dict[str, str] | None = None) -> bytes:
+def pack(arrays: Arrays) -> bytes:
     # safetensors writes an array's memory as it lies, whatever its strides say.
     ordered = {name: array.copy(order="C") for name, array in arrays.items()}
-    return safetensors.numpy.save(ordered, metadata)
+    return seal.sealed(safetensors.numpy.save(ordered, {"seal": seal.BLANK}))
+
+
+def unpack(data: bytes) -> Arrays | None:
+    """What `pack` was given, or None if any byte has changed since."""
+    try:
+        return None if seal.is_broken(data) else safetensors.numpy.load(data)
+    except SafetensorError:
+        return None
+
+
+def unwrap(data: bytes) -> bytes | None:
+    """The picture in a cache file, or None if any byte has changed."""
+    picture, trailer = data[: -len(_TRAILER)], data[-len(_TRAILER) :]
+    return picture if trailer.startswith(seal.MARK.encode()) and not seal.is_broken(data) else None
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
 
 
 @contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+def replacing(path: Path, *, durable: bool = True, via: Path | None = None) -> Iterator[Path]:
     """Yields a name to write to. Readers of `path` see the whole file or none.
 
     A durable file is on disk when the block ends, so a database row may then name it.
+    The name is beside `path`, or in `via`, a folder on the same disk.
     """
     new_folders = list(takewhile(lambda folder: not folder.exists(), path.parents))
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    partial = (via or path.parent) / f".{uuid.uuid4().hex}{PARTIAL}"
     try:
         yield partial
         if durable:
@@ -64,6 +133,10 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
         if durable:
             for entry in (path, *new_folders):
                 sync(entry.parent)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(partial)):
+            error.filename = str(path)  # A failed write names no file.
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

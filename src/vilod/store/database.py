@@ -101,6 +101,10 @@ class Database:
         self._open(sqlite_only=False)
         return rows
 
+    def damage(self, seconds: float | None = None) -> list[str] | None:
+        """What is wrong with the SQLite file. None if nothing was found in so many seconds."""
+        return self._file.damage(seconds)
+
     def shares_tables_with(self, other: Path) -> bool:
         """Whether another file points to the same schema, as a copy of this one does."""
         if not (self.signpost and other.is_file()) or other.samefile(self.path):
@@ -119,6 +123,7 @@ class Database:
         self._file.close()
 
     def _open(self, sqlite_only: bool) -> None:
+        self._refuse_newer(self._file.peek())
         current = self._file.revision()
         if current is None:
             self.signpost = self._file.signpost()
@@ -135,12 +140,15 @@ class Database:
                     f"{self.signpost.server}. It is not in the database that {URL_VARIABLE} "
                     "names, or that user may not see it."
                 )
-        known = revisions(self._migrations)
-        if current is not None and current not in known:
-            raise VilodError(f"{self.path.parent} was written by a newer vilod. Upgrade vilod.")
-        if current != known[-1]:
-            with self._backend.writer.begin() as connection:
-                upgrade(connection, self._migrations)
+        self._refuse_newer(current)
+        self._backend.bring_up_to_date(self._migrations, current)
+
+    def _refuse_newer(self, revision: str | None) -> None:
+        if revision is not None and revision not in revisions(self._migrations):
+            raise VilodError(
+                f"{self.path.parent} was written by a newer vilod, and was left as it is. "
+                "Upgrade vilod."
+            )
 
     def _create_in_postgres(self) -> Signpost:
         with self._file.writer.begin() as own:

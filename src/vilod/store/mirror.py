@@ -1,7 +1,6 @@
 """Keeping the columns in step with the tables, by reading only the rows that have changed."""
 
 import threading
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +8,12 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from safetensors import SafetensorError
 from sqlalchemy import ColumnElement, case, func, select
 from sqlalchemy.orm import Session
 
-from vilod.core.arrays import Arrays, Ints
+from vilod.core.arrays import Ints
 from vilod.core.collector import collector_paused
-from vilod.store.cache import pack, replacing
+from vilod.store.cache import pack, replacing, unpack
 from vilod.store.columns import SPLITS, STATES, Columns, contents, features_code
 from vilod.store.database import Database
 from vilod.store.schema import BoxRow, ImageRow, PointRow, PredictionRow, ProjectRow
@@ -94,29 +92,20 @@ class Mirror:
 
     def _load(self, now: Marks) -> None:
         """Takes the file's columns, if they are of these tables and no older than its own."""
-        with suppress(OSError, SafetensorError, KeyError):
-            arrays = safetensors.numpy.load_file(self._file)
-            checksum, *marks = arrays.pop("marks").tolist()
-            whole = checksum == _checksum(arrays, marks) and set(arrays) == set(
-                Columns.of({}).arrays()
-            )
+        with suppress(OSError, KeyError):
+            arrays = unpack(self._file.read_bytes()) or {}
+            marks = arrays.pop("marks").tolist()
+            whole = set(arrays) == set(Columns.of({}).arrays())
             older = _precedes(self._marks, now) and not _precedes(self._marks, marks)
             if whole and _precedes(marks, now) and not older:
                 self._columns, self._marks, self._unsaved = Columns(**arrays), tuple(marks), 0
 
     def _save(self) -> None:
         arrays, self._unsaved = self._columns.arrays(), 0
-        marks = np.array([_checksum(arrays, self._marks), *self._marks], np.int64)
+        marks = np.array(self._marks, np.int64)
         # On a full disk, the next process reads the tables.
         with suppress(OSError), replacing(self._file, durable=False) as partial:
             partial.write_bytes(pack(arrays | {"marks": marks}))
-
-
-def _checksum(arrays: Arrays, marks: Sequence[int]) -> int:
-    checksum = zlib.crc32(repr(list(marks)).encode())
-    for name in sorted(arrays):
-        checksum = zlib.crc32(arrays[name].data, checksum)
-    return checksum
 
 
 def _precedes(then: Sequence[int], now: Sequence[int]) -> bool:

@@ -2519,6 +2519,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/doctor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Doctor
+         * @description Checks the project and the server's installation.
+         */
+        post: operations["run_doctor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/tasks/{task}": {
         parameters: {
             query?: never;
@@ -3495,24 +3515,6 @@ export interface components {
             /** Seed */
             seed?: number | null;
         };
-        /**
-         * Check
-         * @description A random sample of the accepted images, and what a person found in it.
-         */
-        Check: {
-            /** Size */
-            size: number;
-            /** Checked */
-            checked: number;
-            /** Skipped */
-            skipped: number;
-            /** Waiting */
-            waiting: number[];
-            /** Confidence */
-            confidence: number;
-            precision: components["schemas"]["Interval"] | null;
-            recall: components["schemas"]["Interval"] | null;
-        };
         /** CheckRequest */
         CheckRequest: {
             /** Size */
@@ -3533,6 +3535,13 @@ export interface components {
             box_loss: number;
             /** Map50 */
             map50: number | null;
+        };
+        /** Checkup */
+        Checkup: {
+            /** Healthy */
+            healthy: boolean;
+            /** Checks */
+            checks: components["schemas"]["vilod__project__upkeep__records__Check"][];
         };
         /** ChosenDetector */
         ChosenDetector: {
@@ -5261,7 +5270,7 @@ export interface components {
             queue: components["schemas"]["Queued"][];
             /** Review Seconds */
             review_seconds: number;
-            check: components["schemas"]["Check"];
+            check: components["schemas"]["vilod__project__assuring__assure_records__Check"];
         };
         /** SampleRequest */
         SampleRequest: {
@@ -6263,6 +6272,41 @@ export interface components {
              * @default false
              */
             tiles?: boolean;
+        };
+        /**
+         * Check
+         * @description A random sample of the accepted images, and what a person found in it.
+         */
+        vilod__project__assuring__assure_records__Check: {
+            /** Size */
+            size: number;
+            /** Checked */
+            checked: number;
+            /** Skipped */
+            skipped: number;
+            /** Waiting */
+            waiting: number[];
+            /** Confidence */
+            confidence: number;
+            precision: components["schemas"]["Interval"] | null;
+            recall: components["schemas"]["Interval"] | null;
+        };
+        /** Check */
+        vilod__project__upkeep__records__Check: {
+            /** Subject */
+            subject: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "ok" | "warning" | "problem";
+            /** Found */
+            found: string;
+            /**
+             * Advice
+             * @default
+             */
+            advice?: string;
         };
     };
     responses: never;
@@ -10748,6 +10792,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RelinkReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    run_doctor: {
+        parameters: {
+            query?: {
+                thorough?: boolean;
+                fix?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checkup"];
                 };
             };
             /** @description Validation Error */

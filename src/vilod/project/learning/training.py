@@ -164,7 +164,7 @@ class _Training:
         if not any(example.whole and len(example.labels.boxes) for example in examples):
             require_boxes(self.library)
         row = None if options.from_scratch else self.versions.to_build_on(str(options.learner))
-        if row is None:
+        if row is None or self.versions.arrays(row.version) is None:
             return examples, None
         if workspace.settings().bounded_rounds if options.bounded is None else options.bounded:
             examples = bound(workspace, row, images, examples, options.seed or 0)

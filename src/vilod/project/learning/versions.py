@@ -2,11 +2,10 @@
 
 import functools
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import safetensors.numpy
-from safetensors import SafetensorError
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -23,7 +22,7 @@ from vilod.project.learning.thinning import model_file, thin_out
 from vilod.project.records import ModelVersion
 from vilod.project.status import describe
 from vilod.project.workspace import Workspace
-from vilod.store.cache import pack, replacing
+from vilod.store.cache import pack, replacing, unpack
 from vilod.store.schema import ModelRow
 
 
@@ -94,9 +93,9 @@ class Versions:
     def is_up_to_date(self, lesson: Lesson) -> bool:
         """Whether the version in use is the fast learner's, of this lesson and today's splits."""
         row, in_use = self.to_build_on(FAST), self.current()
-        return bool(
-            row and in_use and row.id == in_use.id and row.fingerprint == lesson.fingerprint
-        )
+        if not (row and in_use and row.id == in_use.id and row.fingerprint == lesson.fingerprint):
+            return False
+        return self.arrays(row.version) is not None
 
     def newest(self) -> ModelRow | None:
         with self._workspace.db.read() as session:
@@ -122,13 +121,18 @@ class Versions:
     def read(self, version: int) -> Loaded:
         """Any version, from its file."""
         row = self.row(version)
-        try:
-            arrays = safetensors.numpy.load(self._file(version).read_bytes())
-        except (OSError, SafetensorError) as error:
+        if (arrays := self.arrays(version)) is None:
             raise VilodError(
-                f"Can't read {self._file(version)}. Run `vilod train --from-scratch`."
-            ) from error
+                f"The file of model version {version}, {self._file(version)}, is damaged or gone. "
+                "No label is lost. Train again, or go back to another version."
+            )
         return Loaded(row, _load_model(row.learner, arrays))
+
+    def arrays(self, version: int) -> Arrays | None:
+        """None if the version's file is damaged or gone."""
+        with suppress(OSError):
+            return unpack(self._file(version).read_bytes())
+        return None
 
     def require(self) -> Loaded:
         if (loaded := self.load()) is None:

@@ -7,7 +7,7 @@ from PIL import Image
 
 from vilod.core.errors import VilodError
 from vilod.media.images import ImageFile, load
-from vilod.store.cache import Cache, replacing
+from vilod.store.cache import Cache
 
 SIDE = 192
 FILL = 0.8
@@ -24,21 +24,21 @@ def close_up(file: ImageFile, box: tuple[float, float, float, float], cache: Cac
         raise VilodError(f"The box {box} is empty, or far outside {file.path.name}.")
     reach = max(x2 - x1, y2 - y1, 1) / FILL
     left, top = (x1 + x2 - reach) / 2, (y1 + y2 - reach) / 2
-    path = cache.path(f"close-up-{SIDE}", f"{file.digest}_{left:.1f}_{top:.1f}_{reach:.1f}")
-    if path.exists() and (stored := path.read_bytes()):
-        return stored
+    key = f"{file.digest}_{left:.1f}_{top:.1f}_{reach:.1f}"
+    return cache.picture(f"close-up-{SIDE}", key, lambda: _square(file, left, top, reach))
+
+
+def _square(file: ImageFile, left: float, top: float, reach: float) -> bytes:
     # Powers of two, so that an image's boxes share a decoding, and JPEG can skip most of it.
     shrink = 1 << max(int(reach / SIDE).bit_length() - 1, 0)
     image = _decoded(file, shrink)
-    across, down = image.width / width, image.height / height
+    across, down = image.width / file.width, image.height / file.height
     extent = left * across, top * down, (left + reach) * across, (top + reach) * down
     picture = image.transform(
         (SIDE, SIDE), Image.Transform.EXTENT, extent, Image.Resampling.BICUBIC, fillcolor=BEYOND
     )
     buffer = io.BytesIO()
     picture.save(buffer, "JPEG", quality=85)
-    with replacing(path, durable=False) as partial:
-        partial.write_bytes(buffer.getvalue())
     return buffer.getvalue()
 
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing
@@ -26,8 +25,10 @@ from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
 from vilod.store.cache import sync
 from vilod.store.database import FILE_NAME, Database
+from vilod.store.leftovers import held_folder
 from vilod.store.schema import JobRow, Row
 
+RESTORING = ".restoring-"
 NOT_KEPT = frozenset(
     {FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", BEFORE_MOVE}
     | {"token", "server.lock", "exports"}
@@ -119,15 +120,14 @@ def _sources(workspace: Workspace, snapshot: Database, take: bool) -> tuple[dict
 
 def restore(backup: Path, folder: Path, progress: Progress = silent) -> None:
     """Makes a project in a new or empty folder. It is there whole, or not at all."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.is_file() or any(not path.name.startswith(RESTORING) for path in folder.glob("*")):
         raise VilodError(f"{folder} is not empty. Restore into a new folder with --project.")
     is_new = not folder.exists()
     try:
         if zips.kind_of(backup) != zips.BACKUP:
             raise VilodError(f"{backup} is not a vilod backup, or it is cut short.")
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".restoring-", dir=folder) as name:
-            staging = Path(name)
+        with held_folder(folder, RESTORING) as staging:
             _extract(backup, staging, progress)
             settle(staging / FILE_NAME, progress)  # Refuses a damaged or a newer one.
             # The database comes last, as it is what makes the folder a project.

@@ -3,15 +3,17 @@
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from vilod.core.errors import VilodError
 from vilod.media.scan import EXPORT_MANIFEST
+from vilod.store.leftovers import abandoned, held_folder, remove
 
 STAGING = ".vilod-unfinished-"
+NEW, READY, OLD = "new", "ready", "old"
+"""In there: the export as it is written; once `OLD` holds all of the one before; and that one."""
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 Sources = Callable[[], Iterable[Path]]
@@ -25,20 +27,24 @@ def export_folder(out: Path, sources: Sources) -> Iterator[Path]:
     `sources` gives the real paths of the project's images.
     """
     try:
+        for place in abandoned(out, STAGING):
+            _settle(out, place)
+            remove(place)
         _earlier_export(out, sources)
         with ExitStack() as cleanup:
             if not out.exists():
                 out.mkdir(parents=True)
                 cleanup.callback(_remove_if_empty, out)
-            staging = Path(tempfile.mkdtemp(prefix=STAGING, dir=out))
-            cleanup.callback(shutil.rmtree, staging, ignore_errors=True)
+            place = cleanup.enter_context(held_folder(out, STAGING))
+            if any(other.is_dir() and other != place for other in out.glob(f"{STAGING}*")):
+                raise VilodError(f"Another export to {out} is running. Wait for it to end.")
+            staging = place / NEW
+            staging.mkdir()
             yield staging
             manifest = {name: _stamp(f"{staging}/{name}") for name in _files(staging)}
             (staging / EXPORT_MANIFEST).write_text(json.dumps(manifest), encoding="ascii")
             # Asked again, because writing may have taken minutes.
             _swap(out, staging, _earlier_export(out, sources))
-            for abandoned in out.glob(f"{STAGING}*"):
-                shutil.rmtree(abandoned, ignore_errors=True)
     except OSError as error:
         raise VilodError(f"Can't export to {out}: {error.strerror or error}.") from error
 
@@ -77,16 +83,26 @@ def _swap(out: Path, staging: Path, ours: set[str]) -> None:
             (staging / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(out / name, staging / name, follow_symlinks=False)
 
-    replaced = Path(tempfile.mkdtemp(prefix=".vilod-replaced-", dir=out))
-    moves = [(out / name, replaced / name) for name in sorted(old)]
-    moves += [(path, out / path.name) for path in sorted(staging.iterdir())]
+    place = staging.parent
+    (place / OLD).mkdir()
+    moves = [(out / name, place / OLD / name) for name in sorted(old)]
+    moves += [(staging, place / READY)]
+    moves += [(place / READY / path.name, out / path.name) for path in sorted(staging.iterdir())]
     with ExitStack() as undo:
-        undo.callback(_remove_if_empty, replaced)
+        undo.callback(_settle, out, place)
         for origin, target in moves:
             origin.rename(target)
             undo.callback(target.rename, origin)
         undo.pop_all()
-    shutil.rmtree(replaced, ignore_errors=True)
+    _settle(out, place)
+
+
+def _settle(out: Path, place: Path) -> None:
+    """Ends a swap, also one that was killed half way: `out` then holds one whole export."""
+    if (place / OLD).exists():
+        for path in list((place / (READY if (place / READY).exists() else OLD)).iterdir()):
+            path.rename(out / path.name)
+        (place / OLD).rename(place / "replaced")
 
 
 def _files(folder: Path, prefix: str = "") -> Iterator[str]:

@@ -23,7 +23,7 @@ from vilod.project.transfer.import_batches import Batches
 from vilod.project.transfer.import_frames import take_frames
 from vilod.project.transfer.import_report import AddReport, Notes, printable
 from vilod.project.transfer.import_tiles import Tiler
-from vilod.project.transfer.imports import one_at_a_time, recorded
+from vilod.project.transfer.imports import marked, one_at_a_time, recorded
 from vilod.project.transfer.related import related_images, with_copies
 from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
@@ -55,6 +55,7 @@ def add_source(
             workspace = stack.enter_context(_throwaway(workspace))
         else:
             stack.enter_context(one_at_a_time(workspace, progress))
+            stack.enter_context(marked(workspace))
         stack.enter_context(visiting(progress, workspace.folder / FETCHED))
         place = stack.enter_context(import_copies.placed(workspace, source, dry_run, progress))
         reading = read_source(place.path, progress, fence.around(place.path))
@@ -168,7 +169,9 @@ def _report(batches: Batches, place: import_copies.Place, images: int, dry_run: 
             new_classes=[names[key] for key in record.class_ids if key in names],
             notes=batches.notes.listed(place.path, place.shown),
         )
-        record.report, record.finished = report.model_dump(), True
+        # This one, and those that were stopped: it has done their rest.
+        unfinished = update(ImportRow).filter_by(source=record.source, finished=False)
+        session.execute(unfinished.values(report=report.model_dump(), finished=True))
     return report
 
 

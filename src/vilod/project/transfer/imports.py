@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 from sqlalchemy import select
@@ -18,6 +18,8 @@ from vilod.project.workspace import Workspace
 from vilod.store.schema import AuthorRow, ImportRow
 
 LOCK = ".import.lock"
+MARK = ".importing"
+"""Outlasts an import only if that is killed."""
 
 
 class PastImport(Record):
@@ -31,7 +33,7 @@ class PastImport(Record):
     boxes: int
     drafts: int
     finished: bool
-    """False while it runs, and if it was stopped. Adding the source again does the rest."""
+    """False while it runs and if it was stopped, until adding the source again does the rest."""
     undone: bool
 
 
@@ -93,6 +95,35 @@ def one_at_a_time(workspace: Workspace, progress: Progress) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def marked(workspace: Workspace) -> Iterator[None]:
+    """Lets the files of an import that is killed be found. The caller holds the import lock."""
+    _clear_up(workspace)
+    (workspace.folder / MARK).touch()
+    try:
+        yield
+    finally:
+        (workspace.folder / MARK).unlink(missing_ok=True)
+
+
+def clear_up_if_idle(workspace: Workspace) -> None:
+    if (workspace.folder / MARK).exists():
+        with suppress(Timeout), FileLock(workspace.folder / LOCK, timeout=0):
+            _clear_up(workspace)
+
+
+def _clear_up(workspace: Workspace) -> None:
+    """Removes the frames, tiles and uploads that a killed import had written, but not stored."""
+    if (mark := workspace.folder / MARK).exists():
+        sweep(workspace)
+        for folder in workspace.folder.glob(f"{import_copies.UPLOADS}/*/{import_copies.FILES}"):
+            # Never an earlier one: the database may have been replaced by an older copy.
+            is_new = folder.parent.stat().st_mtime >= mark.stat().st_mtime
+            if is_new and not import_copies.in_use(workspace, folder.parent.name):
+                shutil.rmtree(folder.parent)
+        mark.unlink()
 
 
 @contextmanager

@@ -9,8 +9,10 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress
 from vilod.media.objects import ObjectPath
 from vilod.store.cache import replacing
+from vilod.store.leftovers import held_folder
 
 BACKUP, EXPORT = "vilod backup", "vilod export"
+PACKING = ".vilod-packing-"
 COMPRESSIBLE = frozenset({".json", ".txt", ".xml", ".csv", ".yaml", ".db"})
 """Images, videos and weights are as small as they get."""
 
@@ -32,7 +34,8 @@ def check_free(path: Path, kind: str) -> None:
 def write_zip(path: Path, kind: str, files: Mapping[str, Path], progress: Progress) -> None:
     """Packs `files` under their keys. It replaces only a zip of the same kind."""
     try:
-        with replacing(path) as partial:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with held_folder(path.parent, PACKING) as folder, replacing(path, via=folder) as partial:
             with ZipFile(partial, "w", strict_timestamps=False) as archive:
                 archive.comment = kind.encode()
                 for done, (name, file) in enumerate(files.items()):

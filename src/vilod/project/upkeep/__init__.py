@@ -1,0 +1,1 @@
+"""Checking a project and the installation, and clearing away what a killed process left."""

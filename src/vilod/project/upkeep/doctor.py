@@ -1,0 +1,52 @@
+"""Checking a project and the installation, also where the project can't be opened."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from vilod.core.errors import VilodError, message_of
+from vilod.core.progress import Progress, silent
+from vilod.project.project import Location, Project, absolute
+from vilod.project.upkeep import installation
+from vilod.project.upkeep.examining import Examination
+from vilod.project.upkeep.records import Check, Checkup, checked
+from vilod.store.database import FILE_NAME
+
+
+def doctor(
+    folder: Location, *, thorough: bool = False, fix: bool = False, progress: Progress = silent
+) -> Checkup:
+    """Takes seconds whatever the project's size, as it reads samples unless `thorough`.
+
+    `fix` removes damaged cache files, and what killed processes have left. It touches no label.
+    """
+    with ThreadPoolExecutor(1) as pool:
+        runtimes = pool.submit(list, checked("Device", installation.runtimes))
+        packages = list(checked("Installation", installation.packages))
+        project = list(_of_project(absolute(folder), thorough, fix, progress))
+        return Checkup.of([*packages, *runtimes.result(), *project])
+
+
+def _of_project(folder: Path, thorough: bool, fix: bool, progress: Progress) -> Iterator[Check]:
+    file = folder / FILE_NAME
+    if not file.is_file():
+        found, advice = f"There is none in {folder}.", "Name its folder with --project."
+        yield Check(subject="Project", state="warning", found=found, advice=advice)
+        return
+    try:
+        project = Project(folder, progress=progress)
+    except (VilodError, OSError) as error:
+        yield Check(subject="Database", state="problem", found=message_of(error))
+        return
+    with project:
+        look = Examination(project, thorough, fix, progress)
+        for subject, check in {
+            "Database": look.database,
+            "Disk": look.disk,
+            "Source files": look.sources,
+            "Trained models": look.versions,
+            "Frozen models": look.frozen,
+            "Cache": look.cache,
+            "Unfinished work": look.work,
+        }.items():
+            yield from checked(subject, check)
