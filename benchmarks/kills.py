@@ -14,7 +14,6 @@ from pathlib import Path
 
 import httpx
 import psutil
-import yaml
 from sqlalchemy import select
 
 from benchmarks.hatchery import Python, hatchery
@@ -29,7 +28,7 @@ from vilod.store.schema import ChangeRow
 from vilod.store.sqlite import SqliteFile
 
 VICTIMS = {"the server": 4, "the worker": 3, "both": 3}
-MEAN_SECONDS, MOST_SECONDS = 1.0, 4.0
+MEAN_SECONDS = 1.0
 """From the moment at which the server answers and has a worker, to the kill."""
 COMMAND_SHARE, MIGRATE_EVERY = 0.15, 5
 GONE_SECONDS = 15
@@ -39,8 +38,7 @@ def prepare(data: Path, work: Path, photos: int) -> Project:
     """Labelled photos of single elephants and zebras, and a model of them."""
     source, folder = data / "wildlife", work / "photos"
     folder.mkdir()
-    classes = yaml.safe_load((source / "data.yaml").read_text())["names"]
-    (folder / "classes.txt").write_text("\n".join(classes))
+    (folder / "classes.txt").write_text("buffalo\nelephant\nrhino\nzebra")
     labels = sorted((source / "train" / "labels").iterdir())
     for wanted in ("1", "3"):
         for file in [f for f in labels if f.read_text().split()[::5] == [wanted]][: photos // 2]:
@@ -108,14 +106,16 @@ class Stage:
         return found
 
 
-def kill_once(stage: Stage, traffic: Traffic, rng: random.Random, work: Path, tally: Tally) -> None:
+def kill_once(
+    stage: Stage, traffic: Traffic, rng: random.Random, mean: float, work: Path, tally: Tally
+) -> None:
     # With steady edits, automatic training would leave indexing no turn.
     traffic.ask("PATCH", "settings", {"auto_train": rng.random() < 0.5})
     stage.worker()
     commands = [["train"], ["index"], ["backup", "--out", work / "backup.zip"]]
     command = stage.start(*rng.choice(commands)) if rng.random() < COMMAND_SHARE else None
     (victim,) = rng.choices(list(VICTIMS), list(VICTIMS.values()))
-    time.sleep(min(rng.expovariate(1 / MEAN_SECONDS), MOST_SECONDS))
+    time.sleep(mean * min(rng.expovariate(1), 4))
 
     server, worker = stage.server, stage.worker()
     met = {f"the job {job['kind']}" for job in traffic.jobs if job["state"] == "running"}
@@ -165,7 +165,9 @@ def verify(project: Project, traffic: Traffic, tally: Tally) -> None:
     tally.counts["models trained"] = len(versions) - 1
     found = {
         "Damage to the database": project.workspace.db.damage(),
-        "Damaged models": [v.version for v in versions if not project.versions.arrays(v.version)],
+        "Damaged models": [
+            v.version for v in versions if not (v.thinned or project.versions.arrays(v.version))
+        ],
         "Leftovers": list(leftovers(project.workspace)),
         "Lost images": project.health.check_files(),
         "Images off the map": status.splits["pool"] - status.embedded,
@@ -174,7 +176,13 @@ def verify(project: Project, traffic: Traffic, tally: Tally) -> None:
 
 
 def run(
-    data: Path, work: Path, count: int, seed: int, photos: int = 16, cold: bool = False
+    data: Path,
+    work: Path,
+    count: int,
+    seed: int,
+    photos: int = 16,
+    cold: bool = False,
+    mean: float = MEAN_SECONDS,
 ) -> Tally:
     rng, tally = random.Random(seed), Tally()
     # Closed again, or the database would never have to recover from its log.
@@ -194,7 +202,7 @@ def run(
         traffic.start(traffic.add, f"{seed} add", [Path(card.path) for card in cards], classes)
         traffic.start(traffic.export, f"{seed} export", len(cards))
         for number in range(count):
-            kill_once(stage, traffic, rng, work, tally)
+            kill_once(stage, traffic, rng, mean, work, tally)
             if number % MIGRATE_EVERY == 0:
                 kill_migration(stage, rng, work, tally)
         traffic.stop()
@@ -230,10 +238,18 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of data sets")
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--mean", type=float, default=MEAN_SECONDS, help="seconds to a kill")
     parser.add_argument("--cold", action="store_true", help="let each process do its own imports")
     options, began = parser.parse_args(), time.monotonic()
     with tempfile.TemporaryDirectory() as work:
-        tally = run(options.data, Path(work), options.kills, options.seed, cold=options.cold)
+        tally = run(
+            options.data,
+            Path(work),
+            options.kills,
+            options.seed,
+            cold=options.cold,
+            mean=options.mean,
+        )
     print("| what | count |\n|---|---|")
     for what, number in sorted(tally.counts.items()):
         print(f"| {what} | {number:,} |")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.disks import mounted
 from tests.postgres import running_postgres
 from tests.s3 import Bucket, running_s3
 from tests.safari import make_safari
@@ -106,6 +107,13 @@ def data():
     if not os.environ.get("VILOD_TEST_DATA"):
         pytest.skip("needs real data sets: set VILOD_TEST_DATA (see docs/development.md)")
     return Path(os.environ["VILOD_TEST_DATA"]).resolve()
+
+
+@pytest.fixture
+def disk(tmp_path):
+    """A file system of 16 MB."""
+    with mounted(tmp_path / "disk") as disk:
+        yield disk
 
 
 @pytest.fixture

@@ -162,3 +162,21 @@ def test_a_title_never_steers_a_path_or_takes_a_detached_folder(team):
     assert team.projects.detach(team.projects.create("../Été 2")).name == "ete-2"
     titles = ("Été 2", "鳥", "/")
     assert [team.projects.create(title) for title in titles] == ["ete-2-2", "project", "project-2"]
+
+
+def test_a_restored_backup_may_not_point_outside(host, tmp_path):
+    def restore(images):
+        backup = elsewhere.backup(tmp_path / f"{images}.zip", images=images).file
+        with open(backup, "rb") as file:  # noqa: PTH123
+            sent = {"files": {"files": file}, "data": {"paths": "backup.zip"}}
+            ada.post("/uploads/backup/files", **sent).raise_for_status()
+        return ada.post("/uploads/backup/restore", json={"title": "Again"})
+
+    ada = host.client("ada", "/p/birds/api")
+    with Project(tmp_path / "elsewhere") as elsewhere:
+        elsewhere.add(draw_pictures(tmp_path / "private", 2))
+        assert restore(images=False).status_code == 403
+        assert not (host.team.home / "projects" / "again").exists()
+        assert restore(images=True).json() == "again"
+    assert host.team.projects.open("again").status().images == 2
+    host.team.projects.detach("again")

@@ -1,5 +1,6 @@
 """A second project over the same image files."""
 
+import re
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -31,6 +32,13 @@ _FORKED = (
     ChangeRow,
     ReviewRow,
 )
+
+
+def beside(folder: Path, name: str) -> Path:
+    """The folder for a new project that a person has named in the page."""
+    if not re.fullmatch(r"\w[\w .-]*", name):
+        raise VilodError("The name becomes a folder's. Use letters, digits, spaces and dashes.")
+    return folder.with_name(name)
 
 
 def fork_into(workspace: Workspace, folder: Path, name: str | None, labels: bool) -> None:

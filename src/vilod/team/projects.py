@@ -98,6 +98,17 @@ class Projects:
 
         return self.create(title, owner=owner, fill=fill)
 
+    def restore(self, backup: Location, title: str, *, owner: str | None = None) -> str:
+        """A new project from a backup. Images that it only points to must be in allowed folders."""
+
+        def fill(folder: Path) -> None:
+            with Project.restore(backup, folder) as project:
+                fence = self._roots.fence(project.folder)
+                for file in source_files(project.workspace):
+                    fence.require(file)
+
+        return self.create(title, owner=owner, fill=fill)
+
     def attach(self, folder: Location, *, title: str = "", owner: str | None = None) -> str:
         """Serves an existing project from where it is, and returns its name."""
         real = real_path(folder)

@@ -2519,6 +2519,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/uploads/{upload}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Upload
+         * @description Makes another project of an uploaded backup.
+         *
+         *     Answers with its name on a team's server, and else with its folder, beside this project's.
+         */
+        post: operations["restore_upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/doctor": {
         parameters: {
             query?: never;
@@ -5189,6 +5211,11 @@ export interface components {
              */
             precision?: number;
         };
+        /** Restoring */
+        Restoring: {
+            /** Title */
+            title: string;
+        };
         /** ReviewRequest */
         ReviewRequest: {
             /**
@@ -6307,6 +6334,11 @@ export interface components {
              * @default
              */
             advice?: string;
+            /**
+             * Fixable
+             * @default false
+             */
+            fixable?: boolean;
         };
     };
     responses: never;
@@ -10792,6 +10824,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RelinkReport"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    restore_upload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                upload: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Restoring"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
                 };
             };
             /** @description Validation Error */

@@ -24,8 +24,8 @@ export function BackupForm() {
   return (
     <>
       <p className="muted">
-        The whole project as one zip: labels, history, models and uploads. “vilod restore” makes a
-        project of it again.
+        The whole project as one zip: labels, history, models and uploads. Restore, in the Data
+        view, makes a project of it again.
       </p>
       <Choice label="Include all images" checked={images} onChange={setImages}>
         Also those outside the project’s folder, as for a move to another computer.

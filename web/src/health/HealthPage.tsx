@@ -1,4 +1,7 @@
+import { RestoreCard } from "../export/Restore";
 import { ForkCard } from "../people/Fork";
+import { Only } from "../shell/Only";
+import { DoctorCard } from "./DoctorCard";
 import { DuplicateCard } from "./DuplicateCard";
 import { FileCard } from "./FileCard";
 import { SplitCard } from "./SplitCard";
@@ -12,6 +15,10 @@ export function HealthPage() {
         <SplitCard />
         <DuplicateCard />
         <ForkCard />
+        <Only to="administrator">
+          <RestoreCard />
+          <DoctorCard />
+        </Only>
       </div>
     </main>
   );

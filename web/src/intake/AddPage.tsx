@@ -4,6 +4,7 @@ import { Link, Redirect, useLocation } from "wouter";
 import { useMe } from "../api/me";
 import { useStatus } from "../api/status";
 import type { AddOptions } from "../api/types";
+import { RestoreButton } from "../export/Restore";
 import { Only } from "../shell/Only";
 import { Choice } from "../ui/Choice";
 import { Problem } from "../ui/Problem";
@@ -42,7 +43,10 @@ export function AddPage() {
             <ArrowLeft /> Back to the map
           </Link>
         )}
-        <h2>{first ? "Start with a folder of images" : "Add images"}</h2>
+        <div className="row">
+          <h2 className="grow">{first ? "Start with a folder of images" : "Add images"}</h2>
+          <Only to="administrator">{first && <RestoreButton />}</Only>
+        </div>
         <p className="muted lead" hidden={!!report}>
           {first && "Label a few, and a model learns to draw the boxes for the rest. "}
           Videos become frames. Labels come along from YOLO, COCO, Pascal VOC, CVAT, Label Studio,

@@ -7,11 +7,13 @@ export function SaveProblems({ away }: { away?: string }) {
   const unsaved = Object.values(useUnsaved());
   const where = useKept() ? "They wait in this browser" : "Keep this tab open: they wait in it";
   const waiting = unsaved.filter(({ failure }) => failure?.kind === "unreachable");
+  // A server with a full disk still answers, and says so only when it is asked to save.
+  const cause = away ?? waiting[0]?.failure?.message;
   return (
     <>
       {waiting.length > 0 ? (
         <Banner
-          text={`${away ? `${away} ` : ""}Edits to ${count(waiting.length, "image")} are not saved yet. ${where}, and are sent as soon as the server takes them.`}
+          text={`${cause} Edits to ${count(waiting.length, "image")} are not saved yet. ${where}, and are sent as soon as the server takes them.`}
         >
           <button onClick={() => outbox.flush()}>Retry now</button>
         </Banner>

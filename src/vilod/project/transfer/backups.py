@@ -121,7 +121,7 @@ def _sources(workspace: Workspace, snapshot: Database, take: bool) -> tuple[dict
 def restore(backup: Path, folder: Path, progress: Progress = silent) -> None:
     """Makes a project in a new or empty folder. It is there whole, or not at all."""
     if folder.is_file() or any(not path.name.startswith(RESTORING) for path in folder.glob("*")):
-        raise VilodError(f"{folder} is not empty. Restore into a new folder with --project.")
+        raise VilodError(f"{folder} is not empty. Restore into a new folder.")
     is_new = not folder.exists()
     try:
         if zips.kind_of(backup) != zips.BACKUP:

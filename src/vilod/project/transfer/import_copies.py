@@ -93,7 +93,7 @@ def _at_hand(workspace: Workspace, archive: Path, progress: Progress) -> Iterato
 
 def _unpack(archive: Path, folder: Path, progress: Progress) -> list[str]:
     if zips.kind_of(archive) == zips.BACKUP:
-        raise VilodError(f"{archive.name} is a backup. `vilod restore` makes a project of it.")
+        raise VilodError(f"{archive.name} is a backup. Use Restore, or `vilod restore`.")
     return unpack(archive, folder, progress)
 
 

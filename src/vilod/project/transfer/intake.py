@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import BinaryIO
@@ -99,6 +101,20 @@ def receive(
             shutil.copyfileobj(content, file)
     except OSError as error:
         raise VilodError(f"Can't store {name}: {error.strerror}.") from error
+
+
+@contextmanager
+def uploaded_file(workspace: Workspace, upload: str) -> Iterator[Path]:
+    """An upload of one file, which is dropped afterwards. Messages call it by its own name."""
+    folder = upload_folder(workspace, upload)
+    try:
+        if len(files := list(folder.glob("*"))) != 1:
+            raise VilodError("Upload one file first.")
+        yield files[0]
+    except VilodError as error:
+        raise type(error)(str(error).replace(f"{folder}{os.sep}", "")) from error
+    finally:
+        discard(workspace, upload)
 
 
 def discard(workspace: Workspace, upload: str) -> None:

@@ -22,7 +22,7 @@ from vilod.project.project import Project
 from vilod.project.records import Status
 from vilod.project.serving.endpoint import read_endpoint
 from vilod.project.upkeep import sweeping
-from vilod.project.upkeep.records import Result, fine
+from vilod.project.upkeep.records import FIX, Result, fine
 from vilod.store.leftovers import remove
 from vilod.store.schema import ImageRow
 
@@ -33,7 +33,6 @@ SECONDS = 1.5
 SAMPLE = 200
 LOW_BYTES, FULL_BYTES = 1_000_000_000, 10_000_000
 NETWORK_DISKS = ("nfs", "cifs", "smb", "fuse.sshfs", "9p")
-FIX = "`vilod doctor --fix` removes them now."
 
 
 @dataclass
@@ -89,7 +88,8 @@ class Examination:
     def versions(self) -> Iterator[Result]:
         versions, model = self.project.versions, self._status.model
         needed = {model and model.version, read_endpoint(self.project.workspace)[0]} - {None}
-        every = sorted((v.version for v in versions.all()), key=lambda v: (v not in needed, -v))
+        kept = (version.version for version in versions.all() if not version.thinned)
+        every = sorted(kept, key=lambda number: (number not in needed, -number))
         sound = {number: bool(versions.arrays(number)) for number in self._in_time(every)}
         for number in (number for number, is_sound in sound.items() if not is_sound):
             found = f"The file of version {number} is damaged or gone."

@@ -6,6 +6,8 @@ from typing import Literal, Self
 from vilod.core.errors import VilodError, message_of
 from vilod.project.records import Record
 
+FIX = "`vilod doctor --fix` removes them now."
+
 
 class Check(Record):
     subject: str
@@ -13,6 +15,8 @@ class Check(Record):
     """A problem stops some of the work. A warning does not, or mends itself."""
     found: str
     advice: str = ""
+    fixable: bool = False
+    """By running the doctor with `fix`."""
 
 
 class Checkup(Record):
@@ -38,6 +42,7 @@ def checked(subject: str, look: Callable[[], Iterable[Result]]) -> Iterator[Chec
     """A check that fails is a finding too. Its message holds the advice."""
     try:
         for state, found, advice in look():
-            yield Check(subject=subject, state=state, found=found, advice=advice)
+            fixable = advice.endswith(FIX)
+            yield Check(subject=subject, state=state, found=found, advice=advice, fixable=fixable)
     except (VilodError, OSError) as error:
         yield Check(subject=subject, state="problem", found=message_of(error))

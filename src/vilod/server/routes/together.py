@@ -1,6 +1,5 @@
 """Leases, sign-off, and who did what."""
 
-import re
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
@@ -8,6 +7,7 @@ from pydantic import Field
 
 from vilod.core.errors import VilodError
 from vilod.core.roles import covers
+from vilod.project.forking import beside
 from vilod.project.project import Project
 from vilod.project.records import Id, Record
 from vilod.project.together.records import MAX_COMMENT, History, Lease, Person, SignOffQueue
@@ -109,8 +109,6 @@ def fork_beside(project: AsAdministrator, caller: Who, wanted: FolderFork) -> st
     """A lone user's fork, in a folder beside the project's. Answers with that folder."""
     if caller.team:
         raise VilodError("On a team's server a fork is one of its projects: use POST /api/fork.")
-    if not re.fullmatch(r"\w[\w .-]*", wanted.name):
-        raise VilodError("The name becomes a folder's. Use letters, digits, spaces and dashes.")
-    folder = project.folder.with_name(wanted.name)
+    folder = beside(project.folder, wanted.name)
     with project.fork(folder, strategy=wanted.strategy, labels=wanted.labels) as fork:
         return str(fork.folder)

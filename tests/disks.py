@@ -1,6 +1,8 @@
+"""A small real file system, to be filled."""
+
 import shutil
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -18,13 +20,13 @@ class Disk:
         self._ballast.unlink()
 
 
-@pytest.fixture
-def disk(tmp_path):
-    """A real file system of 16 MB."""
-    folder = tmp_path / "disk"
+@contextmanager
+def mounted(folder):
     folder.mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", folder]
     if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
         pytest.skip("needs the right to mount a file system")
-    yield Disk(folder)
-    subprocess.run(["umount", "--lazy", folder], check=True)
+    try:
+        yield Disk(folder)
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
