@@ -44,9 +44,9 @@ def atlas(page, server, animals, tmp_path):
 
 def spots(server, atlas):
     """Where the unzoomed map shows each image, in shares of its width and height."""
-    points, area = server.call("/map"), atlas.bounding_box()
+    points, area = server.call("/find", "POST", {}), atlas.bounding_box()
     size = np.array([area["width"], area["height"]])
-    places = np.column_stack([points["x"], points["y"]])
+    places = np.array(points["place"])
     scale = ((size - 2 * MARGIN) / np.ptp(places, axis=0)).min()
     centred = places - (places.min(axis=0) + places.max(axis=0)) / 2
     return dict(zip(points["id"], 0.5 + centred * scale / size, strict=True))
@@ -72,7 +72,11 @@ def expect_listed(page, count):
 
 
 def selection(page):
-    return page.evaluate("history.state.selection")
+    return page.evaluate("history.state?.selection")
+
+
+def expect_selected(page, ids):
+    eventually(lambda: sorted(selection(page) or []) == list(ids))
 
 
 def test_exploring_the_structure(page, server, atlas):
@@ -81,20 +85,20 @@ def test_exploring_the_structure(page, server, atlas):
     expect_accessible(page)
     button(page, "Redraw the map").click()
     page.get_by_label("Colour").select_option("cluster")
-    eventually(lambda: None not in server.call("/map")["cluster"])
+    eventually(lambda: server.call("/map")["clusters"])
     page.get_by_label("Number of clusters").select_option("2")
     eventually(lambda: all(job["kind"] != "arrange" for job in server.call("/status")["jobs"]))
     expect(page.get_by_label("Number of clusters")).to_contain_text("2 clusters")
     button(page, "Cluster 2").click()
-    assert selection(page) == list(ZEBRAS)
+    expect_selected(page, ZEBRAS)
 
     at = spots(server, atlas)
     lasso(page, atlas, [at[key] for key in ELEPHANTS])
-    assert sorted(selection(page)) == list(ELEPHANTS)
+    expect_selected(page, ELEPHANTS)
     lasso(page, atlas, [at[key] for key in ZEBRAS], "Shift")
     expect_listed(page, 9)
     lasso(page, atlas, [at[key] for key in ZEBRAS], "Alt")
-    assert sorted(selection(page)) == list(ELEPHANTS)
+    expect_selected(page, ELEPHANTS)
 
     hover(page, atlas, at[10])
     expect(page.get_by_role("tooltip")).to_contain_text(server.call("/images/10")["name"])
@@ -116,7 +120,7 @@ def test_exploring_the_structure(page, server, atlas):
     page.get_by_label("Filter by state").select_option("unlabeled")
     expect_listed(page, 2)
     lasso(page, atlas, list(spots(server, atlas).values()))
-    assert selection(page) == [11, 12]
+    expect_selected(page, [11, 12])
     expect_accessible(page)
 
     button(page, "Label selection").click()
@@ -150,7 +154,7 @@ def test_following_the_uncertainty(page, server, atlas):
 
     first, second = server.call("/suggestions")
     lasso(page, atlas, list(spots(server, atlas).values()))
-    assert sorted(selection(page)) == sorted([first["id"], second["id"]])
+    expect_selected(page, sorted([first["id"], second["id"]]))
     images = region(page, "Images")
     expect(images).to_contain_text(first["reason"])
     expect_accessible(page)

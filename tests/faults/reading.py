@@ -29,7 +29,12 @@ def read_all(team):
         "imports": project.imports.all(),
         "versions": project.versions.all(),
         "suggestions": project.suggestions.current(),
-        "map": {"id": points.id, "x": points.x, "y": points.y, "cluster": points.cluster},
+        "map": {
+            "id": points.id,
+            "x": points.x.astype(float).round(5),
+            "y": points.y.astype(float).round(5),
+            "cluster": [None if number < 0 else number for number in points.cluster.tolist()],
+        },
         "similar": project.browsing.similar([1], count=5),
         "objects": [
             project.review.page(ObjectQuery(verdict=verdict))

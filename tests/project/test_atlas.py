@@ -39,13 +39,13 @@ def test_only_the_first_indexing_moves_points(empty_project, tmp_path, monkeypat
     empty_project.add(draw_pictures(tmp_path / "later", 7, seed=1))
     joined = embed(empty_project)[-1]
     assert final.items() < joined.items()
-    points = empty_project.atlas.points()
-    assert (len(points.id), set(points.cluster), points.outgrown) == (12, {0, 1}, True)
+    summary = empty_project.atlas.summary()
+    assert (summary.images, sum(summary.clusters.values()), summary.outgrown) == (12, 12, True)
 
     empty_project.arranger.redraw(Layout(method="pca"))
-    points = empty_project.atlas.points()
+    summary = empty_project.atlas.summary()
     assert not joined.items() & places(empty_project).items()
-    assert (points.layout.method, points.outgrown) == ("pca", False)
+    assert (summary.layout.method, summary.outgrown) == ("pca", False)
 
 
 def test_what_cant_be_arranged_says_why(small_project):
@@ -88,6 +88,10 @@ def test_the_map_of_a_trained_project(empty_project, animals):
     elephants = ids[:6].tolist()  # Four by their labels, two by their pre-labels.
     assert find(project, class_id=int(kinds[0])) == elephants
     assert sorted(project.browsing.similar([10], 2)) == [11, 12], "the other striped ones"
+    project.classes.merge(int(kinds[0]), int(kinds[-1]))
+    assert find(project, class_id=int(kinds[-1])) == ids.tolist()
+    project.classes.unmerge(int(kinds[0]))
+    assert find(project, class_id=int(kinds[0])) == elephants
     middle = float(np.median(points.confidence))
     assert find(project, max_confidence=middle) == ids[np.less(points.confidence, middle)].tolist()
 
@@ -102,4 +106,5 @@ def test_the_map_of_a_trained_project(empty_project, animals):
     for mode in ("density", "mean"):
         heat = project.atlas.heat(mode)
         assert (min(heat.values), max(heat.values), len(heat.values) % heat.columns) == (0, 1, 0)
+        assert heat.images == heat.pool == 12
         assert heat.x1 < min(points.x) < max(points.x) < heat.x2

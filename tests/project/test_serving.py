@@ -116,8 +116,8 @@ def test_novel_images_are_kept_once_under_the_quota(served, data, tmp_path):
     for kind in set(PRIORITIES) - {"place"}:
         served.background.queue.cancel(kind)
     assert worker.run_next(BACKGROUND + 1)  # As in the middle of a long training.
-    points = served.atlas.points()
-    assert np.array(points.id)[points.kept].tolist() == sorted(kept.waiting)
+    assert served.atlas.summary().kept == len(kept.waiting)
+    assert served.browsing.find(ImageFilter(kept=True)).id == sorted(kept.waiting)
     assert served.health.check_files() == []
 
     served.labels.save(kept.waiting[0], Edit())

@@ -29,4 +29,4 @@ def test_a_trained_yolo_lays_out_the_map(small_project, tmp_path):
         project.arranger.redraw(BY_YOLO)
     assert fit.call_args.args[0].shape == (6, 256)
     points = project.atlas.points()
-    assert points.layout.source == "yolo" and len(points.id) == 6
+    assert project.atlas.summary().layout.source == "yolo" and len(points.id) == 6

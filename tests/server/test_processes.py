@@ -3,6 +3,7 @@ import subprocess
 
 import psutil
 import pytest
+import safetensors.numpy
 
 from tests.support import VILOD, draw_pictures, eventually, serving
 
@@ -48,9 +49,9 @@ def test_the_worker_does_a_round_and_the_server_never_imports_torch(animals, tmp
         status = eventually(idle_status)
         assert status["jobs"] == []
         assert (status["embedded"], status["indexed"], status["model"]["images"]) == (12, 12, 8)
-        points = server.http.get("/api/map").json()
-        assert points["suggested"] == [state == "unlabeled" for state in points["state"]]
-        cards = server.http.post("/api/cards", json={"ids": points["id"]}).json()
+        assert server.http.get("/api/map").json()["layers"] == {"done": 8, "suggested": 4}
+        points = safetensors.numpy.load(server.http.post("/api/map/points", json={}).content)
+        cards = server.http.post("/api/cards", json={"ids": points["id"].tolist()}).json()
         assert [card["model_version"] for card in cards] == [1] * 12
 
         server.http.get("/api/images/1/thumbnail").raise_for_status()
@@ -66,4 +67,4 @@ def test_images_added_by_another_command_reach_the_map(tmp_path):
     with serving(project) as server:
         eventually(lambda: not server.http.get("/api/status").json()["jobs"])
         subprocess.run([*VILOD, "add", photos, "--project", project], check=True)
-        assert eventually(lambda: server.http.get("/api/map").json()["id"]) == [1, 2]
+        assert eventually(lambda: server.http.get("/api/map").json()["images"]) == 2

@@ -151,12 +151,7 @@ class Classes:
             table = ClassTable(self._workspace, session)
             counted = select(BoxRow.class_id, func.count()).group_by(BoxRow.class_id)
             counts = dict(session.execute(counted.where(BoxRow.origin != "model")).all())
-            version = self._workspace.row(session).model_version
-            summary = session.scalar(
-                select(ModelRow.summary).filter_by(project_id=self._workspace.id, version=version)
-            )
-        learned = summary["thresholds"] if summary else {}
-        thresholds = {table.row(int(key)).id: value for key, value in learned.items()}
+            thresholds = thresholds_in_use(self._workspace, session, table)
         return [
             LabelClass(
                 id=key,
@@ -295,6 +290,16 @@ def _holding(session: Session, class_id: int) -> dict[int, int]:
     holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=class_id))
     query = select(ImageRow.id, ImageRow.revision).where(holding).order_by(ImageRow.id)
     return dict(session.execute(query).all())
+
+
+def thresholds_in_use(
+    workspace: Workspace, session: Session, table: ClassTable
+) -> dict[int, float]:
+    """The score from which a detection is a pre-label, for each class that the model knows."""
+    version = workspace.row(session).model_version
+    query = select(ModelRow.summary).filter_by(project_id=workspace.id, version=version)
+    learned = summary["thresholds"] if (summary := session.scalar(query)) else {}
+    return {table.row(int(key)).id: value for key, value in learned.items()}
 
 
 def clean_name(name: str) -> str:

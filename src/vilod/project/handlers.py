@@ -13,6 +13,7 @@ from vilod.project.choosing.candidates import Ids
 from vilod.project.learning import model_downloads, semi, training
 from vilod.project.learning.options import TrainOptions
 from vilod.project.mapping.atlas import FIRST_LAYOUT
+from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.project import Project
 
 EAGER_PRELABELS = 3
@@ -107,14 +108,14 @@ def handlers(project: Project) -> dict[str, Handler]:
         asked: bool = False,
         count: int | None = None,
         strategy: str | None = None,
-        within: list[int] | None = None,
+        within: list[int] | dict[str, object] | None = None,
     ) -> None:
         project.suggestions.replace_skipped()
         if asked or _batch_is_due(project):
             if not asked or project.status().indexed <= FEW:
                 rescore_a_while()
             if asked or not project.status().round or project.rounds.budget_is_met():
-                begin_round(count, strategy, within)
+                begin_round(count, strategy, scope(within))
             else:
                 project.rounds.top_up()
                 prelabel_batch()
@@ -125,6 +126,11 @@ def handlers(project: Project) -> dict[str, Handler]:
         project.suggestions.renew(count, strategy, None, within)
         background.submit("index")  # The new batch, and the working set's new images.
         prelabel_batch()
+
+    def scope(within: list[int] | dict[str, object] | None) -> Ids | None:
+        if isinstance(within, dict):
+            return project.browsing.ids(ImageFilter.model_validate(within))
+        return within
 
     def rescore_a_while() -> None:
         until = time.monotonic() + RESCORE_SECONDS

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
@@ -15,6 +16,7 @@ from vilod.project.classes import ClassTable
 from vilod.project.data.originals import frame_source, tile_source
 from vilod.project.history import BOOKKEEPING, CHUNK, Labelling, corners, read_boxes, write_labels
 from vilod.project.learning.stored_detections import unpack_detections
+from vilod.project.mapping.lookups import holdings_in
 from vilod.project.records import Box, Edit, ImageCard, Proposal
 from vilod.project.reviewing.object_boxes import SIDES
 from vilod.project.together.standing import remarks, require_free
@@ -100,18 +102,24 @@ class Labels:
             write_labels(self._workspace, session, [(image, before)], "undo")
             return self._cards(session, [image_id])[0]
 
-    def to_recheck(self) -> list[int]:
+    def to_recheck(self, limit: int | None = None) -> list[int]:
         """Done images that were not checked for every class, those likeliest to hold one first."""
+        columns, holdings = self._workspace.columns(), holdings_in(self._workspace)
         with self._workspace.db.read() as session:
-            lacking = ClassTable(self._workspace, session).incomplete()
-            query = select(ImageRow.id).where(ImageRow.checklist_id.in_(lacking))
-            image_ids = session.scalars(query.filter_by(state="done")).all()
-
-        def likelihood(card: ImageCard) -> float:
-            found = (box.score or 0 for box in card.predictions if box.class_id in card.unchecked)
-            return max(found, default=0)
-
-        return [card.id for card in sorted(self.cards(image_ids), key=likelihood, reverse=True)]
+            table = ClassTable(self._workspace, session)
+            unchecked, aliases = table.unchecked(), table.aliases
+        lacking, likelihood = np.zeros(len(columns), bool), np.zeros(len(columns))
+        for class_id in set().union(*unchecked.values()):
+            checklists = [key for key, missing in unchecked.items() if class_id in missing]
+            open_to = columns.in_state("done") & np.isin(columns.checklist, checklists)
+            if open_to.any():
+                same = [key for key, today in aliases.items() if today == class_id]
+                best = holdings.best_scores(self._workspace, columns, same)
+                lacking |= open_to
+                likelihood = np.maximum(likelihood, best * open_to)
+        order = np.argsort(-likelihood[lacking], kind="stable")[:limit]
+        found: list[int] = columns.id[lacking][order].tolist()
+        return found
 
     def _stored_boxes(
         self, image: ImageRow, edit: Edit, old: Labelling, table: ClassTable

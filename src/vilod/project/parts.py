@@ -36,6 +36,7 @@ from vilod.project.reviewing.objects import Objects
 from vilod.project.reviewing.review import Review
 from vilod.project.reviewing.verdicts import Verdicts
 from vilod.project.serving.serving import Serving
+from vilod.project.sweep import Sweep
 from vilod.project.together.leases import Leases
 from vilod.project.together.sign_off import SignOff
 from vilod.project.transfer.imports import Imports
@@ -97,6 +98,10 @@ class Parts:
     @cached_property
     def bulk(self) -> Bulk:
         return Bulk(self.workspace)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return Sweep(self.workspace)
 
     @cached_property
     def prelabels(self) -> Prelabels:

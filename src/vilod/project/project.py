@@ -183,7 +183,7 @@ class Project(Parts):
         if isinstance(within, ImageFilter):
             if self.versions.current():
                 self._prelabel(pool_only=True)
-            within = self.browsing.find(within).id
+            within = self.browsing.ids(within)
         return self.suggestions.renew(count, strategy, seed, within)
 
     def train(self, *, watch: Watch | None = None, **options: object) -> ModelVersion:

@@ -20,9 +20,6 @@ export const classesQuery = {
 
 export const useClasses = () => useQuery(classesQuery).data ?? NO_CLASSES;
 
-export const useMapPoints = () =>
-  useQuery({ queryKey: ["map"], queryFn: () => answer(api.GET("/api/map")) });
-
 export const useSuggestions = () =>
   useQuery({ queryKey: ["suggestions"], queryFn: () => answer(api.GET("/api/suggestions")) });
 

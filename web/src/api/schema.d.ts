@@ -136,6 +136,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/map/points": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get Points
+         * @description The arrays of `MapPoints`, as safetensors.
+         */
+        post: operations["get_points"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/map/heat": {
         parameters: {
             query?: never;
@@ -199,7 +219,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Find Images */
+        /**
+         * Find Images
+         * @description A page of the images that meet a filter, such as a lasso.
+         */
         post: operations["find_images"];
         delete?: never;
         options?: never;
@@ -258,6 +281,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/bulk/some": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark Some
+         * @description Marks a page of the filter's images. Send it again with the answer's `after`, until null.
+         */
+        post: operations["mark_some"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bulk/some/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Unmark Some */
+        post: operations["unmark_some"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cards": {
         parameters: {
             query?: never;
@@ -304,7 +364,7 @@ export interface paths {
         };
         /**
          * Get Recheck
-         * @description Done images that were not checked for every class, likeliest to hold one first.
+         * @description A page of the done images that were not checked for every class, likeliest first.
          */
         get: operations["get_recheck"];
         put?: never;
@@ -3388,6 +3448,19 @@ export interface components {
             /** Left */
             left: number;
         };
+        /**
+         * BulkPart
+         * @description What one request did of a long bulk action.
+         */
+        BulkPart: {
+            /** Changed */
+            changed: number;
+            /** Left */
+            left: number;
+            span: components["schemas"]["Span"];
+            /** After */
+            after: number | null;
+        };
         /** Caller */
         Caller: {
             /** Name */
@@ -4105,6 +4178,10 @@ export interface components {
             columns: number;
             /** Values */
             values: number[];
+            /** Images */
+            images: number;
+            /** Pool */
+            pool: number;
         };
         /**
          * Histogram
@@ -4237,17 +4314,13 @@ export interface components {
             /** Kept */
             kept?: ("uncertain" | "novel") | null;
         };
-        /**
-         * ImageFilter
-         * @description Images must meet every condition that is given.
-         */
+        /** ImageFilter */
         ImageFilter: {
             /**
              * Split
              * @default pool
-             * @enum {string}
              */
-            split?: "pool" | "val" | "test";
+            split?: ("pool" | "val" | "test") | null;
             /** State */
             state?: ("unlabeled" | "draft" | "done" | "skipped") | null;
             /** Class Id */
@@ -4263,6 +4336,24 @@ export interface components {
             min_confidence?: number | null;
             /** Max Confidence */
             max_confidence?: number | null;
+            /** Predicted Id */
+            predicted_id?: number | null;
+            /** Cluster */
+            cluster?: number | null;
+            /** Ids */
+            ids?: number[] | null;
+            /** Polygon */
+            polygon?: [
+                number,
+                number
+            ][] | null;
+            /**
+             * Hidden
+             * @default []
+             */
+            hidden?: ("unlabeled" | "kept" | "skipped" | "empty" | "vouched" | "done" | "suggested")[];
+            /** Steps */
+            steps?: components["schemas"]["SelectionStep"][] | null;
         };
         /** Inquiry */
         Inquiry: {
@@ -4501,12 +4592,24 @@ export interface components {
             /** Created At */
             created_at: number;
         };
-        /** Listing */
+        /**
+         * Listing
+         * @description A page of a list.
+         */
         Listing: {
             /** Id */
             id: number[];
             /** State */
             state: ("unlabeled" | "draft" | "done" | "skipped")[];
+            /** Place */
+            place: ([
+                number,
+                number
+            ] | null)[];
+            /** Total */
+            total: number;
+            /** Waiting */
+            waiting: number;
         };
         /** Lookalikes */
         Lookalikes: {
@@ -4520,35 +4623,56 @@ export interface components {
             in_image?: number;
         };
         /**
-         * MapPoints
-         * @description The map, as columns of equal length, and how it was drawn.
+         * MapSummary
+         * @description The totals of all images on the map, and how it was drawn.
          */
-        MapPoints: {
-            /** Id */
-            id: number[];
-            /** X */
-            x: number[];
-            /** Y */
-            y: number[];
-            /** State */
-            state: ("unlabeled" | "draft" | "done" | "skipped")[];
-            /** Suggested */
-            suggested: boolean[];
-            /** Vouched */
-            vouched: boolean[];
+        MapSummary: {
+            /** Images */
+            images: number;
+            bounds: components["schemas"]["Window"];
+            /** Layers */
+            layers: {
+                [key: string]: number;
+            };
+            /** Predicted */
+            predicted: {
+                [key: string]: number;
+            };
+            /** Clusters */
+            clusters: {
+                [key: string]: number;
+            };
+            /** Scored */
+            scored: number;
             /** Kept */
-            kept: boolean[];
-            /** Class Id */
-            class_id: (number | null)[];
-            /** Predicted Id */
-            predicted_id: (number | null)[];
-            /** Confidence */
-            confidence: (number | null)[];
-            /** Cluster */
-            cluster: (number | null)[];
+            kept: number;
             layout: components["schemas"]["Layout"];
             /** Outgrown */
             outgrown: boolean;
+        };
+        /**
+         * MapView
+         * @description Which points to send. A crowded window gives a fair sample, and some of each rare kind.
+         */
+        MapView: {
+            window?: components["schemas"]["Window"] | null;
+            /**
+             * Most
+             * @default 20000
+             */
+            most?: number;
+            /**
+             * Hidden
+             * @default []
+             */
+            hidden?: ("unlabeled" | "kept" | "skipped" | "empty" | "vouched" | "done" | "suggested")[];
+            filter?: components["schemas"]["ImageFilter"] | null;
+            selection?: components["schemas"]["ImageFilter"] | null;
+            /**
+             * Scored
+             * @default false
+             */
+            scored?: boolean;
         };
         /**
          * Mark
@@ -4575,6 +4699,20 @@ export interface components {
              * @enum {string}
              */
             verdict: "empty" | "skipped";
+        };
+        /** MarkSomeRequest */
+        MarkSomeRequest: {
+            images: components["schemas"]["ImageFilter"];
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "empty" | "skipped";
+            /**
+             * After
+             * @default 0
+             */
+            after?: number;
         };
         /** Member */
         Member: {
@@ -5371,6 +5509,50 @@ export interface components {
             /** Secret */
             secret: string;
         };
+        /** SelectionStep */
+        SelectionStep: {
+            /**
+             * Split
+             * @default pool
+             */
+            split?: ("pool" | "val" | "test") | null;
+            /** State */
+            state?: ("unlabeled" | "draft" | "done" | "skipped") | null;
+            /** Class Id */
+            class_id?: number | null;
+            /**
+             * Name
+             * @default
+             */
+            name?: string;
+            /** Kept */
+            kept?: boolean | null;
+            /** Min Confidence */
+            min_confidence?: number | null;
+            /** Max Confidence */
+            max_confidence?: number | null;
+            /** Predicted Id */
+            predicted_id?: number | null;
+            /** Cluster */
+            cluster?: number | null;
+            /** Ids */
+            ids?: number[] | null;
+            /** Polygon */
+            polygon?: [
+                number,
+                number
+            ][] | null;
+            /**
+             * Hidden
+             * @default []
+             */
+            hidden?: ("unlabeled" | "kept" | "skipped" | "empty" | "vouched" | "done" | "suggested")[];
+            /**
+             * Remove
+             * @default false
+             */
+            remove?: boolean;
+        };
         /**
          * SemiSupervision
          * @description What came of a model's own labels for unlabeled images.
@@ -5785,6 +5967,16 @@ export interface components {
             /** Path */
             path: string;
         };
+        /**
+         * Span
+         * @description The changes after one id, up to another.
+         */
+        Span: {
+            /** After */
+            after: number;
+            /** Last */
+            last: number;
+        };
         /** SplitReport */
         SplitReport: {
             /** Sizes */
@@ -5885,7 +6077,7 @@ export interface components {
             /** Strategy */
             strategy?: string | null;
             /** Within */
-            within?: number[] | null;
+            within?: number[] | components["schemas"]["ImageFilter"] | null;
         };
         /** Suggestion */
         Suggestion: {
@@ -6285,6 +6477,20 @@ export interface components {
             /** Answers */
             answers: number;
         };
+        /**
+         * Window
+         * @description A rectangle on the map.
+         */
+        Window: {
+            /** X1 */
+            x1: number;
+            /** Y1 */
+            y1: number;
+            /** X2 */
+            x2: number;
+            /** Y2 */
+            y2: number;
+        };
         /** ZipRequest */
         ZipRequest: {
             /** Format */
@@ -6526,7 +6732,40 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["MapPoints"];
+                    "application/json": components["schemas"]["MapSummary"];
+                };
+            };
+        };
+    };
+    get_points: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MapView"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
                 };
             };
         };
@@ -6630,7 +6869,10 @@ export interface operations {
     };
     find_images: {
         parameters: {
-            query?: never;
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -6747,6 +6989,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BulkChange"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    mark_some: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MarkSomeRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkPart"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    unmark_some: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Span"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkPart"];
                 };
             };
             /** @description Validation Error */

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { usePlace } from "../navigation/place";
 import { isUnderWay } from "../shell/jobs";
+import type { Images } from "./atlas";
 import { answer, api } from "./client";
 import type { Schemas } from "./types";
 import { useStatus } from "./status";
@@ -31,7 +32,7 @@ export function useSuggesting() {
   const { list, showList } = usePlace();
   const { jobs, round } = useStatus();
   const { mutate, isPending, error } = useMutation({
-    mutationFn: (within?: number[]) => answer(api.POST("/api/suggestions", { body: { within } })),
+    mutationFn: (within?: Images) => answer(api.POST("/api/suggestions", { body: { within } })),
     onSuccess: () => list !== "suggested" && showList("suggested"),
   });
   const working = jobs.some((job) => ["suggest", "round"].includes(job.kind) && isUnderWay(job));

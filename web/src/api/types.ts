@@ -10,7 +10,6 @@ export type Corners = Pick<Box, "x1" | "y1" | "x2" | "y2">;
 export type ImageCard = Schemas["ImageCard"];
 export type Job = Schemas["Job"];
 export type LabelClass = Schemas["LabelClass"];
-export type MapPoints = Schemas["MapPoints"];
 export type Suggestion = Schemas["Suggestion"];
 export type State = ImageCard["state"];
 /** The server counts every state, though its schema allows gaps. */

@@ -1,11 +1,12 @@
 import { useQueries } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { navigate } from "../navigation/navigate";
+import { PAGE } from "../api/atlas";
 import { cardQuery } from "../api/cards";
 import { api } from "../api/client";
 import { useStatus } from "../api/status";
 import { withReplacements } from "../navigation/batch";
-import { useIsWaiting, useListIds } from "../navigation/lists";
+import { useIsWaiting, useList } from "../navigation/lists";
 import { usePlace } from "../navigation/place";
 import { useLease } from "../people/useLease";
 
@@ -16,11 +17,13 @@ export type Queue = ReturnType<typeof useQueue>;
 /** The open image's place among those that the person is working through. */
 export function useQueue(id: number) {
   const { list, queue, from, stepTo, showList } = usePlace();
-  const listed = useListIds();
-  const isWaiting = useIsWaiting();
+  const listed = useList().ids;
   const opened = queue ?? (listed?.includes(id) ? listed : [id]);
   const ids = list === "suggested" && listed ? withReplacements(opened, listed) : opened;
   const index = ids.indexOf(id);
+  // The states of a long queue are asked for a page at a time.
+  const start = ids.length > PAGE ? index - (index % (PAGE / 2)) : 0;
+  const isWaiting = useIsWaiting(ids.slice(start, start + PAGE));
 
   // Labeling passes over what is settled and comes round to what was left out. A review doesn't.
   const labeling =

@@ -1,5 +1,6 @@
 import { ScanSearch } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
+import type { Images } from "../api/atlas";
 import { useSuggestions } from "../api/queries";
 import { usePlace } from "../navigation/place";
 import { Only } from "../shell/Only";
@@ -7,10 +8,14 @@ import { count, number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { useImageActions } from "./actions";
 import { ImageGrid } from "./ImageGrid";
+import { sweep, useSweeping } from "./sweeping";
 import { Tile } from "./Tile";
 
 interface Props {
+  /** The page on show, of a list of `total` `images`. */
   ids: number[];
+  images: Images;
+  total: number;
   memory: string;
   onPoint: (id: number | undefined) => void;
   /** Controls for the list's head, shown while nothing is ticked. */
@@ -18,7 +23,7 @@ interface Props {
 }
 
 /** A list's images, and what can be done to those that are ticked. */
-export function ImageList({ ids, memory, onPoint, children }: Props) {
+export function ImageList({ ids, images, total, memory, onPoint, children }: Props) {
   const { list, openImage } = usePlace();
   const { similar, mark } = useImageActions();
   const batch = useSuggestions().data;
@@ -27,6 +32,16 @@ export function ImageList({ ids, memory, onPoint, children }: Props) {
   const anchor = useRef(-1);
   const ticked = useMemo(() => ids.filter((id) => ticks.has(id)), [ids, ticks]);
   const untick = () => setTicks(new Set());
+  const sweeping = useSweeping((state) => !!state.step);
+  // “Tick all” reaches beyond the page, for as long as nothing else is ticked or unticked.
+  const [whole, setWhole] = useState<ReadonlySet<number>>();
+  const beyond = whole === ticks && total > ids.length;
+
+  function tickAll() {
+    const all = new Set(ids);
+    setTicks(all);
+    setWhole(all);
+  }
 
   function tick(id: number, range: boolean) {
     const here = ids.indexOf(id);
@@ -41,8 +56,11 @@ export function ImageList({ ids, memory, onPoint, children }: Props) {
   }
 
   const settle = (verdict: "empty" | "skipped") => ({
-    disabled: mark.isPending,
-    onClick: () => mark.mutate({ ids: ticked, verdict }, { onSuccess: untick }),
+    disabled: mark.isPending || sweeping,
+    onClick: () =>
+      beyond
+        ? void sweep(images, total, verdict).then(untick)
+        : mark.mutate({ ids: ticked, verdict }, { onSuccess: untick }),
   });
 
   return (
@@ -56,11 +74,11 @@ export function ImageList({ ids, memory, onPoint, children }: Props) {
           ref={(box) => {
             if (box) box.indeterminate = ticked.length > 0 && ticked.length < ids.length;
           }}
-          onChange={() => (ticked.length ? untick() : setTicks(new Set(ids)))}
+          onChange={() => (ticked.length ? untick() : tickAll())}
         />
         {ticked.length ? (
           <>
-            <strong className="grow">{number(ticked.length)} ticked</strong>
+            <strong className="grow">{number(beyond ? total : ticked.length)} ticked</strong>
             <Only to="reviewer">
               <button {...settle("empty")}>Mark “nothing here”</button>
               <button {...settle("skipped")}>Skip</button>
@@ -75,7 +93,7 @@ export function ImageList({ ids, memory, onPoint, children }: Props) {
           </>
         ) : (
           <>
-            <span className="grow muted">{count(ids.length, "image")}</span>
+            <span className="grow muted">{count(total, "image")}</span>
             {children}
           </>
         )}

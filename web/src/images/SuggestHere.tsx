@@ -1,20 +1,19 @@
 import { Sparkles } from "lucide-react";
+import type { Images } from "../api/atlas";
 import { useSuggesting } from "../api/strategies";
-import { useIsWaiting } from "../navigation/lists";
 import { tell } from "./actions";
 
 /** Runs the strategy inside a lasso or a filter. */
-export function SuggestHere({ ids }: { ids: number[] }) {
+export function SuggestHere({ images, waiting }: { images: Images; waiting: number }) {
   const { suggest, busy } = useSuggesting();
-  const waiting = ids.filter(useIsWaiting());
   const onError = (error: Error) => tell({ text: error.message, failed: true });
   return (
-    waiting.length > 1 && (
+    waiting > 1 && (
       <button
         className="quiet"
         title="End this round, and choose the next batch among these images"
         disabled={busy}
-        onClick={() => suggest(waiting, { onError })}
+        onClick={() => suggest(images, { onError })}
       >
         <Sparkles /> Suggest from these
       </button>

@@ -1,18 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
 import { create } from "zustand";
-import type { BulkChange } from "../api/atlas";
+import type { BulkChange, Span } from "../api/atlas";
 import { answer, api } from "../api/client";
 import { usePlace } from "../navigation/place";
 import { useUnsaved } from "../saving/saves";
 import { count, number } from "../ui/format";
 
-type Verdict = "empty" | "skipped";
+export type Verdict = "empty" | "skipped";
 
 interface Notice {
   text: string;
   failed?: boolean;
   /** What Undo would take back. */
   changed?: BulkChange["changed"];
+  /** The same, for an action on more than a page. */
+  spans?: Span[];
 }
 
 /** The outcome of the last action. It outlasts a visit to the editor, and so does its Undo. */
@@ -21,7 +23,7 @@ export const useNotice = create<{ notice?: Notice }>(() => ({}));
 export const tell = (notice?: Notice) => useNotice.setState({ notice });
 const onError = (error: Error) => tell({ text: error.message, failed: true });
 
-function outcome(verdict: Verdict, changed: number, left: number) {
+export function outcome(verdict: Verdict, changed: number, left: number) {
   const images = count(changed, "image");
   if (verdict === "skipped") {
     return `Skipped ${images}.${left ? ` Left ${number(left)} already settled or being saved.` : ""}`;
@@ -29,6 +31,9 @@ function outcome(verdict: Verdict, changed: number, left: number) {
   const rest = left ? ` Left ${number(left)} with boxes, done or unreadable.` : "";
   return `Marked ${images} “nothing here”.${rest}`;
 }
+
+export const restored = (changed: number, left: number) =>
+  `Restored ${count(changed, "image")}.${left ? ` Left ${number(left)} changed since.` : ""}`;
 
 /** What can be done to images without opening them. */
 export function useImageActions() {
@@ -50,10 +55,7 @@ export function useImageActions() {
   const undo = useMutation({
     mutationFn: (changed: BulkChange["changed"]) =>
       answer(api.POST("/api/bulk/undo", { body: { changed } })),
-    onSuccess: ({ changed, left }) => {
-      const rest = left ? ` Left ${number(left)} changed since.` : "";
-      tell({ text: `Restored ${count(changed.length, "image")}.${rest}` });
-    },
+    onSuccess: ({ changed, left }) => tell({ text: restored(changed.length, left) }),
     onError: (error, changed) => tell({ text: error.message, failed: true, changed }),
   });
   return { similar, mark, undo };

@@ -1,12 +1,11 @@
 import { LoaderCircle } from "lucide-react";
-import { useMemo } from "react";
+import type { ImageFilter, MapSummary } from "../api/atlas";
 import { useMay } from "../api/me";
 import { useClasses } from "../api/queries";
 import { useUtility } from "../api/strategies";
-import type { MapPoints } from "../api/types";
 import { classColour } from "../classes/colours";
+import { useSelecting } from "../navigation/lists";
 import { useMapOptions } from "../navigation/options";
-import { usePlace } from "../navigation/place";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { clusterColour, MAX_CLUSTERS, UNCERTAINTY } from "./colours";
@@ -15,12 +14,11 @@ import { useArranging } from "./useArranging";
 const MOST_CLASSES = 8;
 
 /** What the colours mean, or else what to do with the map. */
-export function ColourKey({ points }: { points: MapPoints }) {
+export function ColourKey({ summary }: { summary: MapSummary }) {
   const { colouring } = useMapOptions();
   const { busy, redraw, cluster } = useArranging();
   const utility = useUtility(colouring === "utility").data;
   const reviewer = useMay("reviewer");
-  const scored = points.confidence.some((value) => value !== null);
   return (
     <div className="colour-key">
       {busy ? (
@@ -28,16 +26,16 @@ export function ColourKey({ points }: { points: MapPoints }) {
           <LoaderCircle className="spin" /> Rearranging the map…
         </output>
       ) : colouring === "cluster" ? (
-        <Clusters points={points} onCount={cluster.mutate} />
+        <Clusters summary={summary} onCount={cluster.mutate} />
       ) : colouring === "label" ? (
-        points.outgrown && reviewer ? (
+        summary.outgrown && reviewer ? (
           <p className="row floating">
             Many images have joined since the map was drawn.
-            <button onClick={() => redraw.mutate(points.layout)}>Redraw</button>
+            <button onClick={() => redraw.mutate(summary.layout)}>Redraw</button>
           </p>
         ) : (
           <p className="muted">
-            {points.layout.source === "model" ? "Images with like detections" : "Similar images"}{" "}
+            {summary.layout.source === "model" ? "Images with like detections" : "Similar images"}{" "}
             lie close together. Drag around some to select them.
           </p>
         )
@@ -47,10 +45,10 @@ export function ColourKey({ points }: { points: MapPoints }) {
         ) : (
           <p className="floating">The colours come with the first suggestions.</p>
         )
-      ) : !scored ? (
+      ) : !summary.scored ? (
         <p className="floating">The colours come with the first model. Label a few images.</p>
       ) : colouring === "predicted" ? (
-        <PredictedClasses points={points} />
+        <PredictedClasses summary={summary} />
       ) : (
         <Ramp low="Sure" high="Unsure" />
       )}
@@ -71,28 +69,25 @@ const Ramp = ({ low, high }: { low: string; high: string }) => (
   </p>
 );
 
-/** The ids that share each value of a column, the largest group first. */
-function useGroups(ids: number[], column: (number | null)[]) {
-  return useMemo(() => {
-    const groups = new Map<number, number[]>();
-    column.forEach((value, index) => {
-      if (value === null) return;
-      if (!groups.has(value)) groups.set(value, []);
-      groups.get(value)!.push(ids[index]!);
-    });
-    return [...groups].toSorted((a, b) => b[1].length - a[1].length || a[0] - b[0]);
-  }, [ids, column]);
+const groupsOf = (sizes: Record<number, number>) =>
+  Object.entries(sizes).map(([key, size]) => [Number(key), size] as const);
+
+interface GroupProps {
+  name: string;
+  label?: string;
+  colour: string;
+  size: number;
+  filter: ImageFilter;
 }
 
-function Group(props: { name: string; label?: string; colour: string; ids: number[] }) {
-  const { name, label, colour, ids } = props;
-  const { select } = usePlace();
+function Group({ name, label, colour, size, filter }: GroupProps) {
+  const selecting = useSelecting();
   return (
     <button
       className="quiet"
       aria-label={label}
-      title={`Select its ${count(ids.length, "image")}`}
-      onClick={() => select(ids)}
+      title={`Select its ${count(size, "image")}`}
+      onClick={() => selecting.mutate(filter)}
     >
       <span className="swatch" style={{ background: colour }} />
       <span className="clip">{name}</span>
@@ -100,13 +95,19 @@ function Group(props: { name: string; label?: string; colour: string; ids: numbe
   );
 }
 
-function PredictedClasses({ points }: { points: MapPoints }) {
+function PredictedClasses({ summary }: { summary: MapSummary }) {
   const names = new Map(useClasses().map(({ id, name }) => [id, name]));
-  const groups = useGroups(points.id, points.predicted_id);
+  const groups = groupsOf(summary.predicted).toSorted((a, b) => b[1] - a[1]);
   return (
     <fieldset className="groups floating" aria-label="Predicted classes">
-      {groups.slice(0, MOST_CLASSES).map(([id, ids]) => (
-        <Group key={id} name={names.get(id) ?? ""} colour={classColour(id)} ids={ids} />
+      {groups.slice(0, MOST_CLASSES).map(([id, size]) => (
+        <Group
+          key={id}
+          name={names.get(id) ?? ""}
+          colour={classColour(id)}
+          size={size}
+          filter={{ predicted_id: id }}
+        />
       ))}
       {groups.length > MOST_CLASSES && <span>and {groups.length - MOST_CLASSES} more</span>}
       {groups.length === 0 && <span>The model finds nothing yet.</span>}
@@ -114,8 +115,14 @@ function PredictedClasses({ points }: { points: MapPoints }) {
   );
 }
 
-function Clusters({ points, onCount }: { points: MapPoints; onCount: (count?: number) => void }) {
-  const groups = useGroups(points.id, points.cluster).toSorted((a, b) => a[0] - b[0]);
+function Clusters({
+  summary,
+  onCount,
+}: {
+  summary: MapSummary;
+  onCount: (count?: number) => void;
+}) {
+  const groups = groupsOf(summary.clusters);
   const reviewer = useMay("reviewer");
   return (
     <fieldset className="groups floating" aria-label="Clusters">
@@ -133,13 +140,14 @@ function Clusters({ points, onCount }: { points: MapPoints; onCount: (count?: nu
           <option key={index}>{index + 2}</option>
         ))}
       </select>
-      {groups.map(([cluster, ids]) => (
+      {groups.map(([cluster, size]) => (
         <Group
           key={cluster}
           name={`${cluster + 1}`}
           label={`Cluster ${cluster + 1}`}
           colour={clusterColour(cluster)}
-          ids={ids}
+          size={size}
+          filter={{ cluster }}
         />
       ))}
     </fieldset>

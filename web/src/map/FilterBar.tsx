@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { useFound } from "../api/atlas";
 import { useClasses } from "../api/queries";
+import { useSelecting } from "../navigation/lists";
 import { FILTERS, SOURCES, STATES, useMapOptions } from "../navigation/options";
 import { usePlace } from "../navigation/place";
 import { number } from "../ui/format";
@@ -28,7 +29,7 @@ export function useFilterFields() {
 export function FilterBar({ sources }: { sources: boolean }) {
   const { field, clear } = useFilterFields();
   const { filter } = useMapOptions();
-  const { select } = usePlace();
+  const selecting = useSelecting();
   const { data: found, error } = useFound(filter);
   const percent = { type: "number", min: 0, max: 100, step: 5 };
   return (
@@ -57,14 +58,14 @@ export function FilterBar({ sources }: { sources: boolean }) {
         </span>
         {filter && (
           <span className="row">
-            <button disabled={!found?.id.length} onClick={() => select(found!.id)}>
-              Select {number(found?.id.length ?? 0)}
+            <button disabled={!found?.total} onClick={() => selecting.mutate(filter)}>
+              Select {number(found?.total ?? 0)}
             </button>
             <IconButton icon={X} label="Reset" onClick={clear} />
           </span>
         )}
       </search>
-      <Problem error={error} />
+      <Problem error={error ?? selecting.error} />
     </>
   );
 }

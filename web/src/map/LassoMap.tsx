@@ -1,5 +1,12 @@
 import { Hand, Lasso } from "lucide-react";
-import { type PointerEvent, type ReactNode, useMemo, useState } from "react";
+import {
+  type PointerEvent,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useState,
+} from "react";
 import { IconButton } from "../ui/IconButton";
 import { useKeys } from "../ui/useKeys";
 import { useViewport } from "../viewport/useViewport";
@@ -8,13 +15,15 @@ import {
   fit,
   type Point,
   pointerAt,
+  type Rect,
+  type Size,
   toContent,
   toScreen,
   type View,
 } from "../viewport/view";
 import { ZoomButtons } from "../viewport/ZoomButtons";
 import { type Dot, marksOf } from "./marks";
-import { boundsOf, combine, covering, enclosed, nearest } from "./picking";
+import { covering, type Keys, nearest, type Place, placeOf } from "./picking";
 import { PICTURE_SIDE, Pictures, picturesIn } from "./Pictures";
 import { PointCanvas } from "./PointCanvas";
 import { Preview } from "./Preview";
@@ -24,44 +33,57 @@ const REACH = 12;
 const CLICK_SLOP = 5;
 const MARGIN = 64;
 const ZOOM_FOR_PICTURES = 2;
+const REST_MS = 120;
 
 interface Props {
   label: string;
-  /** Every point, whether or not it is among the dots. */
-  points: { id: number[]; x: number[]; y: number[] };
+  /** Of every point, whether or not it is among the dots. */
+  bounds: Rect;
   dots: Dot[];
+  /** How many of the dots are in view, if not all. */
+  crowd?: number;
+  /** The dots in view are only a sample. */
+  sampled?: boolean;
   /** The name under which the zoom is kept. */
   memory: string;
-  selection: number[];
+  selected: ReadonlySet<number>;
   /** A point that is pointed at elsewhere on the page. */
-  highlight?: number;
-  onSelect: (ids: number[]) => void;
+  highlight?: Place;
+  onLasso: (outline: Point[], keys: Keys) => void;
+  /** A click on a point with Shift or Alt. */
+  onPick: (id: number, keys: Keys) => void;
+  onClear: () => void;
+  /** The view has come to rest. */
+  onView?: (view: View, size: Size) => void;
   onOpen: (id: number) => void;
   onSimilar: (id: number) => void;
   /** What stands for a point from close up, and what shows beside the pointer. */
   picture: (id: number) => ReactNode;
-  preview: (id: number) => ReactNode;
+  preview: (dot: Dot) => ReactNode;
   underlay?: (view: View) => ReactNode;
 }
 
 /** Points on a plane, with zoom and a lasso. They may be images or objects. */
 export function LassoMap(props: Props) {
-  const { points, dots, memory, selection, highlight, onSelect, onOpen, onSimilar } = props;
+  const { bounds, dots, crowd = dots.length, memory, selected, onOpen, onSimilar } = props;
   const [surface, setSurface] = useState<HTMLElement | null>(null);
   const [dragPans, setDragPans] = useState(false);
   const [lasso, setLasso] = useState<Point[]>();
   const [hovered, setHovered] = useState<number>();
-  const bounds = useMemo(() => boundsOf(points), [points]);
-  const selected = useMemo(() => new Set(selection), [selection]);
-  const marks = useMemo(() => marksOf(dots, selected), [dots, selected]);
+  const marks = useMemo(() => marksOf(dots, selected, crowd), [dots, selected, crowd]);
   const pickable = useMemo(() => dots.filter((dot) => dot.matches), [dots]);
   const viewport = useViewport(surface, bounds, { margin: MARGIN, dragPans, memory });
   const { view, size, panning } = viewport;
-  const close = view.k >= ZOOM_FOR_PICTURES * fit(bounds, size, MARGIN).k;
+  const close = !props.sampled && view.k >= ZOOM_FOR_PICTURES * fit(bounds, size, MARGIN).k;
   const pictures = useMemo(
     () => (close ? picturesIn(pickable, view, size) : []),
     [close, pickable, view, size],
   );
+  const rest = useEffectEvent((at: View, within: Size) => props.onView?.(at, within));
+  useEffect(() => {
+    const timer = setTimeout(() => rest(view, size), REST_MS);
+    return () => clearTimeout(timer);
+  }, [view, size]);
   useKeys({ m: () => hovered !== undefined && onSimilar(hovered) });
 
   function under(event: PointerEvent) {
@@ -88,18 +110,19 @@ export function LassoMap(props: Props) {
     setLasso(undefined);
     if (lasso.some((corner) => distance(corner, lasso[0]!) > CLICK_SLOP)) {
       const outline = [...lasso, pointerAt(event)].map((corner) => toContent(view, corner));
-      return onSelect(combine(selection, enclosed(pickable, outline), event));
+      return props.onLasso(outline, event);
     }
     const id = under(event);
     if (id === undefined) {
-      if (selection.length) onSelect([]);
-    } else if (event.shiftKey || event.altKey) onSelect(combine(selection, [id], event));
+      if (selected.size) props.onClear();
+    } else if (event.shiftKey || event.altKey) props.onPick(id, event);
     else onOpen(id);
   }
 
-  const ringed = points.id.indexOf(hovered ?? highlight ?? -1);
-  const ring = ringed < 0 ? undefined : toScreen(view, [points.x[ringed]!, points.y[ringed]!]);
-  const radius = pictures.some(({ id }) => id === points.id[ringed]) ? PICTURE_SIDE / 2 + 3 : REACH;
+  const pointed = useMemo(() => dots.find(({ id }) => id === hovered), [dots, hovered]);
+  const ringed = pointed ?? props.highlight;
+  const ring = ringed && toScreen(view, placeOf(ringed));
+  const radius = pictures.some(({ id }) => id === ringed?.id) ? PICTURE_SIDE / 2 + 3 : REACH;
   return (
     <>
       <div
@@ -146,9 +169,9 @@ export function LassoMap(props: Props) {
         />
         <ZoomButtons viewport={viewport} />
       </div>
-      {hovered !== undefined && ring && (
+      {pointed && ring && (
         <Preview at={ring} gap={radius + 6} within={size}>
-          {props.preview(hovered)}
+          {props.preview(pointed)}
         </Preview>
       )}
     </>

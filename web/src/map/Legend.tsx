@@ -1,27 +1,19 @@
-import { type ReactNode, useMemo } from "react";
+import type { ReactNode } from "react";
 import { useClasses } from "../api/queries";
-import type { MapPoints } from "../api/types";
 import { classColour } from "../classes/colours";
 import { useMapOptions } from "../navigation/options";
 import { number } from "../ui/format";
 import { GREY } from "./colours";
-import { type Layer, layerOf, LAYERS } from "./marks";
+import { type Layer, LAYERS } from "./marks";
 
 /** Each entry switches its layer on and off. */
-export function Legend({ points, hasHeat }: { points: MapPoints; hasHeat: boolean }) {
+export function Legend(props: { layers: Partial<Record<Layer, number>>; hasHeat: boolean }) {
+  const { layers: counts, hasHeat } = props;
   const { colouring } = useMapOptions();
-  const counts = useMemo(() => {
-    const found = new Map<Layer, number>();
-    for (const index of points.id.keys()) {
-      const layer = layerOf(points, index);
-      found.set(layer, (found.get(layer) ?? 0) + 1);
-    }
-    return found;
-  }, [points]);
   const slices = useClasses()
     .slice(0, 4)
     .map(({ id }, index, shown) => `${classColour(id)} 0 ${(index + 1) / shown.length}turn`);
-  const layers = (Object.keys(LAYERS) as Layer[]).filter((layer) => counts.has(layer));
+  const layers = (Object.keys(LAYERS) as Layer[]).filter((layer) => counts[layer]);
   return (
     <ul className="legend floating" aria-label="Legend">
       {layers.map((layer) => {
@@ -32,7 +24,7 @@ export function Legend({ points, hasHeat }: { points: MapPoints; hasHeat: boolea
         return (
           <Switch key={layer} layer={layer}>
             <span className={`swatch ${shape}`} style={{ background }} />
-            {label} <span className="muted">{number(counts.get(layer)!)}</span>
+            {label} <span className="muted">{number(counts[layer]!)}</span>
           </Switch>
         );
       })}

@@ -1,8 +1,8 @@
 import { ListFilter, Settings2 } from "lucide-react";
 import { useState } from "react";
+import type { MapSummary } from "../api/atlas";
 import { useMay } from "../api/me";
 import { useStatus } from "../api/status";
-import type { MapPoints } from "../api/types";
 import { COLOURINGS, HEAT_MODES, useMapOptions } from "../navigation/options";
 import { Only } from "../shell/Only";
 import { IconButton } from "../ui/IconButton";
@@ -16,7 +16,7 @@ const ABOUT_HEAT =
   "Total adds up the uncertainty of the images in a region. Per image divides that by their " +
   "number, and discounts images that the model is sure are empty.";
 
-export function MapBar({ points }: { points: MapPoints }) {
+export function MapBar({ summary }: { summary: MapSummary }) {
   const { colouring, heatMode, hidden, filter, change } = useMapOptions();
   const { field, clear } = useFilterFields();
   const { cluster } = useArranging();
@@ -24,7 +24,7 @@ export function MapBar({ points }: { points: MapPoints }) {
   const [opened, setOpened] = useState(false);
   const [arranging, setArranging] = useState(false);
   const reviewer = useMay("reviewer");
-  const clustered = points.cluster.some((found) => found !== null);
+  const clustered = Object.keys(summary.clusters).length > 0;
   const { cluster: _, ...unclustered } = COLOURINGS;
   // A filter never works unseen.
   const filtering = opened || !!filter;
@@ -84,11 +84,9 @@ export function MapBar({ points }: { points: MapPoints }) {
           />
         </Only>
       </div>
-      {filtering && (
-        <FilterBar sources={filter?.kept !== undefined || points.kept.includes(true)} />
-      )}
+      {filtering && <FilterBar sources={filter?.kept !== undefined || summary.kept > 0} />}
       <Problem error={cluster.error} />
-      {arranging && <LayoutDialog layout={points.layout} onClose={() => setArranging(false)} />}
+      {arranging && <LayoutDialog layout={summary.layout} onClose={() => setArranging(false)} />}
     </>
   );
 }

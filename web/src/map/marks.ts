@@ -1,12 +1,13 @@
+import type { MapPoints } from "../api/atlas";
 import type { Utility } from "../api/strategies";
-import type { MapPoints } from "../api/types";
 import { classColour } from "../classes/colours";
 import type { Colouring } from "../navigation/options";
+import { clamp } from "../viewport/view";
 import { clusterColour, confidenceColour, GREY } from "./colours";
 
 export const SHAPES = { circle: 0, diamond: 1, triangle: 2, cross: 3, square: 4 };
 
-/** The kinds of point, from the bottom of the picture to its top. Sizes are in CSS pixels. */
+/** The kinds of point, in the server's order, the topmost last. Sizes are in CSS pixels. */
 export const LAYERS = {
   unlabeled: { label: "Unlabeled", shape: "diamond", size: 11, colour: GREY },
   kept: { label: "From use", shape: "diamond", size: 15, colour: "#d6409f" },
@@ -27,6 +28,9 @@ export interface Dot {
   colour: string;
   /** False if the filter leaves it out. It then shows faintly, and can't be picked. */
   matches: boolean;
+  /** As the server has resolved the selection. */
+  selected?: boolean;
+  confidence?: number;
 }
 
 /** One entry for each point, in drawing order. */
@@ -40,70 +44,75 @@ export interface Marks {
 const FADED = 140;
 const FILTERED_OUT = 30;
 
-export function layerOf(points: MapPoints, index: number): Layer {
-  const state = points.state[index];
-  if (state === "done") return points.class_id[index] === null ? "empty" : "done";
-  if (state === "skipped") return "skipped";
-  if (points.vouched[index]) return "vouched";
-  if (points.suggested[index]) return "suggested";
-  return points.kept[index] ? "kept" : "unlabeled";
-}
+const NAMES = Object.keys(LAYERS) as Layer[];
+const CROWD = 1500;
 
 const PAINTS = {
-  label: ["class_id", classColour],
-  predicted: ["predicted_id", classColour],
-  uncertainty: ["confidence", confidenceColour],
-  utility: ["utility", (rank: number) => confidenceColour(1 - rank)],
-  cluster: ["cluster", clusterColour],
+  label: ["class_id", (id: number) => id > 0 && classColour(id)],
+  predicted: ["predicted_id", (id: number) => id > 0 && classColour(id)],
+  uncertainty: ["confidence", (value: number) => value >= 0 && confidenceColour(value)],
+  utility: ["utility", (rank: number) => rank >= 0 && confidenceColour(1 - rank)],
+  cluster: ["cluster", (cluster: number) => cluster >= 0 && clusterColour(cluster)],
 } as const;
 
-/** The points of the layers that are switched on, in drawing order. */
+/** The points of the layers that are switched on, each once, in drawing order. */
 export function dotsOf(
-  points: MapPoints,
+  samples: MapPoints[],
   colouring: Colouring,
   hidden: ReadonlySet<string>,
-  matching?: number[],
   utility?: Utility | null,
 ): Dot[] {
   const ranks = new Map(utility?.id.map((id, index) => [id, utility.value[index]]));
   const [column, paint] = PAINTS[colouring];
-  const wanted = matching && new Set(matching);
-  const layers = new Map(Object.keys(LAYERS).map((layer) => [layer, [] as Dot[]]));
-  points.id.forEach((id, index) => {
-    const layer = layerOf(points, index);
-    if (hidden.has(layer)) return;
-    const value = (column === "utility" ? ranks.get(id) : points[column][index]) ?? null;
-    const plain = colouring === "label" ? LAYERS[layer].colour : GREY;
-    const colour = value === null ? plain : paint(value);
-    const [x, y] = [points.x[index]!, points.y[index]!];
-    layers.get(layer)!.push({ id, x, y, layer, colour, matches: wanted?.has(id) ?? true });
-  });
-  return [...layers.values()].flat();
+  const seen = new Set<number>();
+  // Within a layer, what has a colour or matches a filter lies above what doesn't.
+  const piles = NAMES.flatMap((): Dot[][] => [[], [], []]);
+  for (const points of samples) {
+    for (let index = 0; index < points.id.length; index++) {
+      const [id, code] = [points.id[index]!, points.layer[index]!];
+      const layer = NAMES[code]!;
+      if (hidden.has(layer) || seen.has(id)) continue;
+      seen.add(id);
+      const own = paint((column === "utility" ? ranks.get(id) : points[column][index]) ?? NaN);
+      const matches = points.matches[index] === 1;
+      piles[3 * code + (matches ? (own ? 2 : 1) : 0)]!.push({
+        id,
+        x: points.x[index]!,
+        y: points.y[index]!,
+        layer,
+        colour: own || (colouring === "label" ? LAYERS[layer].colour : GREY),
+        matches,
+        selected: points.selected[index] === 1,
+        confidence: points.confidence[index],
+      });
+    }
+  }
+  return piles.flat();
 }
 
-function channels(hex: string) {
-  const value = parseInt(hex.slice(1), 16);
-  return [value >> 16, (value >> 8) & 255, value & 255];
-}
-
-export function marksOf(dots: Dot[], selected: ReadonlySet<number>): Marks {
+/** `crowd` is how many of the dots are in view. */
+export function marksOf(dots: Dot[], selected: ReadonlySet<number>, crowd: number): Marks {
   const marks = {
     position: new Float32Array(2 * dots.length),
     colour: new Uint8Array(4 * dots.length),
     look: new Float32Array(3 * dots.length),
   };
-  // Small points keep a crowded map readable.
-  const crowding = Math.min(1, Math.max(0.35, (1500 / dots.length) ** 0.3));
+  const colours = new DataView(marks.colour.buffer);
+  // Small points keep a crowded map readable. The rarer kinds still stand out.
+  const crowding = clamp((CROWD / crowd) ** 0.4, 0.35, 1);
+  const counts = new Map<Layer, number>();
+  for (const { layer } of dots) counts.set(layer, (counts.get(layer) ?? 0) + 1);
   dots.forEach(({ id, x, y, layer, colour, matches }, slot) => {
     const { size, shape } = LAYERS[layer];
+    const least = layer === "suggested" ? 1 : counts.get(layer)! < CROWD / 3 ? 0.7 : 0;
     const chosen = selected.has(id);
     const alpha = chosen ? 255 : !matches ? FILTERED_OUT : selected.size ? FADED : 255;
-    marks.position.set([x, y], 2 * slot);
-    marks.colour.set([...channels(colour), alpha], 4 * slot);
-    marks.look.set(
-      [layer === "suggested" ? size : size * crowding, SHAPES[shape], Number(chosen)],
-      3 * slot,
-    );
+    marks.position[2 * slot] = x;
+    marks.position[2 * slot + 1] = y;
+    colours.setUint32(4 * slot, parseInt(colour.slice(1), 16) * 256 + alpha);
+    marks.look[3 * slot] = size * Math.max(crowding, least);
+    marks.look[3 * slot + 1] = SHAPES[shape];
+    marks.look[3 * slot + 2] = Number(chosen);
   });
   return marks;
 }

@@ -7,6 +7,11 @@ export interface Place {
   y: number;
 }
 
+export interface Keys {
+  shiftKey: boolean;
+  altKey: boolean;
+}
+
 export const placeOf = ({ x, y }: Place): Point => [x, y];
 
 export function boundsOf({ x, y }: { x: number[]; y: number[] }): Rect {
@@ -41,11 +46,7 @@ export function spacedOut<Kind extends Place>(places: Kind[], side: number): Kin
 }
 
 /** The selection after a lasso: Shift adds to it, Alt takes from it. */
-export function combine(
-  selection: number[],
-  caught: number[],
-  keys: { shiftKey: boolean; altKey: boolean },
-) {
+export function combine(selection: number[], caught: number[], keys: Keys) {
   if (keys.shiftKey) return [...new Set([...selection, ...caught])];
   if (!keys.altKey) return caught;
   const taken = new Set(caught);

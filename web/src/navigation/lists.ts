@@ -1,48 +1,73 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { useFound } from "../api/atlas";
-import { useMapPoints, useRecheck, useSuggestions } from "../api/queries";
-import { useStatus } from "../api/status";
+import { filterFor, type ImageFilter, type Images, listingQuery, PAGE } from "../api/atlas";
+import { queryClient, useRecheck, useSuggestions } from "../api/queries";
 import { useUnsaved } from "../saving/saves";
 import { isOpen, openFirst } from "./batch";
 import { useMapOptions } from "./options";
 import { usePlace } from "./place";
 
-/** The images that the filter leaves: of the pool, or of the split whose list is shown. */
-export function useFiltered() {
-  const { list } = usePlace();
-  const { filter } = useMapOptions();
-  return useFound(list === "val" || list === "test" ? { ...filter, split: list } : filter);
-}
+const NONE: number[] = [];
 
-/** The ids in the list that the URL names; undefined while it loads. */
-export function useListIds(): number[] | undefined {
+/** The whole list that the URL names; undefined while it loads. */
+function useListed(): Images | undefined {
   const { list, selection } = usePlace();
-  const points = useMapPoints().data;
+  const { filter } = useMapOptions();
   const suggestions = useSuggestions().data;
+  const batch = useMemo(() => suggestions && openFirst(suggestions), [suggestions]);
   const recheck = useRecheck(list === "recheck").data;
-  const { data: found, isEnabled } = useFiltered();
-  const images = isEnabled ? found : points;
-  return useMemo(() => {
-    if (list === "selection") return selection ?? [];
-    if (list === "suggested") return suggestions && openFirst(suggestions);
-    if (list === "recheck") return recheck;
-    if (list === "all" || list === "val" || list === "test") return images?.id;
-    return images?.id.filter((_, index) => images.state[index] === list);
-  }, [list, selection, images, suggestions, recheck]);
+  if (list === "selection") return selection ?? NONE;
+  if (list === "suggested") return batch;
+  if (list === "recheck") return recheck;
+  if (list === "all") return filter ?? {};
+  if (list === "val" || list === "test") return { ...filter, split: list };
+  return (filter?.state ?? list) === list ? { ...filter, state: list } : NONE;
 }
 
-/** Tells whether an image still waits for a person, counting edits that are on their way. */
-export function useIsWaiting(): (id: number) => boolean {
-  const points = useMapPoints().data;
+/** That list, and the page of it that is on show. `ids` is undefined while it loads. */
+export function useList() {
+  const { list, page } = usePlace();
+  const images = useListed();
+  const named = Array.isArray(images) ? images : undefined;
+  const part = useMemo(() => named?.slice(page * PAGE, (page + 1) * PAGE), [named, page]);
+  const { data: listing, error } = useQuery({
+    ...(part ? listingQuery(filterFor(part)) : listingQuery(images as ImageFilter, page)),
+    meta: { list },
+    // While a filter is typed, its last matches stay.
+    placeholderData: (last, query) => (query?.meta?.list === list ? last : undefined),
+  });
+  return {
+    images,
+    listing,
+    error,
+    ids: part ?? listing?.id,
+    total: named?.length ?? listing?.total,
+  };
+}
+
+/** Selects the images that meet a filter. Up to a page of them stay selected, come what may. */
+export function useSelecting() {
+  const { select } = usePlace();
+  return useMutation({
+    mutationFn: (filter: ImageFilter) => queryClient.fetchQuery(listingQuery(filter)),
+    onSuccess: ({ id, total }, filter) => select(total > id.length ? filter : id),
+  });
+}
+
+/**
+ * Tells whether an image still waits for a person, counting edits that are on their way. It knows
+ * the suggestions, the list's page and `others`.
+ */
+export function useIsWaiting(others: number[] = NONE): (id: number) => boolean {
+  const { listing } = useList();
+  const more = useQuery(listingQuery(others.length ? filterFor(others) : undefined)).data;
   const suggestions = useSuggestions().data;
-  // A chart can put validation images into the selection, and they are not on the map.
-  const held = useFound(useStatus().splits.val ? { split: "val" } : undefined).data;
   const unsaved = useUnsaved();
   const states = useMemo(() => {
-    const known = new Map(points?.id.map((id, index) => [id, points.state[index]]));
-    held?.id.forEach((id, index) => known.set(id, held.state[index]));
+    const known = new Map(listing?.id.map((id, index) => [id, listing.state[index]]));
+    more?.id.forEach((id, index) => known.set(id, more.state[index]));
     for (const { id, state } of suggestions ?? []) known.set(id, state);
     return known;
-  }, [points, held, suggestions]);
+  }, [listing, more, suggestions]);
   return (id) => isOpen(unsaved[id]?.edits.at(-1)?.state ?? states.get(id));
 }

@@ -58,6 +58,7 @@ function change(changes: Changes) {
     if (value) params.set(name, value);
     else params.delete(name);
   }
+  if (FILTERS.some((name) => name in changes)) params.delete("page");
   navigate(params.size ? `/?${params}` : "/", { replace: true, state: history.state });
 }
 

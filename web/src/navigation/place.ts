@@ -1,4 +1,5 @@
 import { useSearchParams } from "wouter";
+import type { Images } from "../api/atlas";
 import { here, navigate, useHistoryState } from "./navigate";
 import { oneOf, OPTIONS } from "./options";
 
@@ -17,7 +18,7 @@ export type ListName = keyof typeof LISTS;
 
 /** Lists of ids are too long for a URL. The history entry keeps them over reload and Back. */
 interface Kept {
-  selection?: number[];
+  selection?: Images;
   /** The images that the editor steps through, as they stood when it opened. */
   queue?: number[];
   /** Where the editor leads back to, if not to the map. */
@@ -25,10 +26,11 @@ interface Kept {
 }
 
 /** The map's options go along, so that the way back from the editor leads to the same view. */
-function query(list: ListName) {
+function query(list: ListName, page = 0) {
   const present = new URLSearchParams(location.search);
   const params = new URLSearchParams(list === "suggested" ? {} : { show: list });
   for (const name of OPTIONS) if (present.has(name)) params.set(name, present.get(name)!);
+  if (page) params.set("page", `${page + 1}`);
   return params.size ? `?${params}` : "";
 }
 
@@ -40,23 +42,33 @@ export const visitEditor = (id: number, among: number[]) =>
 
 /** Where the person is, and the ways to go elsewhere. */
 export function usePlace() {
-  const list = oneOf(LISTS, useSearchParams()[0].get("show")) ?? "suggested";
+  const [params] = useSearchParams();
+  const list = oneOf(LISTS, params.get("show")) ?? "suggested";
+  const page = /^[1-9]\d{0,5}$/.test(params.get("page") ?? "") ? Number(params.get("page")) - 1 : 0;
+  const pageOf = (name: ListName) => (name === list ? page : 0);
   const { selection, queue, from } = useHistoryState<Kept | null>() ?? {};
   return {
     list,
     selection,
     queue,
     from,
-    showList: (name: ListName) => navigate(`/${query(name)}`, { state: { selection } }),
-    select: (ids: number[]) =>
-      navigate(`/${query(ids.length ? "selection" : "suggested")}`, {
-        state: { selection: ids.length ? ids : undefined },
-      }),
+    /** Of the list, from 0. */
+    page,
+    showList: (name: ListName) =>
+      navigate(`/${query(name, pageOf(name))}`, { state: { selection } }),
+    turnTo: (wanted: number) =>
+      navigate(`/${query(list, wanted)}`, { state: { selection }, replace: true }),
+    select: (images: Images) => {
+      const none = Array.isArray(images) && !images.length;
+      navigate(`/${query(none ? "suggested" : "selection")}`, {
+        state: { selection: none ? undefined : images },
+      });
+    },
     openImage: (id: number, among: number[], name = list) =>
-      navigate(`/label/${id}${query(name)}`, { state: { selection, queue: among } }),
+      navigate(`/label/${id}${query(name, pageOf(name))}`, { state: { selection, queue: among } }),
     // Stepping replaces the entry, so that Back leads to the map.
     stepTo: (id: number, among: number[]) =>
-      navigate(`/label/${id}${query(list)}`, {
+      navigate(`/label/${id}${query(list, page)}`, {
         state: { selection, queue: among, from },
         replace: true,
       }),

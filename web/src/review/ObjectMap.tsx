@@ -10,6 +10,7 @@ import { Cutout } from "../images/Cutout";
 import { GREY } from "../map/colours";
 import { LassoMap } from "../map/LassoMap";
 import type { Dot } from "../map/marks";
+import { boundsOf, combine, enclosed } from "../map/picking";
 import { PreviewNote } from "../map/Preview";
 import { Empty } from "../ui/Empty";
 import { count, number } from "../ui/format";
@@ -101,7 +102,8 @@ interface Props {
 function Points({ drawn, after, selection, onSelect }: Props) {
   const finding = useFindMore();
   const places = after ? drawn.after! : drawn.before;
-  const points = useMemo(() => ({ id: drawn.id, ...places }), [drawn.id, places]);
+  const bounds = useMemo(() => boundsOf(places), [places]);
+  const selected = useMemo(() => new Set(selection), [selection]);
   const dots = useMemo(
     () =>
       drawn.id.map((id, index): Dot => {
@@ -121,7 +123,7 @@ function Points({ drawn, after, selection, onSelect }: Props) {
   }
 
   const picture = (id: number) => <Cutout imageId={objectOf(id).image_id} box={objectOf(id)} />;
-  function preview(id: number) {
+  function preview({ id }: Dot) {
     const { class_id, verdict } = objectOf(id);
     return (
       <>
@@ -136,10 +138,12 @@ function Points({ drawn, after, selection, onSelect }: Props) {
       <LassoMap
         label={`Map of ${count(drawn.id.length, "object")}`}
         memory={`objects ${after} ${places.x[0]}`}
-        points={points}
+        bounds={bounds}
         dots={dots}
-        selection={selection}
-        onSelect={onSelect}
+        selected={selected}
+        onLasso={(outline, keys) => onSelect(combine(selection, enclosed(dots, outline), keys))}
+        onPick={(id, keys) => onSelect(combine(selection, [id], keys))}
+        onClear={() => onSelect([])}
         onOpen={(id) => onSelect([id])}
         onSimilar={(id) => finding.mutate(objectOf(id))}
         picture={picture}

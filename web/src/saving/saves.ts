@@ -1,8 +1,9 @@
 import { create, useStore } from "zustand";
+import type { Listing } from "../api/atlas";
 import { fetchCard, rememberCard } from "../api/cards";
 import { answer, api, ofImage } from "../api/client";
 import { queryClient } from "../api/queries";
-import type { ImageCard, MapPoints } from "../api/types";
+import type { ImageCard } from "../api/types";
 import { keep, offerOrphans } from "./keeping";
 import { Outbox, type Server } from "./outbox";
 
@@ -13,10 +14,11 @@ function showSaved(card: ImageCard) {
   queryClient.setQueryData<{ id: number }[]>(["suggestions"], (batch) =>
     batch?.map((suggestion) => (suggestion.id === id ? { ...suggestion, state } : suggestion)),
   );
-  queryClient.setQueryData<MapPoints>(["map"], (points) =>
-    points?.id.includes(id)
-      ? { ...points, state: points.state.with(points.id.indexOf(id), state) }
-      : points,
+  // Lists that are not on show stay stale, so that they are fetched again when they are.
+  queryClient.setQueriesData<Listing>({ queryKey: ["map", "find"], type: "active" }, (list) =>
+    list?.id.includes(id)
+      ? { ...list, state: list.state.with(list.id.indexOf(id), state) }
+      : undefined,
   );
 }
 

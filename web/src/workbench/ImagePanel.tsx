@@ -2,8 +2,9 @@ import { Images, TriangleAlert } from "lucide-react";
 import { useStatus } from "../api/status";
 import { ImageList } from "../images/ImageList";
 import { Notice } from "../images/Notice";
+import { Pager } from "../images/Pager";
 import { SuggestHere } from "../images/SuggestHere";
-import { useFiltered, useListIds } from "../navigation/lists";
+import { useList } from "../navigation/lists";
 import { useMapOptions } from "../navigation/options";
 import { type ListName, LISTS, usePlace } from "../navigation/place";
 import { Only } from "../shell/Only";
@@ -18,7 +19,7 @@ const WHEN_EMPTY: Record<ListName, string> = {
   done: "Images that you finish appear here.",
   draft: "Images that you start but don’t finish appear here.",
   skipped: "Images that you skip appear here.",
-  all: "Images appear here as they reach the map.",
+  all: "The pool has no images.",
   val: "The project has no validation images.",
   test: "The project has no test images.",
   recheck: "Every done image is checked for every class.",
@@ -27,8 +28,7 @@ const WHEN_EMPTY: Record<ListName, string> = {
 export function ImagePanel({ onPoint }: { onPoint: (id: number | undefined) => void }) {
   const { list, showList, select } = usePlace();
   const { round } = useStatus();
-  const ids = useListIds();
-  const { error } = useFiltered();
+  const { ids, images, total, listing, error } = useList();
   const filtered = useMapOptions().filter && list !== "suggested" && list !== "selection";
   const tab = SPLITS.includes(list) ? "all" : list;
   const memory = `scroll ${list} ${list === "suggested" ? round : ids?.[0]}`;
@@ -43,10 +43,19 @@ export function ImagePanel({ onPoint }: { onPoint: (id: number | undefined) => v
       </nav>
       {tab === "all" && <Splits />}
       <div className="list-body">
-        {ids?.length ? (
-          <ImageList key={memory} ids={ids} memory={memory} onPoint={onPoint}>
+        {images && ids?.length ? (
+          <ImageList
+            key={memory}
+            ids={ids}
+            images={images}
+            total={total ?? 0}
+            memory={memory}
+            onPoint={onPoint}
+          >
             <Only to="reviewer">
-              {(list === "selection" || (list === "all" && filtered)) && <SuggestHere ids={ids} />}
+              {(list === "selection" || (list === "all" && filtered)) && (
+                <SuggestHere images={images} waiting={listing?.waiting ?? 0} />
+              )}
             </Only>
             {list === "selection" && (
               <button className="quiet" onClick={() => select([])}>
@@ -66,6 +75,7 @@ export function ImagePanel({ onPoint }: { onPoint: (id: number | undefined) => v
           <Empty title="Loading" />
         )}
       </div>
+      {total !== undefined && <Pager total={total} />}
       <Notice />
     </section>
   );

@@ -4,7 +4,7 @@ import { useStatus } from "../api/status";
 import { useSentBack } from "../api/together";
 import { useRound } from "../api/training";
 import { useExportDialog } from "../export/ExportDialog";
-import { useIsWaiting } from "../navigation/lists";
+import { useIsWaiting, useList } from "../navigation/lists";
 import { type ListName, usePlace } from "../navigation/place";
 import { useNextImage } from "../people/useLease";
 import { useTraining } from "../training/useTraining";
@@ -20,7 +20,8 @@ interface Step {
 
 function useNextStep(): Step {
   const { states, labeled, model, boxes, model_labeled } = useStatus();
-  const { list, selection = [], openImage } = usePlace();
+  const { list, openImage } = usePlace();
+  const { ids: selection = [], images, listing } = useList();
   const isWaiting = useIsWaiting();
   const round = useRound().data;
   const training = useTraining();
@@ -52,9 +53,11 @@ function useNextStep(): Step {
         };
   }
   if (list === "selection" && selection.some(isWaiting)) {
+    const toGo =
+      listing && !Array.isArray(images) ? listing.waiting : selection.filter(isWaiting).length;
     return {
       title: "Label your selection",
-      text: `${count(selection.filter(isWaiting).length, "selected image")} to go.`,
+      text: `${count(toGo, "selected image")} to go.`,
       action: label("Label selection", selection, "selection"),
     };
   }

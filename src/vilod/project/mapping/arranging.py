@@ -1,40 +1,38 @@
 """Giving the embedded images their places on the map, and their clusters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import Select, select, update
+from sqlalchemy import bindparam, update
 
 from vilod.atlas import layout
 from vilod.atlas.clusters import cluster
-from vilod.atlas.model_view import describe
-from vilod.core.arrays import Bools, Floats, Ints, unit_rows
+from vilod.core.arrays import Array, Bools, Floats, Ints
 from vilod.core.errors import VilodError
-from vilod.project.classes import ClassTable
-from vilod.project.learning.stored_detections import in_classes_of_today
+from vilod.core.progress import silent
+from vilod.project.history import CHUNK
 from vilod.project.library import Library
+from vilod.project.mapping.features import Features, embeddings_of, features_of
 from vilod.project.mapping.map_records import MAX_CLUSTERS, Layout
-from vilod.project.mapping.yolo_embeddings import yolo_embeddings, yolo_version
-from vilod.store.schema import ImageRow, PointRow, PredictionRow, ProjectRow
+from vilod.project.mapping.yolo_embeddings import yolo_version
+from vilod.project.turns import in_turns
+from vilod.store.schema import PointRow, ProjectRow
 
-MAX_FITTED = 5_000
 
-
-def decode_embeddings(blobs: Sequence[bytes]) -> Floats:
-    return unit_rows(np.frombuffer(b"".join(blobs), np.float16).reshape(len(blobs), -1))
+def outgrown(images: int, fitted: int) -> bool:
+    return min(images, layout.MAX_FITTED) >= 2 * fitted > 0
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """The embedded images in the order of their digests, so that the first are a fair sample."""
+    """Values for the rows of the columns: places, or clusters."""
 
-    ids: list[int]
-    embeddings: Floats
-    points: Floats
-    """NaN for an image that has no place yet."""
-    clusters: Floats
-    """NaN for an image in none."""
+    names: tuple[str, ...]
+    values: Array
+    known: Bools
+    follow: Callable[[Ints, Array], Array]
+    """The values of new images, from their neighbours among known ones."""
 
 
 class Arranger:
@@ -44,13 +42,13 @@ class Arranger:
 
     def check(self, wanted: Layout | None = None) -> None:
         """Raises what would keep the map from being drawn like this."""
-        with self._workspace.db.read() as session:
-            if session.scalar(self._embedded().limit(1)) is None:
-                raise VilodError("No image is on the map yet. Wait for indexing to begin.")
-            scored = session.scalar(self._scored().limit(1))
+        embeddings = embeddings_of(self._workspace)
+        if not embeddings.having.any():
+            raise VilodError("No image is on the map yet. Wait for indexing to begin.")
         if wanted:
             self._projection(wanted)
-            if wanted.source == "model" and scored is None:
+            scored = embeddings.columns.version[embeddings.having] >= 0
+            if wanted.source == "model" and not scored.any():
                 raise VilodError("The model has no pre-labels yet. Label a few images first.")
             if wanted.source == "yolo" and yolo_version(self._workspace) is None:
                 raise VilodError("The project has no YOLO model yet. Train one first.")
@@ -69,23 +67,22 @@ class Arranger:
         self.fit(wanted, self._projection(wanted), provisional=False)
 
     def fit(self, wanted: Layout, projection: layout.Projection, provisional: bool) -> None:
-        sheet, seed = self._read(), self._workspace.settings().seed
-        rows, features = self._features(sheet, wanted)
-        sample, rest = features[:MAX_FITTED], features[MAX_FITTED:]
-        fitted = layout.fit(sample, seed, projection)
-        sheet.points[:] = np.nan
-        sheet.points[rows[:MAX_FITTED]] = fitted
-        sheet.points[rows[MAX_FITTED:]] = layout.place(
-            layout.neighbours(rest, sample), fitted, seed
-        )
-        self._complete(sheet)
-        notes = {"map_fitted": len(fitted), "map_provisional": provisional}
-        self._write(sheet, np.arange(len(sheet.ids)), map_layout=wanted.model_dump(), **notes)
+        embeddings, seed = embeddings_of(self._workspace), self._workspace.settings().seed
+        sheet = self._places(embeddings)
+        fitted = self._anew(sheet, embeddings, wanted, lambda f: layout.fit(f, seed, projection))
+        notes = {"map_layout": wanted.model_dump(), "map_provisional": provisional}
+        self._write(embeddings, embeddings.having, sheet, map_fitted=fitted, **notes)
+        if (embeddings.columns.cluster >= 0).any():
+            self.join(provisional)
 
     def join(self, provisional: bool) -> None:
         """Gives new images a place and a cluster by their neighbours, and moves no other."""
-        sheet = self._read()
-        self._write(sheet, np.flatnonzero(self._complete(sheet)), map_provisional=provisional)
+        embeddings = embeddings_of(self._workspace)
+        places, clusters = self._places(embeddings), _clusters(embeddings)
+        if (grouped := self._complete(clusters, embeddings)).any():
+            self._write(embeddings, grouped, clusters)
+        placed = self._complete(places, embeddings)
+        self._write(embeddings, placed, places, map_provisional=provisional)
 
     def cluster(self, count: int | None = None) -> None:
         """Groups the images by what the present layout rests on."""
@@ -95,14 +92,11 @@ class Arranger:
         self._library.progress("Finding clusters", 0, 1)
         with self._workspace.db.read() as session:
             present = Layout(**self._workspace.row(session).map_layout)
-        sheet = self._read()
-        rows, features = self._features(sheet, present)
-        sample, rest = features[:MAX_FITTED], features[MAX_FITTED:]
-        found = cluster(sample, count, self._workspace.settings().seed)
-        sheet.clusters[:] = np.nan
-        sheet.clusters[rows] = np.append(found, found[layout.neighbours(rest, sample)[:, 0]])
-        self._complete(sheet)
-        self._write(sheet, np.arange(len(sheet.ids)))
+        embeddings, seed = embeddings_of(self._workspace), self._workspace.settings().seed
+        sheet = _clusters(embeddings)
+        self._anew(sheet, embeddings, present, lambda f: cluster(f, count, seed)[:, None])
+        changed = embeddings.having & (sheet.values[:, 0] != embeddings.columns.cluster)
+        self._write(embeddings, changed, sheet)
 
     def _projection(self, wanted: Layout) -> layout.Projection:
         if wanted.method == "tsne":
@@ -111,67 +105,68 @@ class Arranger:
             return layout.umap(wanted.neighbours, wanted.min_distance)
         return layout.pca()
 
-    def _embedded(self) -> Select[int]:
-        query = select(PointRow.image_id).select_from(ImageRow).join(PointRow)
-        return query.where(ImageRow.project_id == self._workspace.id, ImageRow.split == "pool")
-
-    def _scored(self) -> Select[int]:
-        return self._embedded().join(PredictionRow)
-
-    def _read(self) -> Sheet:
-        columns = PointRow.x, PointRow.y, PointRow.cluster, PointRow.embedding
-        with self._workspace.db.read() as session:
-            query = self._embedded().add_columns(*columns).order_by(ImageRow.digest)
-            rows = session.execute(query).all()
+    def _places(self, embeddings: Features) -> Sheet:
+        columns, seed = embeddings.columns, self._workspace.settings().seed
         return Sheet(
-            ids=[row.image_id for row in rows],
-            embeddings=decode_embeddings([row.embedding for row in rows]),
-            points=np.array([(row.x, row.y) for row in rows], float),
-            clusters=np.array([row.cluster for row in rows], float),
+            ("x", "y"),
+            np.column_stack([columns.x, columns.y]),
+            embeddings.having & ~np.isnan(columns.x),
+            lambda nearest, known: layout.place(nearest, known, seed),
         )
 
-    def _features(self, sheet: Sheet, wanted: Layout) -> tuple[Ints, Floats]:
-        """The rows of the sheet that have features of this source, and the features."""
-        views = {}
-        if wanted.source == "yolo":
-            views = yolo_embeddings(self._library, sheet.ids[:MAX_FITTED])
-        if wanted.source == "model":
-            columns = ImageRow.width, ImageRow.height, PredictionRow.detections
-            with self._workspace.db.read() as session:
-                table = ClassTable(self._workspace, session)
-                for row in session.execute(self._scored().add_columns(*columns)):
-                    found = in_classes_of_today(row.detections, table)
-                    views[row.image_id] = describe(found, (row.width, row.height))
-        rows = [row for row, key in enumerate(sheet.ids) if key in views]
-        if not rows:
-            return np.arange(len(sheet.ids)), sheet.embeddings
-        return np.array(rows), np.array([views[sheet.ids[row]] for row in rows], np.float32)
+    def _anew(
+        self, sheet: Sheet, embeddings: Features, wanted: Layout, fit: Callable[[Floats], Array]
+    ) -> int:
+        """Fits a fair sample, and has the rest follow. Returns the sample's size."""
+        features = features_of(self._library, embeddings, wanted)
+        sample = features.columns.first(features.having, layout.MAX_FITTED)
+        sheet.values[sample] = fit(features.read(sample))
+        sheet.known[:] = False
+        sheet.known[sample] = True
+        self._complete(sheet, features)
+        self._complete(sheet, embeddings)
+        return len(sample)
 
-    def _complete(self, sheet: Sheet) -> Bools:
-        """Fills the gaps from the nearest embeddings, and tells which rows had one."""
-        unplaced, ungrouped = np.isnan(sheet.points[:, 0]), np.isnan(sheet.clusters)
-        filled: Bools = np.zeros(len(sheet.ids), bool)
-        if unplaced.any() and not unplaced.all():
-            nearest = layout.neighbours(sheet.embeddings[unplaced], sheet.embeddings[~unplaced])
-            seed = self._workspace.settings().seed
-            sheet.points[unplaced] = layout.place(nearest, sheet.points[~unplaced], seed)
-            filled |= unplaced
-        if ungrouped.any() and not ungrouped.all():
-            nearest = layout.neighbours(sheet.embeddings[ungrouped], sheet.embeddings[~ungrouped])
-            sheet.clusters[ungrouped] = sheet.clusters[~ungrouped][nearest[:, 0]]
-            filled |= ungrouped
-        return filled
+    def _complete(self, sheet: Sheet, features: Features) -> Bools:
+        """Fills the gaps from the nearest of a fair sample, and tells which rows had one."""
+        gaps: Bools = features.having & ~sheet.known & sheet.known.any()
+        rows, nearest = np.flatnonzero(gaps), []
+        if len(rows):
+            guides = features.columns.first(sheet.known, layout.MAX_FITTED)
+            known = features.read(guides)
+            for start in range(0, len(rows), CHUNK):
+                if start:
+                    self._library.progress("Placing images", start, len(rows))
+                nearest.append(layout.neighbours(features.read(rows[start : start + CHUNK]), known))
+            sheet.values[rows] = sheet.follow(np.concatenate(nearest), sheet.values[guides])
+            sheet.known[rows] = True
+        return gaps
 
-    def _write(self, sheet: Sheet, rows: Ints, **notes: object) -> None:
-        places = []
-        for row in rows.tolist():
-            (x, y), group = sheet.points[row].tolist(), sheet.clusters[row]
-            place = {} if np.isnan(x) else {"x": x, "y": y}
-            number = None if np.isnan(group) else int(group)
-            places.append(place | {"image_id": sheet.ids[row], "cluster": number})
-        with self._workspace.db.write() as session:
-            if places:
-                session.execute(update(PointRow), places)
-            if notes:
-                session.execute(update(ProjectRow).filter_by(id=self._workspace.id).values(notes))
-            self._workspace.touch(session, "map")
+    def _write(self, features: Features, chosen: Bools, sheet: Sheet, **notes: object) -> None:
+        """Reports no progress, so that cancelling can't leave half of a layout."""
+        rows, statement = (
+            np.flatnonzero(chosen),
+            update(PointRow).filter_by(image_id=bindparam("id")),
+        )
+        for turn in in_turns(range(max(len(rows), 1)), "", silent):
+            part = rows[turn[0] : turn[-1] + 1]
+            pairs = zip(
+                features.columns.id[part].tolist(), sheet.values[part].tolist(), strict=True
+            )
+            changes = [dict(zip(sheet.names, row, strict=True), id=key) for key, row in pairs]
+            with self._workspace.db.write() as session:
+                if changes:
+                    session.connection().execute(statement, changes)
+                if turn[-1] + 1 >= len(rows):
+                    if notes:
+                        session.execute(update(ProjectRow).values(notes))
+                    self._workspace.touch(session, "map")
+        self._workspace.columns()  # Saves them, so that a server need not read all that changed.
+
+
+def _clusters(embeddings: Features) -> Sheet:
+    clusters = embeddings.columns.cluster
+    known = embeddings.having & (clusters >= 0)
+    return Sheet(
+        ("cluster",), clusters[:, None].copy(), known, lambda nearest, theirs: theirs[nearest[:, 0]]
+    )

@@ -3,81 +3,81 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sqlalchemy import select
 
+from vilod.core.arrays import Bools, Floats, Ints
 from vilod.core.errors import VilodError
-from vilod.project.classes import Classes, ClassTable
-from vilod.project.history import CHUNK
-from vilod.project.learning.stored_detections import unpack_detections
-from vilod.project.mapping.arranging import decode_embeddings
+from vilod.core.vocabulary import OPEN
+from vilod.project.embeddings import read_embeddings
+from vilod.project.mapping.filtering import meeting
 from vilod.project.mapping.map_records import ImageFilter, Listing
 from vilod.project.workspace import Workspace
-from vilod.store.schema import BoxRow, ImageRow, PointRow, PredictionRow
+from vilod.store.columns import STATES, Columns
 
 SIMILAR = 30
+ALL_COMPARED = 20_000
+"""In a larger pool, “more like this” compares a shortlist."""
+SCOUTS, CENTRES, AROUND = 3_000, 8, 1_500
 
 
 class Browsing:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
 
-    def find(self, wanted: ImageFilter) -> Listing:
-        """The images that meet the filter, in the order in which they were added."""
-        query = select(ImageRow.id, ImageRow.state, ImageRow.name)
-        query = query.filter_by(project_id=self._workspace.id, split=wanted.split)
-        query = query.outerjoin(PredictionRow)
-        if wanted.state:
-            query = query.where(ImageRow.state == wanted.state)
-        if wanted.kept is not None:
-            query = query.where(ImageRow.kept.is_not(None) == wanted.kept)
-        if wanted.min_confidence is not None:
-            query = query.where(PredictionRow.confidence >= wanted.min_confidence)
-        if wanted.max_confidence is not None:
-            query = query.where(PredictionRow.confidence <= wanted.max_confidence)
-        with self._workspace.db.read() as session:
-            rows = session.execute(query.order_by(ImageRow.id)).all()
-        # SQLite's LIKE ignores the case of ASCII letters only.
-        part = wanted.name.casefold()
-        rows = [row for row in rows if part in row.name.casefold()]
-        if wanted.class_id is not None:
-            holding = self._holding(wanted.class_id)
-            rows = [row for row in rows if row.id in holding]
-        return Listing(id=[row.id for row in rows], state=[row.state for row in rows])
+    def ids(self, wanted: ImageFilter) -> Ints:
+        """Of the images that meet the filter, in the order in which they were added."""
+        columns = self._workspace.columns()
+        return columns.id[meeting(self._workspace, columns, wanted)]
+
+    def find(self, wanted: ImageFilter, offset: int = 0, limit: int | None = None) -> Listing:
+        """A page of those images; by default all of them."""
+        if offset < 0 or (limit or 0) < 0:
+            raise VilodError("The offset and the limit must be 0 or more.")
+        columns = self._workspace.columns()
+        chosen = meeting(self._workspace, columns, wanted)
+        rows = np.flatnonzero(chosen)[offset:][:limit]
+        places = zip(columns.x[rows].tolist(), columns.y[rows].tolist(), strict=True)
+        return Listing(
+            id=columns.id[rows].tolist(),
+            state=[STATES[code] for code in columns.state[rows].tolist()],
+            place=[None if np.isnan(x) else (round(x, 5), round(y, 5)) for x, y in places],
+            total=int(np.count_nonzero(chosen)),
+            waiting=int(np.count_nonzero(chosen & columns.in_state(*OPEN))),
+        )
 
     def similar(self, image_ids: Sequence[int], count: int = SIMILAR) -> list[int]:
         """The `count` other images of the pool that are most like these, the closest first."""
         if count < 1:
             raise VilodError("The number of similar images must be 1 or more.")
-        query = select(PointRow.image_id, PointRow.embedding).join(ImageRow)
-        query = query.filter_by(project_id=self._workspace.id, split="pool")
-        with self._workspace.db.read() as session:
-            rows = session.execute(query.order_by(ImageRow.id)).all()
-        examples = set(image_ids)
-        given = [row.embedding for row in rows if row.image_id in examples]
-        if not given:
+        columns = self._workspace.columns()
+        embedded = columns.in_split("pool") & columns.embedded
+        given = embedded & columns.among(image_ids)
+        if not given.any():
             raise VilodError("Similar images can be found only for images that are on the map.")
-        centre = decode_embeddings(given).mean(axis=0)
-        others = [row for row in rows if row.image_id not in examples]
-        likeness = np.empty(len(others))
-        for start in range(0, len(others), CHUNK):
-            blobs = [row.embedding for row in others[start : start + CHUNK]]
-            likeness[start : start + CHUNK] = decode_embeddings(blobs) @ centre
-        return [others[i].image_id for i in np.argsort(-likeness, kind="stable")[:count]]
+        examples = columns.first(given, SCOUTS)
+        centre = self._embeddings(columns, examples).mean(axis=0)
+        others = embedded & ~given
+        if np.count_nonzero(others) > max(ALL_COMPARED, count):
+            scouts = np.append(examples, columns.first(others, max(SCOUTS, count)))
+            others &= _around(columns, self._ranked(columns, scouts, centre))
+        ranked = self._ranked(columns, np.flatnonzero(others), centre)
+        found: list[int] = columns.id[ranked[:count]].tolist()
+        return found
 
-    def _holding(self, class_id: int) -> set[int]:
-        """The images that show a box of this class: their own, or a pre-label."""
-        thresholds = {known.id: known.threshold for known in Classes(self._workspace).all()}
+    def _ranked(self, columns: Columns, rows: Ints, centre: Floats) -> Ints:
+        if not len(rows):
+            return rows
+        return rows[np.argsort(-(self._embeddings(columns, rows) @ centre), kind="stable")]
+
+    def _embeddings(self, columns: Columns, rows: Ints) -> Floats:
         with self._workspace.db.read() as session:
-            table = ClassTable(self._workspace, session)
-            class_id = table.row(class_id).id
-            holding = set(session.scalars(select(BoxRow.image_id).filter_by(class_id=class_id)))
-            if (threshold := thresholds.get(class_id)) is None:
-                return holding
-            same = {key for key, today in table.aliases.items() if today == class_id}
-            query = select(PredictionRow.image_id, PredictionRow.detections).join(ImageRow)
-            query = query.filter_by(project_id=self._workspace.id, state="unlabeled")
-            for image_id, blob in session.execute(query):
-                found, class_ids = unpack_detections(blob)
-                if same.intersection(class_ids[found.classes[found.scores >= threshold]].tolist()):
-                    holding.add(image_id)
-        return holding
+            return read_embeddings(session, columns.id[rows])
+
+
+def _around(columns: Columns, scouts: Ints) -> Bools:
+    """The scouts, and the map's neighbours of the first of them."""
+    near = np.zeros(len(columns), bool)
+    near[scouts] = True
+    for row in scouts[~np.isnan(columns.x[scouts])][:CENTRES]:
+        away = (columns.x - columns.x[row]) ** 2 + (columns.y - columns.y[row]) ** 2
+        near[np.argpartition(away, AROUND)[:AROUND]] = True
+    return near

@@ -12,9 +12,9 @@ from vilod.core.vocabulary import OPEN, KeptFor
 from vilod.media.decoding import opened
 from vilod.project.background import Background
 from vilod.project.data.removing import remove_images, worked_on
+from vilod.project.embeddings import decode_embeddings
 from vilod.project.history import CHUNK, MODEL_KIND
 from vilod.project.library import Library
-from vilod.project.mapping.arranging import decode_embeddings
 from vilod.project.seen import Passing
 from vilod.project.serving.records import KeptImages, ServingSettings
 from vilod.project.turns import in_turns

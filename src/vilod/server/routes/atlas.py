@@ -1,20 +1,28 @@
 """The map, and the lists of images beside it."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+import numpy as np
+import safetensors.numpy
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from vilod.project.bulk import Verdict
 from vilod.project.mapping.browsing import SIMILAR
 from vilod.project.mapping.map_records import (
     MAX_CLUSTERS,
+    PAGE,
     BulkChange,
+    BulkPart,
     Heat,
     HeatMode,
     ImageFilter,
     Layout,
     Listing,
-    MapPoints,
+    MapSummary,
+    MapView,
     Revision,
+    Span,
 )
 from vilod.project.records import Id, Record
 from vilod.server.context import (
@@ -22,6 +30,7 @@ from vilod.server.context import (
     AsReviewer,
 )
 
+BINARY = "application/octet-stream"
 router = APIRouter()
 
 
@@ -39,13 +48,27 @@ class MarkRequest(Record):
     verdict: Verdict
 
 
+class MarkSomeRequest(Record):
+    images: ImageFilter
+    verdict: Verdict
+    after: Id = 0
+
+
 class UnmarkRequest(Record):
     changed: list[Revision]
 
 
 @router.get("/map")
-def get_map(project: AsLabeler) -> MapPoints:
-    return project.atlas.points()
+def get_map(project: AsLabeler) -> MapSummary:
+    return project.atlas.summary()
+
+
+@router.post("/map/points", response_class=Response, responses={200: {"content": {BINARY: {}}}})
+def get_points(project: AsLabeler, view: MapView) -> Response:
+    """The arrays of `MapPoints`, as safetensors."""
+    points = project.atlas.points(view)
+    arrays = vars(points) | {"in_view": np.array([points.in_view], np.int32)}
+    return Response(safetensors.numpy.save(arrays), media_type=BINARY)
 
 
 @router.get("/map/heat")
@@ -67,8 +90,14 @@ def ask_for_clusters(project: AsReviewer, wanted: ClusterRequest) -> None:
 
 
 @router.post("/find")
-def find_images(project: AsLabeler, wanted: ImageFilter) -> Listing:
-    return project.browsing.find(wanted)
+def find_images(
+    project: AsLabeler,
+    wanted: ImageFilter,
+    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    limit: Annotated[int, Query(ge=0, le=10_000)] = PAGE,
+) -> Listing:
+    """A page of the images that meet a filter, such as a lasso."""
+    return project.browsing.find(wanted, offset, limit)
 
 
 @router.post("/similar")
@@ -88,3 +117,18 @@ def unmark_many(project: AsReviewer, wanted: UnmarkRequest) -> BulkChange:
     change = project.bulk.undo(wanted.changed)
     project.background.labels_changed()
     return change
+
+
+@router.post("/bulk/some")
+def mark_some(project: AsReviewer, wanted: MarkSomeRequest) -> BulkPart:
+    """Marks a page of the filter's images. Send it again with the answer's `after`, until null."""
+    part = project.sweep.mark(wanted.images, wanted.verdict, wanted.after)
+    project.background.labels_changed()
+    return part
+
+
+@router.post("/bulk/some/undo")
+def unmark_some(project: AsReviewer, span: Span) -> BulkPart:
+    part = project.sweep.undo(span)
+    project.background.labels_changed()
+    return part

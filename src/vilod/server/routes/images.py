@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from vilod.media.images import for_browser
+from vilod.project.mapping.map_records import PAGE
 from vilod.project.records import Edit, Id, ImageCard, Proposal, Record
 from vilod.project.reviewing.close_ups import close_up
 from vilod.server.context import (
@@ -41,8 +42,8 @@ def ask_for_prelabels(project: AsLabeler, wanted: Ids) -> None:
 
 @router.get("/recheck")
 def get_recheck(project: AsLabeler) -> list[int]:
-    """Done images that were not checked for every class, likeliest to hold one first."""
-    return project.labels.to_recheck()
+    """A page of the done images that were not checked for every class, likeliest first."""
+    return project.labels.to_recheck(PAGE)
 
 
 @router.get("/images/{image_id}")

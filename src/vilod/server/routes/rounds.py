@@ -9,6 +9,7 @@ from vilod.project.learning import model_downloads
 from vilod.project.learning.baselines import Baseline
 from vilod.project.learning.model_downloads import ModelDownload
 from vilod.project.learning.reports import Confidences, Round, TrainingReport
+from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.records import (
     Id,
     ImageCard,
@@ -34,8 +35,8 @@ Score = Annotated[float, Query(ge=0, le=1)]
 class SuggestRequest(Record):
     count: int | None = Field(default=None, ge=1, le=10_000)
     strategy: str | None = None
-    within: list[Id] | None = Field(default=None, min_length=1)
-    """Choose among these images alone, such as those of a lasso or a filter."""
+    within: Annotated[list[Id], Field(min_length=1)] | ImageFilter | None = None
+    """Choose among these images alone, or among those of a lasso or a filter."""
 
 
 @router.get("/suggestions")
