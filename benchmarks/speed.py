@@ -34,7 +34,7 @@ def first_run(wildlife: DataSet, yolo: Yolo, eager: float, work: Path) -> Iterat
                 return time.perf_counter() - began
             time.sleep(0.25)
 
-    with serving(work / "first", wildlife.folder / "pool") as server, _memory(server) as peak:
+    with serving(work / "first", wildlife.folder / "pool") as server, memory(server) as peak:
         start = reached("suggestions", bool)
         mapped = reached("map", lambda points: len(points["id"]) == count)
         indexed = reached("status", lambda status: status["indexed"] == count)
@@ -55,7 +55,7 @@ def rounds(name: str, data: DataSet, count: int, yolo: Yolo, eager: float) -> It
     names, pool = data.drawn(count, 0), len(data.splits["pool"])
     with data.project() as project:
         data.label(project, names[:-10])
-        with serving(project.folder) as server, _memory(server) as peak:
+        with serving(project.folder) as server, memory(server) as peak:
             server.http.put("/api/pause", json={"paused": True})
             first = _train(server, from_scratch=True, wait_for={"train"})
             server.http.put("/api/pause", json={"paused": False})
@@ -119,7 +119,7 @@ def _wait(server: Server, kinds: set[str] | None) -> None:
 
 
 @contextmanager
-def _memory(server: Server) -> Iterator[list[float]]:
+def memory(server: Server) -> Iterator[list[float]]:
     """Follows the resident memory of the server and its worker together, in GB."""
     peak, stop = [0.0], threading.Event()
 

@@ -1,7 +1,7 @@
 import pytest
 
 from vilod import Project
-from vilod.jobs.queue import BACKGROUND, MAX_ATTEMPTS
+from vilod.jobs.queue import BACKGROUND, GIVES_WAY, MAX_ATTEMPTS, OUSTING
 
 
 @pytest.fixture
@@ -18,6 +18,19 @@ def test_the_most_urgent_goes_first_and_then_the_oldest(queue):
     for kind, priority in [("low", 1), ("first", 5), ("second", 5), ("high", 9)]:
         queue.submit(kind, priority, {})
     assert drain(queue) == ["high", "first", "second", "low"]
+
+
+def test_a_job_that_gives_way_begins_again_after_a_pause_and_is_dropped_for_a_training(queue):
+    queue.submit("idle work", GIVES_WAY, {})
+    job = queue.claim("worker")
+    queue.submit("other", OUSTING + 1, {})
+    assert queue.report(job, "", 0, 0, None)
+    queue.pause(True)
+    assert not queue.report(job, "", 0, 0, None)
+    queue.pause(False)
+    assert drain(queue) == ["other", "idle work"]
+    queue.submit("train", OUSTING, {})
+    assert not queue.report(job, "", 0, 0, None)
 
 
 def test_jobs_outlive_whoever_asked(empty_project, queue):

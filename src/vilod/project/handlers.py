@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from vilod.jobs.patience import Patient
 from vilod.jobs.worker import REPORT_SECONDS, Handler
+from vilod.learn import FAST
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
 from vilod.project.campaigns.course import LATER
@@ -22,6 +23,8 @@ MAPPED_FIRST = 10_000
 """Stage one has the machine to itself for so many images. Then it takes turns with stage two."""
 RESCORE_SECONDS = 8.0
 """The longest that a batch waits for a new model's pre-labels. The last model's stand in."""
+WAIT_SECONDS = 24.0
+"""For the fast learner's training and those pre-labels together."""
 FEW = 1_000
 """With more indexed images that time would not do, so a person who asks does not wait it out."""
 
@@ -133,7 +136,9 @@ def handlers(project: Project) -> dict[str, Handler]:
         return within
 
     def rescore_a_while() -> None:
-        until = time.monotonic() + RESCORE_SECONDS
+        model = project.versions.current()
+        spent = model.summary["seconds"] if model and model.learner == FAST else 0
+        until = time.monotonic() + min(RESCORE_SECONDS, WAIT_SECONDS - spent)
         while project.prelabels.rescore_some(RETIRED) and time.monotonic() < until:
             pass
 
