@@ -26,5 +26,5 @@ def read_embeddings(session: Session, image_ids: Sequence[int] | Ints) -> Floats
     found: dict[int, bytes] = {}
     for start in range(0, len(ids), CHUNK):
         chosen = PointRow.image_id.in_(ids[start : start + CHUNK])
-        found.update(map(tuple, session.connection().execute(query.where(chosen))))
+        found |= dict(session.connection().execute(query.where(chosen)).all())
     return decode_embeddings([found.get(key) for key in ids])

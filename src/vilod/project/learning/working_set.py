@@ -57,7 +57,7 @@ class WorkingSet:
         ids = np.frombuffer(stored.image_ids if stored else b"", "<i8")
         rows = columns.rows(ids)
         rows = rows[eligible[rows]]
-        full = min(size, np.count_nonzero(eligible))
+        full = min(size, int(np.count_nonzero(eligible)))
         if stored and stored.round == this_round and full <= len(ids) <= size:
             return rows
         indexed = columns.features == features_code(needs.key)
@@ -65,7 +65,7 @@ class WorkingSet:
             rows = columns.first(eligible & indexed, size)
         elif stored.round != this_round:
             # The oldest go. While indexing lags behind, that would only throw work away.
-            lag = np.count_nonzero(~indexed[rows]) + full - len(rows)
+            lag = int(np.count_nonzero(~indexed[rows])) + full - len(rows)
             rows = rows[max(0, int(np.ceil(RENEWED * size)) - max(lag, 0)) :]
         rows = self._filled(columns, rows[-size:], eligible, size, this_round)
         with self._workspace.db.write() as session:
