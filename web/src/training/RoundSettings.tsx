@@ -33,7 +33,7 @@ export function RoundSettings({ saved, onClose }: { saved: Settings; onClose: ()
           Every image that you finish counts, whether it was suggested or you chose it yourself.
         </p>
         <StrategyFields value={settings} onChange={change} />
-        {splits.pool > Math.min(saved.working_set, LARGE) && (
+        {(splits.pool ?? 0) > Math.min(saved.working_set, LARGE) && (
           <>
             <label className="field">
               Working set

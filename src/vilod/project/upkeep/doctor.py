@@ -6,10 +6,11 @@ from pathlib import Path
 
 from vilod.core.errors import VilodError, message_of
 from vilod.core.progress import Progress, silent
-from vilod.project.project import Location, Project, absolute
+from vilod.project.project import Project
 from vilod.project.upkeep import installation
 from vilod.project.upkeep.examining import Examination
 from vilod.project.upkeep.records import Check, Checkup, checked
+from vilod.project.workspace import Location, absolute
 from vilod.store.database import FILE_NAME
 
 
