@@ -1,6 +1,7 @@
 """What keeps a large project quick, with the limits lowered so that a small one reaches them."""
 
 import shutil
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -33,7 +34,7 @@ def test_turns_are_as_long_whatever_an_item_costs(monkeypatch, seconds):
         now[0] += seconds * len(batch)
         seen += batch
     assert seen == list(range(20_000))
-    held = [b - a for a, b in zip(pauses[1:], pauses[2:], strict=False)]
+    held = [b - a for a, b in pairwise(pauses[1:])]
     assert held == pytest.approx([turns.TURN_SECONDS] * len(held), rel=0.01) != []
 
 

@@ -41,14 +41,14 @@ def open_campaign(
 ) -> None:
     """Open a campaign. A running server makes its tasks and hands them out."""
     from vilod.project.campaigns.campaign_records import NewCampaign
+    from vilod.project.data.whereabouts import images_in
 
     given = {"title": title, "instructions": instructions or "", "settings": _settings(settings)}
     wanted = NewCampaign.parsed(given)
     with opened(project) as current:
         if within:
             places = [path.expanduser().resolve() for path in within]
-            paths = {card.id: Path(card.path).resolve() for card in current.labels.cards()}
-            wanted.within = [key for key in paths if any(map(paths[key].is_relative_to, places))]
+            wanted.within = images_in(current.workspace, places)
         campaign = current.campaigns.open(wanted)
     show(campaign, as_json, _line(campaign))
 

@@ -72,9 +72,9 @@ def fork(
                     session.execute(delete(table))
             fresh = {"round": 0, "model_version": None, "split_after_model": 0}
             session.execute(update(ProjectRow).values(**fresh, cancelled_fingerprint=None))
-            session.execute(
-                update(ImageRow).values(indexed_for=None, done_round=None, vouched=False)
-            )
+            marked = ImageRow.indexed_for.is_not(None) | ImageRow.done_round.is_not(None)
+            plain = {"indexed_for": None, "done_round": None, "vouched": False}
+            session.execute(update(ImageRow).where(marked | ImageRow.vouched).values(plain))
             if name:
                 own = {"name": name, "folder": str(folder.resolve()), "paused": False}
                 session.execute(update(ProjectRow).values(own))

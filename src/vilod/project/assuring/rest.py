@@ -85,8 +85,8 @@ class Rest:
     def stands(self) -> bool:
         """Whether there is a run to undo, or labels from a search, which come without one."""
         with self._workspace.db.read() as session:
-            vouched = session.scalar(select(ImageRow.id).filter_by(vouched=True).limit(1))
-            return bool(vouched or session.get(RunRow, self._workspace.id))
+            run = session.get(RunRow, self._workspace.id)
+        return bool(run or self._workspace.columns().vouched.any())
 
     def require_no_run(self) -> None:
         """Unchecked labels must not mix with those of a run, or take its spot check away."""
@@ -192,11 +192,11 @@ class Rest:
         ]
 
     def _take_back(self) -> int:
+        columns = self._workspace.columns()
         with self._workspace.db.read() as session:
-            vouched = sorted(session.scalars(select(ImageRow.id).where(ImageRow.vouched)))
             entered = sorted(session.scalars(select(RunImageRow.image_id)))
         blank, count = Labelling("unlabeled", None, None, []), 0
-        for batch in in_turns(vouched):
+        for batch in in_turns(columns.id[columns.vouched].tolist()):
             with self._workspace.db.write() as session:
                 images = [image for image in images_by_id(session, batch) if image.vouched]
                 write_labels(self._workspace, session, [(i, blank) for i in images], MODEL_KIND)

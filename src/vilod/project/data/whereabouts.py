@@ -205,6 +205,14 @@ def source_files(workspace: Workspace) -> list[Path]:
     return [workspace.path(row.uri) for row in _files(workspace)]
 
 
+def images_in(workspace: Workspace, places: Sequence[Path]) -> list[int]:
+    """The images whose file is one of these real paths, or lies below one."""
+    real, query = real_paths(), select(ImageRow.id, ImageRow.uri).order_by(ImageRow.id)
+    with workspace.db.read() as session:
+        paths = ((key, real(workspace.path(uri))) for key, uri in session.execute(query))
+        return [key for key, path in paths if any(map(path.is_relative_to, places))]
+
+
 def amend(session: Session, row: FileRow, **values: object) -> None:
     """Changes a row that was read earlier, unless it has been removed or added again since."""
     table = type(row)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sqlalchemy import select
 
 from vilod.core.arrays import Floats
 from vilod.core.detections import Detections
@@ -15,7 +14,7 @@ from vilod.learn.representation import copies
 from vilod.project.library import Library
 from vilod.project.records import Estimate
 from vilod.select.mean_confidence import mean_confidence
-from vilod.store.schema import ImageRow, PredictionRow
+from vilod.store.schema import ImageRow
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,9 @@ class Assessment:
         groups = np.array([example.group for example in self.examples])
         min_score = library.workspace.settings().min_score
         confidence = np.array([mean_confidence(found.scores, min_score) for found in self.found])
-        rest = select(PredictionRow.confidence).join(ImageRow)
-        rest = rest.where(library.learnable(), ImageRow.state.in_(OPEN))
-        with library.workspace.db.read() as session:
-            unlabeled = session.scalars(rest).all() if reweigh else []
-        counted = copies(confidence, np.array(unlabeled))
+        pool = library.workspace.columns()
+        unlabeled = pool.confidence[pool.learnable & pool.in_state(*OPEN) & (pool.version >= 0)]
+        counted = copies(confidence, unlabeled.astype(float) if reweigh else np.empty(0))
         overall, by_class = estimate(self.found, labels, thresholds, groups, counted)
         return {
             "quality": Estimate(**vars(overall)).model_dump(),

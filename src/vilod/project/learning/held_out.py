@@ -18,7 +18,7 @@ from vilod.project.learning.stored_detections import in_classes_of_today
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
 from vilod.project.workspace import Workspace
-from vilod.store.schema import PredictionRow
+from vilod.store.schema import ImageRow, PredictionRow
 
 
 def train_if_stale(library: Library, versions: Versions) -> None:
@@ -31,7 +31,8 @@ def train_if_stale(library: Library, versions: Versions) -> None:
         return
     if model and model.fingerprint == fingerprint_now(library):
         # Going back to a version predicts its training images again, with their labels known.
-        kept = select(func.count()).select_from(PredictionRow)
+        done = PredictionRow.image_id.in_(select(ImageRow.id).filter_by(state="done"))
+        kept = select(func.count()).select_from(PredictionRow).where(done)
         with library.workspace.db.read() as session:
             count = session.scalar(kept.filter_by(model_version=model.version, held_out=True))
         if count == model.summary["images"] or model.summary["quality"] is None:

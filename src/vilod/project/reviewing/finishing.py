@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqlalchemy import Select, exists, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from vilod.core.errors import VilodError
 from vilod.project import bulk
@@ -91,5 +91,7 @@ class Finishing:
     def _settled(self) -> Select[ImageRow]:
         waiting = select(ObjectRow.image_id).filter_by(verdict="open")
         waiting = waiting.where(ObjectRow.class_id.is_not(None))
-        query = select(ImageRow).join(SearchRow)
+        # Said twice, or SQLite starts from the images, and walks all of them.
+        searched = select(aliased(SearchRow).image_id)
+        query = select(ImageRow).join(SearchRow).where(ImageRow.id.in_(searched))
         return query.where(self._objects.searchable(), ImageRow.id.not_in(waiting))

@@ -4,7 +4,7 @@ import shutil
 import time
 
 import numpy as np
-from sqlalchemy import Select, func, select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Floats
@@ -12,8 +12,8 @@ from vilod.core.vocabulary import OPEN, KeptFor
 from vilod.media.decoding import opened
 from vilod.project.background import Background
 from vilod.project.data.removing import remove_images, worked_on
-from vilod.project.embeddings import decode_embeddings
-from vilod.project.history import CHUNK, MODEL_KIND
+from vilod.project.embeddings import read_embeddings
+from vilod.project.history import MODEL_KIND, chunks
 from vilod.project.library import Library
 from vilod.project.seen import Passing
 from vilod.project.serving.records import KeptImages, ServingSettings
@@ -38,9 +38,10 @@ class Keeping:
         self._limit: tuple[list[int], float] | None = None
 
     def summary(self) -> KeptImages:
-        query = select(ImageRow.id, ImageRow.kept, ImageRow.state, ImageRow.split).where(IS_KEPT)
+        query = select(ImageRow.id, ImageRow.kept, ImageRow.state, ImageRow.split)
         with self._workspace.db.read() as session:
-            rows = session.execute(query.order_by(ImageRow.id.desc())).all()
+            parts = (query.where(ImageRow.id.in_(ids)) for ids in chunks(self._ids()))
+            rows = sorted((row for part in parts for row in session.execute(part)), reverse=True)
         return KeptImages(
             total=len(rows),
             uncertain=sum(row.kept == "uncertain" for row in rows),
@@ -55,7 +56,7 @@ class Keeping:
         from vilod.learn.groups import NEAR_DUPLICATE
 
         with self._workspace.db.read() as session:
-            if not (settings.keep and _has_room(session, image, settings.quota)):
+            if not (settings.keep and self._has_room(session, image, settings.quota)):
                 return None
         nearest, limit = self._likeness(image.embedding(), NEAR_DUPLICATE[0])
         unsure = is_uncertain(
@@ -68,17 +69,16 @@ class Keeping:
 
     def discard(self) -> int:
         """Deletes the kept images that are skipped, or that nobody has worked on. Counts them."""
-        touched = select(ChangeRow.image_id).where(ChangeRow.kind != MODEL_KIND)
-        unwanted = IS_KEPT & ((ImageRow.state == "skipped") | ImageRow.id.not_in(touched))
-        with self._workspace.db.read() as session:
-            ids = session.scalars(select(ImageRow.id).where(unwanted)).all()
+        touched = exists().where(ChangeRow.image_id == ImageRow.id, ChangeRow.kind != MODEL_KIND)
+        unwanted = IS_KEPT & ((ImageRow.state == "skipped") | ~touched)
         count = 0
-        for batch in in_turns(ids, "Deleting", self._library.progress):
+        for batch in in_turns(self._ids(), "Deleting", self._library.progress):
             with self._workspace.db.write() as session:
                 spared = worked_on(session, batch)
                 query = select(ImageRow.id, ImageRow.uri).where(unwanted, ImageRow.id.in_(batch))
                 gone = {key: uri for key, uri in session.execute(query) if key not in spared}
-                remove_images(self._workspace, session, list(gone))
+                if gone:
+                    remove_images(self._workspace, session, list(gone))
             for file in map(self._workspace.path, gone.values()):
                 if file.is_relative_to(self._workspace.folder / FOLDER):  # A fork's may not be.
                     file.unlink(missing_ok=True)
@@ -87,16 +87,13 @@ class Keeping:
 
     def _likeness(self, embedding: Floats, copy: float) -> tuple[float, float]:
         """To the nearest image of the project, and the likeness under which an image is novel."""
-        embedded = select(ImageRow.id).join(PointRow).order_by(ImageRow.digest)
-        with self._workspace.db.read() as session:
-            added = list(session.scalars(embedded.where(~IS_KEPT).limit(COMPARED)))
-            ids = [*added, *session.scalars(embedded.where(IS_KEPT))]
-            missing = [key for key in ids if key not in self._embeddings]
-            for start in range(0, len(missing), CHUNK):
-                chosen = PointRow.image_id.in_(missing[start : start + CHUNK])
-                points = select(PointRow.image_id, PointRow.embedding).where(chosen)
-                keys, blobs = zip(*session.execute(points), strict=True)
-                self._embeddings.update(zip(keys, decode_embeddings(blobs), strict=True))
+        columns = self._workspace.columns()
+        added = columns.id[columns.first(columns.embedded & ~columns.kept, COMPARED)].tolist()
+        ids = added + columns.id[columns.embedded & columns.kept].tolist()
+        if missing := [key for key in ids if key not in self._embeddings]:
+            with self._workspace.db.read() as session:
+                found = np.nan_to_num(read_embeddings(session, missing))
+            self._embeddings.update(zip(missing, found, strict=True))
         known = np.array([self._embeddings[key] for key in ids]).reshape(-1, len(embedding))
         if self._limit is None or self._limit[0] != added:
             self._limit = added, novelty_limit(known[: len(added)], copy)
@@ -110,12 +107,13 @@ class Keeping:
         file = self._workspace.folder / name
         point = {"embedding": image.embedding().tobytes(), "sharpness": image.sharpness()}
         with self._workspace.db.write() as session:
-            if not _has_room(session, image, quota):
+            if not self._has_room(session, image, quota):
                 return False
             with replacing(file) as partial:
                 shutil.copyfile(image.file.path, partial)
-            held_out = session.scalars(_count().filter_by(split="val")).one()
-            due = (session.scalars(_count()).one() + 1) // HELD_OUT_EVERY
+            columns = self._workspace.columns()
+            held_out = (columns.kept & columns.in_split("val")).sum()
+            due = (columns.kept.sum() + 1) // HELD_OUT_EVERY
             row = ImageRow(
                 project_id=self._workspace.id,
                 uri=self._workspace.uri(file),
@@ -137,11 +135,11 @@ class Keeping:
             Background(self._workspace).submit(job)
         return True
 
+    def _ids(self) -> list[int]:
+        columns = self._workspace.columns()
+        ids: list[int] = columns.id[columns.kept].tolist()
+        return ids
 
-def _count() -> Select[int]:
-    return select(func.count(ImageRow.id)).where(IS_KEPT)
-
-
-def _has_room(session: Session, image: Passing, quota: int) -> bool:
-    known = session.scalar(select(ImageRow.id).filter_by(digest=image.file.digest).limit(1))
-    return known is None and session.scalars(_count()).one() < quota
+    def _has_room(self, session: Session, image: Passing, quota: int) -> bool:
+        known = session.scalar(select(ImageRow.id).filter_by(digest=image.file.digest).limit(1))
+        return known is None and len(self._ids()) < quota

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, delete, func, or_, select, update
 
 from vilod.core.errors import VilodError
 from vilod.core.fence import Fence
@@ -96,7 +96,13 @@ def _sources(workspace: Workspace, snapshot: Database, take: bool) -> tuple[dict
         session.execute(delete(JobRow))
         for table in (table for table in Row.metadata.sorted_tables if "uri" in table.c):
             moves = []
-            uris = session.scalars(select(table.c.uri).distinct())
+            query = select(table.c.uri).distinct()
+            if not take:
+                starts = "project:", workspace.folder.as_uri()
+                near = or_(*(table.c.uri.startswith(start, autoescape=True) for start in starts))
+                far = select(func.count()).select_from(query.where(~near).subquery())
+                outside, query = outside + session.scalars(far).one(), query.where(near)
+            uris = session.scalars(query)
             paths = {uri: workspace.path(uri) for uri in uris}
             if take:
                 current().survey(path for path in paths.values() if isinstance(path, ObjectPath))

@@ -58,12 +58,15 @@ def with_copies(session: Session, digests: Sequence[str]) -> list[ImageRow]:
 
 
 def sources_near(workspace: Workspace, folder: Path) -> Iterator[Path]:
-    """The real paths of the project's source files that may lie in this folder."""
-    sizes = list({path.lstat().st_size for path in folder.rglob("*")})
+    """The real paths of the project's source files that may lie in this folder.
+
+    One that is known through a link is told by its time, which an export's files must have kept.
+    """
+    times = list({path.lstat().st_mtime_ns for path in folder.rglob("*")})
     below = ImageRow.uri.startswith(workspace.uri(folder) + "/", autoescape=True)
     with workspace.db.read() as session:
         uris = set(session.scalars(select(OriginalRow.uri)))
-        for condition in (below, *map(ImageRow.file_size.in_, chunks(sizes))):
+        for condition in (below, *map(ImageRow.modified_ns.in_, chunks(times))):
             uris.update(session.scalars(select(ImageRow.uri).where(condition)))
     return map(real_paths(), map(workspace.path, uris))
 
