@@ -1,7 +1,7 @@
 FROM python:3.11-slim-bookworm AS build
 # For an NVIDIA GPU, name the index of one of PyTorch's CUDA builds.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-ARG EXTRAS=postgres,video,heic
+ARG EXTRAS=postgres,s3,video,heic
 ENV PIP_NO_CACHE_DIR=1
 RUN python -m venv /opt/vilod
 RUN /opt/vilod/bin/pip install --index-url "$TORCH_INDEX" torch==2.13.0

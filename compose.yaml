@@ -17,6 +17,11 @@ x-vilod: &vilod
     VILOD_PUBLIC_URL: ${VILOD_PUBLIC_URL:?set it in .env, such as https://labels.example.org}
     # Docker's networks. The app has no port of its own, so only the proxy calls it from these.
     VILOD_TRUST_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    # For buckets. Each is passed on only if .env sets it.
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+    AWS_DEFAULT_REGION:
+    AWS_ENDPOINT_URL:
   volumes:
     - data:/data
     - cache:/cache

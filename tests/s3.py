@@ -116,14 +116,16 @@ class Relay:
         self.delay = 0
         self.fails = lambda request: False
         """Whether to drop the connection that a request came by."""
+        self.last_words = b""
         self.cuts = 0
         """So many of the next long answers break off after their headers."""
         self._target = target
         self._loop = asyncio.new_event_loop()
-        self._server = self._loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1"))
-        self.port = self._server.sockets[0].getsockname()[1]
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+        listening = asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self._server = asyncio.run_coroutine_threadsafe(listening, self._loop).result()
+        self.port = self._server.sockets[0].getsockname()[1]
 
     def close(self):
         async def end():
@@ -146,6 +148,7 @@ class Relay:
                 if found := REQUEST.match(data):
                     self.requests.append(request := (found[1].decode(), unquote(found[2].decode())))
                     if self.fails(request):
+                        to_client.write(self.last_words)
                         return
                     await asyncio.sleep(self.delay)
                 to_server.write(data)
@@ -204,7 +207,7 @@ class Bucket:
 
     def upload(self, folder, below=""):
         """Copies a folder's files, and returns where they are now."""
-        # One by one: SeaweedFS 4.18 fails some uploads that come at the same moment.
+        # One by one: in its first 15 s, SeaweedFS holds uploads up, and fails simultaneous ones.
         for file in filter(Path.is_file, folder.rglob("*")):
             self.put(below + file.relative_to(folder).as_posix(), file.read_bytes())
         return f"{self.url}/{below}"
@@ -222,8 +225,8 @@ class Bucket:
                 names.append(target.removeprefix(home))
 
     @contextmanager
-    def outage(self, fails=lambda request: True):
-        self.relay.fails = fails
+    def outage(self, fails=lambda request: True, answer=b""):
+        self.relay.fails, self.relay.last_words = fails, answer
         try:
             yield
         finally:

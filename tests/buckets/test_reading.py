@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from contextlib import suppress
 from zipfile import ZipFile
 
 import pytest
@@ -12,13 +13,19 @@ from tests.media.clips import scene, write_video
 from tests.support import VILOD, box, draw_pictures, serving
 from vilod import Project, VilodError
 from vilod.core.errors import BucketError, ForbiddenError, ImageError
+from vilod.core.progress import silent
 from vilod.formats import FORMAT_NAMES
+from vilod.jobs.rota import Rota
 from vilod.media import s3
 from vilod.media.images import load
 from vilod.media.objects import located
 from vilod.media.read_ahead import expecting
+from vilod.project import shifts
+from vilod.project.campaigns.campaign_records import NewCampaign
 from vilod.project.records import Edit
 from vilod.project.transfer.intake import browse
+from vilod.project.upkeep.examining import Examination
+from vilod.project.upkeep.records import checked
 from vilod.store.schema import ImageRow
 from vilod.team.team import Team
 
@@ -51,6 +58,12 @@ def pictures(tmp_path):
 def project(bucket, pictures, empty_project):
     empty_project.add(bucket.upload(pictures))
     return empty_project
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """The shared one may have the pictures, and spare the bucket."""
+    monkeypatch.setenv("VILOD_CACHE", str(tmp_path / "cache"))
 
 
 def test_every_format_comes_in_as_it_does_from_a_folder(bucket, small_project, tmp_path):
@@ -119,6 +132,34 @@ def test_odd_keys_stay_text(bucket, empty_project, tmp_path):
     exported = {file.read_bytes() for file in (tmp_path / "out").rglob("*.png")}
     assert exported == {file.read_bytes() for file in files}
     assert empty_project.add(f"{bucket.url}/why?versionId=7.png").known == 1
+
+
+def test_dots_and_empty_parts_of_a_key_lead_nowhere(bucket, empty_project, tmp_path, monkeypatch):
+    with bucket.watching() as fetched, suppress(OSError, BucketError):
+        s3.get(located(f"{bucket.url}/a/..//b.png"))
+    assert fetched == ["a/..//b.png"]
+
+    # SeaweedFS tidies such keys away, where Amazon's S3 keeps them. So they are stored as others.
+    stored = {"../../x": "1", "/x": "2", "./x": "3"}
+    for file, name in zip(draw_pictures(tmp_path / "p", 3).iterdir(), stored.values(), strict=True):
+        bucket.put(f"{name}.png", file.read_bytes())
+        bucket.put(f"{name}.txt", ROW)
+    listed, get, shown = s3.listed, s3.get, {name: key for key, name in stored.items()}
+
+    def oddly_listed(folder, **options):
+        for name, status in listed(folder, **options):
+            yield shown[name[0]] + name[1:] if options.get("deep") else name, status
+
+    def oddly_got(path, *arguments, **options):
+        name = stored[str(path).removeprefix(f"{bucket.url}/")[:-4]] + path.suffix
+        return get(located(f"{bucket.url}/{name}"), *arguments, **options)
+
+    monkeypatch.setattr(s3, "listed", oddly_listed)
+    monkeypatch.setattr(s3, "get", oddly_got)
+    assert empty_project.add(bucket.url).labeled == 3
+    assert {row.name for row in rows(empty_project)} == {f"{key}.png" for key in stored}
+    assert empty_project.export("yolo", tmp_path / "out").images == 3
+    assert len(list((tmp_path / "out/images/train").glob("[!.]*.png"))) == 3
 
 
 def test_a_video_a_zip_and_tiles(bucket, pictures, empty_project, tmp_path):
@@ -203,6 +244,59 @@ def test_trouble_is_named_and_flags_nothing(bucket, project, tmp_path, message):
     assert project.status().unreadable == 0
     assert contents(project) == before
     assert project.export("yolo", tmp_path / "out").images == 14
+
+
+@pytest.mark.parametrize("status", [200, 404, 502])
+def test_a_proxys_own_page_is_an_outage(bucket, project, status):
+    page = b"HTTP/1.1 %d Oh\r\nConnection: close\r\nContent-Length: 7\r\n\r\n<html/>" % status
+    with bucket.outage(answer=page):
+        with pytest.raises(BucketError):
+            project.health.check_files()
+        with pytest.raises(BucketError):
+            load(project.image(1).file, (8, 8))
+    assert project.status().unreadable == 0
+
+
+def test_a_volunteer_waits_out_an_outage_and_learns_no_name(bucket, own_cache, project):
+    project.labels.save(1, Edit(state="unlabeled"))
+    link = project.campaigns.open(NewCampaign(title="Cats")).link
+    while project.campaigns.advance_some(train=lambda: None):
+        pass
+    key = project.crowd.join(link, "").key
+    ticket = project.crowd.take(link, key, known=False).task.ticket
+    with bucket.outage(), pytest.raises(BucketError, match=r"^The picture can't be fetched"):
+        project.crowd.picture(link, key, ticket)
+    assert project.crowd.picture(link, key, ticket).startswith(b"\xff\xd8")
+
+
+def test_a_worker_takes_up_what_an_outage_has_stopped(bucket, project, monkeypatch):
+    rota = Rota()
+    worker = shifts.Shifts(lambda: [project.folder], rota)
+    project.background.submit("compare")
+    with bucket.outage():
+        worker.look_around()
+        assert rota.run_next()
+    worker.look_around()
+    assert ["can't be reached" in job.error for job in project.status().jobs] == [True]
+    monkeypatch.setattr(shifts, "OUTAGE_SECONDS", 0)
+    worker.look_around()
+    with bucket.watching() as fetched:
+        assert rota.run_next()
+    assert len(fetched) == 14
+    assert not any(job.error for job in project.status().jobs)
+
+
+def test_the_doctor_tells_an_outage_from_a_loss(bucket, project):
+    def finding():
+        (check,) = checked("", Examination(project, False, False, silent).sources)
+        return f"{check.state}: {check.found}"
+
+    assert finding().startswith("ok")
+    with bucket.outage():
+        assert finding().startswith("problem: s3://photos: The storage can't be reached")
+    for row in rows(project):
+        bucket.delete(row.name)
+    assert finding().startswith("problem: Changed or gone")
 
 
 @pytest.mark.parametrize("name", ["07.txt", "07.png", "data.yaml"])

@@ -105,6 +105,17 @@ class Queue:
                 again = {"state": "queued", "attempts": 0, "queued_at": time.time()}
                 session.execute(update(JobRow).where(_held(job)).values(again))
 
+    def revive(self, cause: str) -> None:
+        """Queues the jobs again that failed with these words."""
+        failed = (JobRow.project_id == self._project_id) & (JobRow.state == "failed")
+        failed &= JobRow.error.contains(cause, autoescape=True)
+        with self._db.read() as session:
+            if session.scalar(select(JobRow.id).where(failed).limit(1)) is None:
+                return
+        with self._db.write() as session:
+            again = {"state": "queued", "attempts": 0, "error": None}
+            session.execute(update(JobRow).where(failed).values(again))
+
     def forget_failures(self) -> None:
         with self._db.write() as session:
             session.execute(delete(JobRow).filter_by(project_id=self._project_id, state="failed"))

@@ -23,6 +23,7 @@ CONFIG = {
     "max_pool_connections": 4 * AT_ONCE,
 }
 
+UNREACHABLE = "The storage can't be reached"
 _SET_CREDENTIALS = "Check AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE."
 _REFUSED = f"The storage refuses the credentials. {_SET_CREDENTIALS}"
 _EXPIRED = "The credentials have expired. Renew them, and try again."
@@ -62,7 +63,8 @@ FOLDER = Status(stat.S_IFDIR, 0, 0)
 
 
 def head(path: BucketPath) -> Status:
-    with _asking(path) as storage:
+    """Only a listing can confirm that it is missing: a proxy in trouble answers the same."""
+    with _asking(path, absent="404") as storage:
         found = storage.call_s3("head_object", Bucket=path.bucket, Key=path.key)
     return _status(found["ContentLength"], found.get("ETag"))
 
@@ -76,11 +78,13 @@ def listed(
     while True:
         with _asking(folder) as storage:
             found = storage.call_s3("list_objects_v2", Bucket=folder.bucket, **wanted)
+        if "IsTruncated" not in found:  # Any other web page would pass for an empty listing.
+            raise BucketError(_unreachable(folder, "no listing came"))
         for inner in found.get("CommonPrefixes", ()):
             yield inner["Prefix"].removeprefix(prefix), FOLDER
         for item in found.get("Contents", ()):
             yield item["Key"].removeprefix(prefix), _status(item["Size"], item.get("ETag"))
-        if not found.get("IsTruncated"):
+        if not found["IsTruncated"]:
             return
         wanted["ContinuationToken"] = found["NextContinuationToken"]
 
@@ -96,6 +100,8 @@ def get(path: BucketPath, span: range | None = None, admit: Callable[[int], obje
             # Not `cat_file`, which cuts a key at “?versionId=”, and asks for the size first.
             found = storage.call_s3("get_object", Bucket=path.bucket, Key=path.key, **wanted)
             try:
+                if "ETag" not in found:
+                    raise BucketError(_unreachable(path, "no object came"))
                 admit(found["ContentLength"])
                 return bytes(sync(storage.loop, found["Body"].read))
             except Exception as error:  # botocore tries again only until the headers have come.
@@ -115,7 +121,7 @@ def _status(size: int, tag: str | None) -> Status:
 
 
 @contextmanager
-def _asking(path: BucketPath) -> Iterator[Any]:
+def _asking(path: BucketPath, absent: str = "NoSuchKey") -> Iterator[Any]:
     """An OSError is about the one object. Anything else says nothing of it: a BucketError."""
     if not path.bucket:
         raise missing(path)
@@ -128,13 +134,13 @@ def _asking(path: BucketPath) -> Iterator[Any]:
         raise
     except Exception as error:  # Those of botocore and aiohttp share no base class.
         # Their messages may hold the endpoint or a credential, so only their codes are passed on.
-        raise _explained(path, error) from None
+        raise _explained(path, error, absent) from None
 
 
-def _explained(path: BucketPath, error: Exception) -> Exception:
+def _explained(path: BucketPath, error: Exception, absent: str) -> Exception:
     answer = getattr(error.__cause__, "response", None)
     code = answer["Error"].get("Code") if isinstance(answer, dict) else type(error).__name__
-    if code in ("NoSuchKey", "404"):
+    if code in ("NoSuchKey", absent):
         return missing(path)
     if code == "InvalidObjectState":
         return OSError(errno.EIO, "It is archived, and must be restored first", str(path))
@@ -143,8 +149,14 @@ def _explained(path: BucketPath, error: Exception) -> Exception:
         _storage.cache_clear()  # So that a corrected credentials file is read.
     if denied:
         return DeniedError(f"{path}: Access is denied. The credentials must allow reading it.")
-    silent = f"The storage can't be reached ({code}). Check AWS_ENDPOINT_URL, or try again later."
-    return BucketError(f"s3://{path.bucket}: {_CAUSES.get(str(code), silent)}")
+    if code in _CAUSES:
+        return BucketError(f"s3://{path.bucket}: {_CAUSES[code]}")
+    return BucketError(_unreachable(path, code))
+
+
+def _unreachable(path: BucketPath, code: str) -> str:
+    advice = "Try again later, or check AWS_ENDPOINT_URL."
+    return f"s3://{path.bucket}: {UNREACHABLE} ({code}). {advice}"
 
 
 @lru_cache(maxsize=1)

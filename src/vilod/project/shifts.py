@@ -1,6 +1,7 @@
 """The projects that a worker process has open."""
 
 import logging
+import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from vilod.core.errors import VilodError
 from vilod.jobs.rota import Rota
 from vilod.jobs.worker import Worker
+from vilod.media.s3 import UNREACHABLE
 from vilod.project.data.whereabouts import check_files
 from vilod.project.handlers import handlers
 from vilod.project.project import Project
@@ -15,6 +17,8 @@ from vilod.project.upkeep.sweeping import sweep
 from vilod.project.workspace import existing
 
 MAX_CHECKED = 20_000
+OUTAGE_SECONDS = 120
+"""How often work is tried again that a bucket's outage has stopped."""
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +28,7 @@ class Shifts:
         self._folders, self._rota = folders, rota
         self._open: dict[Path, tuple[Project, Worker]] = {}
         self._told: dict[Path | None, str] = {}
+        self._revived = time.monotonic()
 
     def look_around(self) -> None:
         """Follows the list of projects, and queues what was left undone in each."""
@@ -39,6 +44,10 @@ class Shifts:
                         _notice_new_images(self._open[folder][0])
                     else:
                         self._take_on(folder)
+            if time.monotonic() - self._revived >= OUTAGE_SECONDS:
+                self._revived = time.monotonic()
+                for project, _ in self._open.values():
+                    project.background.queue.revive(UNREACHABLE)
 
     def _take_on(self, folder: Path) -> None:
         project = Project(existing(folder), progress=lambda *report: worker.progress(*report))

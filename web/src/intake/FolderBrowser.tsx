@@ -18,7 +18,11 @@ interface Props {
 export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
   const [path, setPath] = useState<string>();
   const [typed, setTyped] = useState<string>();
-  const { data: folder, error } = useQuery({
+  const {
+    data: folder,
+    error,
+    refetch,
+  } = useQuery({
     queryKey: ["folder", path],
     queryFn: () => {
       const route = ofServer ? "/api/team/folders" : "/api/folders";
@@ -29,6 +33,7 @@ export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
   });
   const shown = typed ?? folder?.path ?? path ?? "";
   const browse = (to: string) => {
+    if (to === path) void refetch(); // A bucket may be back, or a folder made.
     setPath(to || undefined);
     setTyped(undefined);
   };
