@@ -87,7 +87,8 @@ def fit(
     count = len(features)
     if count > most:
         sample, rest = np.split(np.random.default_rng(seed).permutation(count), [most])
-        known, points = features[sample], np.empty((count, 2))
+        known = features[sample]
+        points: Floats = np.empty((count, 2))
         points[sample] = fit(known, seed, projection, most)
         points[rest] = place(neighbours(features, known)[rest], points[sample], seed)
         return points
