@@ -3,6 +3,7 @@
 import argparse
 import random
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
@@ -22,8 +23,10 @@ from tests.faults.reading import PROJECT
 from tests.faults.test_stored import STORED, shrunk, unpack
 from tests.support import eventually, free_port
 from vilod import Project
+from vilod.jobs.queue import LEASE_SECONDS
 from vilod.project.upkeep.sweeping import leftovers
 from vilod.server.lone_guard import project_token
+from vilod.store.database import FILE_NAME
 from vilod.store.schema import ChangeRow
 from vilod.store.sqlite import SqliteFile
 
@@ -59,6 +62,7 @@ class Stage:
         self._seen: set[psutil.Process] = set()
         self._started: list[psutil.Popen] = []
         self.server: psutil.Process | None = None
+        self.killed_at = 0.0
 
     def start(self, *arguments: object, folder: Path | None = None) -> psutil.Process | None:
         command = [
@@ -81,6 +85,12 @@ class Stage:
         assert self.server
         children = self.server.children
         return self._note(lambda: next(filter(_lives, map(self._python.real, children())), None))
+
+    def jobs(self) -> list[str]:
+        """Those that the present worker runs. A killed one's stay on the list for a while."""
+        running = "SELECT kind FROM jobs WHERE state = 'running' AND lease_until > ?"
+        with closing(sqlite3.connect(self._folder / FILE_NAME)) as db:
+            return [kind for (kind,) in db.execute(running, [self.killed_at + LEASE_SECONDS])]
 
     def await_end(self, *processes: psutil.Process | None) -> None:
         deadline = time.monotonic() + GONE_SECONDS
@@ -118,13 +128,14 @@ def kill_once(
     time.sleep(mean * min(rng.expovariate(1), 4))
 
     server, worker = stage.server, stage.worker()
-    met = {f"the job {job['kind']}" for job in traffic.jobs if job["state"] == "running"}
+    met = {f"the job {kind}" for kind in stage.jobs()}
     met |= set() if victim == "the worker" else traffic.under_way - {""}
     tally.counts["kills of a command besides"] += _lives(command)
     _kill(command, *[server] * (victim != "the worker"), *[worker] * (victim != "the server"))
     tally.during.update(met)
     tally.counts.update(["kills", f"kills of {victim}"])
     stage.await_end(worker)
+    stage.killed_at = time.time()
     if victim != "the worker":
         stage.await_end(server)
         stage.serve()
@@ -140,7 +151,7 @@ def kill_migration(stage: Stage, rng: random.Random, work: Path, tally: Tally) -
     time.sleep(rng.uniform(0, 0.1))
     _kill(command)
     stage.await_end(command)
-    with closing(SqliteFile(folder / "vilod.db")) as file:
+    with closing(SqliteFile(folder / FILE_NAME)) as file:
         when = "before" if file.revision() == STORED[0].stem else "after"
     tally.counts[f"kills of a command besides, {when} its migration had ended"] += 1
     with Project(folder) as project:
@@ -217,7 +228,7 @@ def run(
     with Project(project.folder) as project:
         verify(project, traffic, tally)
     if "Traceback" in (log := (work / "log").read_text()):
-        tally.failures.append(log[log.index("Traceback") :][:5_000])
+        tally.failures.append(log[log.index("Traceback") :])
     return tally
 
 

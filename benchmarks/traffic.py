@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
 import httpx
@@ -36,7 +35,6 @@ class Traffic:
         self.acknowledged: dict[int, list[float]] = defaultdict(list)
         """For each image, the first box's `x1` after each edit. No two are alike."""
         self.under_way: set[str] = set()
-        self.jobs: list[dict[str, Any]] = []
         self._http, self._work, self._tally = http, work, tally
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -71,16 +69,16 @@ class Traffic:
 
     def watch(self, _: random.Random) -> None:
         while not self._stopping.wait(0.1):
-            self.jobs = self.ask("GET", "status").json()["jobs"]
+            jobs = self.ask("GET", "status").json()["jobs"]
             # Three kills in one job are answered by this message, and a restart tries again.
-            errors = [job["error"] for job in self.jobs if "worker died" not in str(job["error"])]
-            assert not any(errors), self.jobs
+            errors = [job["error"] for job in jobs if "worker died" not in str(job["error"])]
+            assert not any(errors), jobs
 
     def edit(self, rng: random.Random, image_ids: Sequence[int]) -> None:
         """Nudges true boxes, so that the model stays one that trains in a second."""
         cards = {key: self.ask("GET", f"images/{key}").json() for key in image_ids}
         truth = {key: card["boxes"] for key, card in cards.items()}
-        while not self._stopping.wait(rng.uniform(0, 0.1)):
+        while not self._stopping.wait(rng.uniform(0, 0.3)):
             key = rng.choice(image_ids)
             assert self.ask("GET", f"images/{key}").json()["boxes"] == cards[key]["boxes"], key
             boxes = [box | {"x1": box["x1"] + rng.random()} for box in truth[key]]

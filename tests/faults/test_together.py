@@ -13,6 +13,7 @@ from tests.faults.reading import PROJECT
 from tests.faults.test_stored import STORED, move_unmigrated, shrunk, unpack
 from tests.support import box, draw_pictures
 from vilod import Project, VilodError, doctor
+from vilod.jobs.worker import Worker
 from vilod.project.records import Edit
 from vilod.project.upkeep import installation
 from vilod.store.backend import revisions
@@ -54,6 +55,23 @@ def test_two_trainings_and_two_indexings_all_succeed(animals, empty_project):
     empty_project.index()
     assert [version.version for version in empty_project.versions.all()] == [1, 2]
     assert {card.model_version for card in empty_project.labels.cards()} == {2}
+
+
+def test_a_job_whose_images_are_removed_meanwhile_begins_anew(
+    each_database, small_project, tmp_path
+):
+    def undo_once(*_):
+        if undoing:
+            small_project.imports.undo(undoing.pop())
+        return embed(*_)
+
+    undoing = [small_project.add(draw_pictures(tmp_path / "more", 2, seed=1)).id]
+    library, worker = small_project.library, Worker(small_project.background.queue)
+    embed, library.run = library.run, undo_once
+    worker.handlers = {"embed": small_project.atlas.embed_some}
+    small_project.background.submit("embed")
+    assert [worker.run_next() for _ in range(3)] == [True, True, False]
+    assert (small_project.status().embedded, small_project.status().jobs) == (3, [])
 
 
 def test_a_second_export_to_one_folder_is_refused(small_project, tmp_path):

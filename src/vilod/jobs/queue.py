@@ -91,6 +91,9 @@ class Queue:
     def fail(self, job: JobRow, error: str) -> None:
         self._update(job, state="failed", error=error)
 
+    def try_again(self, job: JobRow) -> None:
+        self._update(job, state="queued")
+
     def finish(self, job: JobRow) -> None:
         with self._db.write() as session:
             session.execute(delete(JobRow).where(_held(job)))

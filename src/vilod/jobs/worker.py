@@ -11,6 +11,7 @@ from typing import ClassVar
 from vilod.core.errors import VilodError, message_of
 from vilod.jobs.patience import Patient
 from vilod.jobs.queue import BACKGROUND, MAX_ATTEMPTS, Queue
+from vilod.store.backend import OvertakenError
 from vilod.store.database import StorageError
 from vilod.store.schema import JobRow
 
@@ -64,7 +65,10 @@ class Worker:
             # The database may only be restarting.
             if isinstance(error, StorageError) and job.attempts < MAX_ATTEMPTS:
                 raise
-            self._queue.fail(job, message_of(error))
+            if isinstance(error, OvertakenError) and job.attempts < MAX_ATTEMPTS:
+                self._queue.try_again(job)
+            else:
+                self._queue.fail(job, message_of(error))
         except Exception as error:
             log.exception("The job %s failed", job.kind)
             self._queue.fail(job, f"{type(error).__name__}: {error}")

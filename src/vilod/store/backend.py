@@ -1,12 +1,15 @@
 """What SQLite and PostgreSQL have in common here: transactions, migrations and one error."""
 
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, event, inspect
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, SessionTransaction
+from sqlalchemy.orm.exc import StaleDataError
 
 from vilod.core.errors import VilodError
 
@@ -20,6 +23,10 @@ _upgrading = threading.Lock()
 
 class StorageError(VilodError):
     """The database can't be read or written at present. What was saved before is safe."""
+
+
+class OvertakenError(VilodError):
+    """What a write refers to was removed after it had been read. Nothing of it was stored."""
 
 
 class _Writing(Session):
@@ -48,8 +55,13 @@ class Backend:
     @contextmanager
     def write(self) -> Iterator[Session]:
         session = _Writing(self.writer, expire_on_commit=False, info={"revision": self._current})
-        with session, session.begin():
-            yield session
+        try:
+            with session, session.begin():
+                yield session
+        except (IntegrityError, StaleDataError) as error:
+            if isinstance(error, IntegrityError) and not _lacks_a_row(error.orig):
+                raise
+            raise OvertakenError("Images were removed during this work. Try again.") from error
 
     def close(self) -> None:
         self.engine.dispose()
@@ -67,6 +79,11 @@ class Backend:
 
     def _migrating(self) -> AbstractContextManager[Connection]:
         return self.writer.begin()
+
+
+def _lacks_a_row(error: object) -> bool:
+    code = getattr(error, "sqlite_errorcode", None) or getattr(error, "sqlstate", None)
+    return code in (sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY, "23503")
 
 
 def _revision(connection: Connection) -> str:

@@ -40,9 +40,10 @@ export function DoctorCard() {
                 <li key={subject + found} data-state={state}>
                   <Icon aria-label={state} aria-hidden={false} />
                   <strong>{subject}</strong>
-                  <span>
-                    {found} <span className="muted">{advice}</span>
-                  </span>
+                  <div>
+                    {found}
+                    {advice && <p className="muted">{advice}</p>}
+                  </div>
                 </li>
               );
             })}

@@ -98,7 +98,7 @@ class Examination:
             else:
                 yield "warning", found, "It is not in use. A backup may hold it."
         if all(sound.values()):
-            yield fine(f"Read, and sound: {len(sound):,}.")
+            yield fine(f"Read, and sound: {len(sound):,}." if sound else "None is trained yet.")
 
     def frozen(self) -> Iterator[Result]:
         settings = self.project.settings()
