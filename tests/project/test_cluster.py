@@ -1,9 +1,7 @@
 """Bulk work on real Ray clusters, which listen on loopback alone."""
 
 import json
-import os
 import shutil
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,9 +11,10 @@ import pytest
 from sqlalchemy import select
 
 import vilod
-from tests.cluster import empty_cache, stamp, two_nodes
-from tests.support import VILOD, draw_pictures, eventually, free_port
+from tests.cluster import empty_cache, kill, stamp, two_nodes
+from tests.support import draw_pictures, eventually, free_port, serving
 from vilod import Project, VilodError
+from vilod.cli.main import app
 from vilod.jobs.cluster import link
 from vilod.project.batches import for_each
 from vilod.project.learning.stored_detections import unpack_detections
@@ -35,9 +34,12 @@ def nodes(running_nodes, monkeypatch):
     shutil.rmtree(running_nodes.imports / "vilod", ignore_errors=True)
 
 
-def test_an_address_that_leads_nowhere_is_named(tmp_path):
-    with pytest.raises(VilodError, match=r"Can't reach the Ray cluster at 127\.0\.0\.1:\d+"):
-        Project(tmp_path, ray=f"127.0.0.1:{free_port()}")
+@pytest.mark.parametrize("command", ["index", "predict . --out x", "autolabel", "find", "up"])
+def test_a_cluster_that_is_not_there_is_named(tmp_path, command):
+    address = f"127.0.0.1:{free_port()}"
+    asked = [*command.split(), "--ray", address, "--project", str(tmp_path)]
+    with pytest.raises(VilodError, match=f"Can't reach the Ray cluster at {address}"):
+        app(asked, standalone_mode=False)
 
 
 @pytest.mark.parametrize("address", ["", "localhost", "ray://localhost:1", "localhost:x", "[::1"])
@@ -155,24 +157,22 @@ def test_two_nodes_give_the_local_results_also_when_one_is_killed(
         assert again.read_bytes() == (twin.folder / "predicted.json").read_bytes()
 
 
-def test_a_local_ray_keeps_to_loopback_and_ends_with_a_killed_command(empty_project, tmp_path):
-    empty_project.add(draw_pictures(tmp_path / "pictures", 2, seed=os.getpid()))
-    command = [*VILOD, "index", "--ray", "local", "--project", empty_project.folder]
-    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            assert any("Mapping images" in line for line in process.stderr)
-            process.suspend()
-            (driver,), started = process.children(), process.children(recursive=True)
-            folder = Path(driver.cwd())
-            pids = {each.pid for each in started}
-            sockets = [each for each in psutil.net_connections() if each.pid in pids]
-            hosts = {end.ip for each in sockets for end in (each.laddr, each.raddr) if end}
-            assert hosts and hosts <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
-            (head,) = (each for each in started if each.name() == "gcs_server")
-            assert head.environ()["RAY_AUTH_MODE"] == "token"
-            assert not any("dashboard.py" in " ".join(each.cmdline()) for each in started)
-        finally:
-            process.kill()
+def test_the_worker_reads_a_bucket_on_a_local_ray_that_keeps_to_loopback_and_ends_with_it(
+    own_cache, bucket, empty_project, tmp_path
+):
+    empty_project.add(bucket.upload(draw_pictures(tmp_path / "pictures", 3)))
+    with serving(empty_project.folder, "--ray", "local") as server:
+        eventually(lambda: empty_project.status().indexed == 3)
+        (driver,), started = server.worker().children(), server.worker().children(recursive=True)
+        assert any(map(has_run_a_model, started)) and not has_run_a_model(server.worker())
+        folder, pids = Path(driver.cwd()), {each.pid for each in started}
+        sockets = [each for each in psutil.net_connections() if each.pid in pids]
+        hosts = {end.ip for each in sockets for end in (each.laddr, each.raddr) if end}
+        assert hosts and hosts <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+        (head,) = (each for each in started if each.name() == "gcs_server")
+        assert head.environ()["RAY_AUTH_MODE"] == "token"
+        assert not any("dashboard.py" in " ".join(each.cmdline()) for each in started)
+        kill([server.worker(), server.process])
     eventually(lambda: not any(map(is_alive, started)))
     assert not folder.exists()
 

@@ -1,5 +1,6 @@
 """The command that serves the workbench."""
 
+import os
 import signal
 import sys
 import threading
@@ -9,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, opened, show, tell
+from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, Ray, opened, show, tell
 from vilod.cli.data import describe_added
 
 
@@ -21,12 +22,18 @@ def up(
         int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8450.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
+    ray: Ray = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
     """Add SOURCE and open the workbench in the browser."""
+    from vilod.jobs.cluster import link as cluster
     from vilod.project.project import Project
     from vilod.server.serve import reserve, serve
+
+    if ray is not None:
+        cluster.reach(ray)
+        os.environ[cluster.VARIABLE] = ray  # For the worker.
 
     def prepare() -> None:
         if source is not None:

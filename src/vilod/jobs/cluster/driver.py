@@ -8,7 +8,6 @@ import pickle
 import platform
 import shutil
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -135,17 +134,13 @@ def listen(folder: str, requests: SimpleQueue[Any]) -> None:
         os._exit(0)
 
 
-def main(address: str) -> None:
-    pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What Ray prints goes to the log.
-    # A socket's path is short, and a Mac's own temporary folder would use most of it up.
-    short = os.environ.get("RAY_TMPDIR", "/tmp" if os.name == "posix" else None)
-    folder = tempfile.mkdtemp(prefix="vilod-", dir=short)
+def main(address: str, folder: str) -> None:
     os.chdir(folder)  # Ray puts the working folder on the workers' import path.
     requests: SimpleQueue[Any] = SimpleQueue()
     listener = threading.Thread(target=listen, args=(folder, requests))
     listener.start()
-    with suppress(BrokenPipeError):
+    with suppress(BrokenPipeError), os.fdopen(os.dup(1), "wb") as pipe:
+        os.dup2(2, 1)  # What Ray prints goes to the log.
         for answer in answers(address, folder, requests):
             pickle.dump(answer, pipe)
             pipe.flush()
@@ -153,4 +148,4 @@ def main(address: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

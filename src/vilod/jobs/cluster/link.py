@@ -7,6 +7,7 @@ when the head node is lost. In a child, none of that reaches the caller.
 import os
 import pickle
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -31,7 +32,8 @@ VARIABLE = "VILOD_RAY"
 LOCAL = "local"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 REACH_SECONDS = 5
-CONNECT_SECONDS = 180
+JOIN_SECONDS = 90
+STOP_SECONDS = 10
 TICK_SECONDS = 0.25
 
 
@@ -69,7 +71,7 @@ class Cluster:
         try:
             if self._driver is None:
                 self._driver = _Driver(self.address)
-                self._workers = self._driver.receive(tick, CONNECT_SECONDS)
+                self._workers = self._driver.receive(tick, joining=True)
             yield self._driver
         except BaseException:
             self.close()  # That also stops the batches that are still running.
@@ -78,14 +80,15 @@ class Cluster:
 
 class _Driver:
     def __init__(self, address: str) -> None:
-        self._name = "The local Ray" if address == LOCAL else f"The Ray cluster at {address}"
-        if not (find_spec("ray") and find_spec("pyarrow")):
-            raise VilodError(needs_extra("Ray", "ray"))
+        self._address = address
         environment = _environment(address)
+        # A socket's path is short, and a Mac's own temporary folder would use most of it up.
+        short = os.environ.get("RAY_TMPDIR", "/tmp" if os.name == "posix" else None)
+        self._folder = tempfile.mkdtemp(prefix="vilod-", dir=short)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._reader = ThreadPoolExecutor(1)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.driver", address],
+            [sys.executable, "-P", "-m", f"{__package__}.driver", address, self._folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
@@ -100,22 +103,17 @@ class _Driver:
             pickle.dump(request, self._requests)
             self._requests.flush()
 
-    def receive(self, tick: Tick, seconds: float = float("inf")) -> Any:
+    def receive(self, tick: Tick, joining: bool = False) -> Any:
         reading = self._reader.submit(pickle.load, self._answers)
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + (JOIN_SECONDS if joining else float("inf"))
         while not wait([reading], TICK_SECONDS).done:
             tick()
             if time.monotonic() > deadline:
-                raise VilodError(
-                    f"{self._name} gave no answer in {seconds} s. {self._last_words()}"
-                )
+                raise self._failure(joining)
         try:
             answer = reading.result()
         except (EOFError, pickle.UnpicklingError) as error:
-            raise VilodError(
-                f"{self._name} was lost. Finished work is kept, so run this again. "
-                f"{self._last_words()}"
-            ) from error
+            raise self._failure(joining) from error
         if isinstance(answer, str):
             raise VilodError(answer)
         return answer
@@ -123,15 +121,33 @@ class _Driver:
     def close(self) -> None:
         with suppress(BrokenPipeError):
             self._requests.close()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(STOP_SECONDS)
+        self._process.kill()
         self._process.wait()
+        shutil.rmtree(self._folder, ignore_errors=True)  # It does so itself, unless Ray ended it.
         self._reader.shutdown()
         self._answers.close()
         self._log.close()
 
-    def _last_words(self) -> str:
+    def _failure(self, joining: bool) -> VilodError:
+        cluster = f"the Ray cluster at {self._address}"
+        if not joining:
+            what = "Ray has stopped. Finished work is kept, so run this again."
+        elif self._address == LOCAL:
+            what = "Ray did not start."
+        else:
+            what = f"Can't join {cluster}. Is that its head node, and is this machine a node of it?"
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines()
-        return f"Ray said: {lines[-1][:400]}" if lines else ""
+        return VilodError(f"{what} Its log ends: {lines[-1][:400]}" if lines else what)
+
+
+def reach(address: str) -> str:
+    """The head node's host. This refuses at once what Ray would try for minutes."""
+    if not (find_spec("ray") and find_spec("pyarrow")):
+        raise VilodError(needs_extra("Ray", "ray"))
+    return LOOPBACK[0] if address == LOCAL else _answering_host(address)
 
 
 def _environment(address: str) -> dict[str, str]:
@@ -139,15 +155,14 @@ def _environment(address: str) -> dict[str, str]:
     if address == LOCAL:
         environment |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
         environment["VILOD_CACHE"] = str(Cache().folder)  # Workers start in another folder.
-    if address == LOCAL or _reach(address) in LOOPBACK:
+    if reach(address) in LOOPBACK:
         # On any system, this makes Ray keep to loopback. It would otherwise look up the route to
         # a public DNS server, and listen on that interface.
         environment["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
     return environment
 
 
-def _reach(address: str) -> str:
-    """The address's host, once it has answered. Ray would try for minutes."""
+def _answering_host(address: str) -> str:
     try:
         parts = urlsplit(f"//{address}")
         if not (parts.netloc == address and parts.hostname and parts.port):
