@@ -60,6 +60,7 @@ def two_nodes(folder, cache):
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": token,
             "RAY_TMPDIR": short,
+            "TMPDIR": short,
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Keeps to loopback.
         }

@@ -85,6 +85,7 @@ class _Driver:
         # A socket's path is short, and a Mac's own temporary folder would use most of it up.
         short = os.environ.get("RAY_TMPDIR", "/tmp" if os.name == "posix" else None)
         self._folder = tempfile.mkdtemp(prefix="vilod-", dir=short)
+        environment["TMPDIR"] = self._folder  # For what a local worker leaves when it is killed.
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._reader = ThreadPoolExecutor(1)
         self._process = subprocess.Popen(
