@@ -64,9 +64,8 @@ def test_nothing_in_the_loop_walks_the_pool(large, monkeypatch):
         "confidence": large.confidence.by_class,
         "report": large.training_report,
         "forgive": large.library.forgive,
-        "embed": large.atlas.embed_some,
         "top up": large.rounds.top_up,
-    } | {kind: jobs[kind] for kind in ("index", "rescore", "train", "suggest", "classify")}
+    } | {kind: jobs[kind] for kind in ("embed", "index", "rescore", "train", "suggest", "classify")}
     walking = {}
     for name, action in actions.items():
         steps[0] = 0

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import box, draw_pictures
+from tests.support import box, draw_pictures, eventually
 from vilod import VilodError
 from vilod.jobs.worker import Worker
 from vilod.project.campaigns.campaign_records import NewCampaign
@@ -92,6 +92,25 @@ def test_the_budget_ends_a_round_once_the_model_has_learned(empty_project, anima
     assert (project.status().round, project.status().model.version) == (2, 2)
     assert project.rounds.current().image_ids == []
     assert [(v.round, v.images) for v in project.training_report().rounds] == [(0, 8), (1, 9)]
+
+
+def test_a_long_training_does_not_hold_up_the_next_batch(small_project, monkeypatch):
+    project = small_project
+    project.configure(batch_size=1, strategy="random")
+    [first] = project.suggest()
+    project.labels.save(first.id, Edit(boxes=[box()]))
+    worker = Worker(project.background.queue)
+    worker.handlers = handlers(project)
+
+    def train(*_, **__):
+        eventually(lambda: worker.progress("Training", 0, 1) or project.status().round == 2)
+
+    monkeypatch.setattr("vilod.project.choosing.overdue.SECONDS", 0.2)
+    monkeypatch.setattr("vilod.project.learning.training.train", train)
+    project.background.submit("train")
+    assert worker.run_next()
+    assert not any(job.error for job in project.status().jobs)
+    assert [s.state for s in project.suggestions.current()] == ["unlabeled"]
 
 
 @pytest.mark.parametrize("cancelled", [False, True])

@@ -47,6 +47,10 @@ class Background:
     def submit(self, kind: str, **arguments: object) -> None:
         self.queue.submit(kind, PRIORITIES[kind], arguments)
 
+    def hurry(self, kind: str, **arguments: object) -> None:
+        """Queues a job that runs in the middle of any other."""
+        self.queue.submit(kind, URGENT, arguments)
+
     def take_turns(self, kind: str) -> None:
         """Queues a job that from now on shares its time with stage two."""
         self.queue.submit(kind, PRIORITIES["index"], {})

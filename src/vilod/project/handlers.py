@@ -10,6 +10,7 @@ from vilod.learn import FAST
 from vilod.learn.base import Checkpoint, Watch
 from vilod.project.campaigns.campaigns import RETIRED
 from vilod.project.campaigns.course import LATER
+from vilod.project.choosing import overdue
 from vilod.project.choosing.candidates import Ids
 from vilod.project.learning import model_downloads, semi, training
 from vilod.project.learning.options import TrainOptions
@@ -54,7 +55,8 @@ def handlers(project: Project) -> dict[str, Handler]:
     def train(asked: bool = False, options: dict[str, object] | None = None) -> None:
         if asked or _training_is_due(project):
             wanted, watch = TrainOptions.of(options or {}), _publisher(project)
-            training.train(project.library, project.versions, wanted, watch, unasked=not asked)
+            with overdue.watched(waits_for_batch, lambda: background.hurry("round", late=True)):
+                training.train(project.library, project.versions, wanted, watch, unasked=not asked)
             background.submit("rescore")
             background.submit("index")
             if project.rounds.budget_is_met():
@@ -65,6 +67,9 @@ def handlers(project: Project) -> dict[str, Handler]:
             background.submit("trial")
         if (options or {}).get("semi_supervised") is None:
             background.submit("semi")
+
+    def waits_for_batch() -> bool:
+        return project.settings().auto_train and project.rounds.budget_is_met()
 
     def learn_from_unlabeled() -> None:
         if semi.is_due(project.library, project.versions):
@@ -156,10 +161,11 @@ def handlers(project: Project) -> dict[str, Handler]:
         if project.classing.update_some(most=0):
             background.submit("cutouts")
 
-    def end_round() -> None:
+    def end_round(late: bool = False) -> None:
         if project.rounds.budget_is_met():
             project.suggestions.replace_skipped()
-            rescore_a_while()
+            if not late:
+                rescore_a_while()
             begin_round()
 
     def stock() -> None:
