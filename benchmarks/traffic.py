@@ -5,6 +5,7 @@ import json
 import random
 import shutil
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from zipfile import ZipFile
 import httpx
 from PIL import Image
 
+from tests.support import PATIENCE_SECONDS
 from vilod.media.scan import EXPORT_MANIFEST
 
 IMPORTED = 10
@@ -55,7 +57,8 @@ class Traffic:
             thread.join()
 
     def ask(self, method: str, path: str, body: object = None, doing: str = "") -> httpx.Response:
-        while True:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
             self.under_way.add(doing)
             try:
                 response = self._http.request(method, f"/api/{path}", json=body)
@@ -65,7 +68,8 @@ class Traffic:
             if response is not None:
                 assert response.is_success, f"{method} {path}: {response.text}"
                 return response
-            threading.Event().wait(0.05)
+            time.sleep(0.05)
+        raise TimeoutError("The server did not come back.")
 
     def watch(self, _: random.Random) -> None:
         while not self._stopping.wait(0.1):

@@ -49,7 +49,6 @@ def test_two_commands_migrate_once(each_database, tmp_path):
 
 def test_two_trainings_and_two_indexings_all_succeed(animals, empty_project):
     empty_project.add(animals)
-    empty_project.library.models.converted("Tokens")
     steps = [(call, empty_project.folder, "train"), (call, empty_project.folder, "index")]
     assert at_once(*steps, *steps) == [0] * 4
     empty_project.index()

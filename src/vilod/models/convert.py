@@ -26,7 +26,6 @@ def convert(module: torch.nn.Module, target: Path) -> None:
 
     DETR's own transformer stays in float, as its decoder does not survive eight bits.
     """
-    target.parent.mkdir(parents=True, exist_ok=True)
     folder = tempfile.TemporaryDirectory(".partial", dir=target.parent)
     with folder as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -67,12 +67,21 @@ def within_memory(remedy: str = "Close other programs that use it") -> Iterator[
 
 
 def converted(build: Callable[[], "nn.Module"], file: Path) -> Path:
-    if not file.exists() or seal.is_broken(file.read_bytes()):
+    if not _is_whole(file):
         _without_telemetry()
+        from filelock import FileLock
+
         from vilod.models.convert import convert
 
-        convert(build(), file)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(file.with_suffix(".lock")):  # Another process may be at it.
+            if not _is_whole(file):
+                convert(build(), file)
     return file
+
+
+def _is_whole(file: Path) -> bool:
+    return file.exists() and not seal.is_broken(file.read_bytes())
 
 
 def load_network(build: Callable[[], "nn.Module"], file: Path) -> Network:

@@ -4,6 +4,7 @@ import platform
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -41,22 +42,23 @@ def packages() -> Iterator[Result]:
 
 
 def runtimes() -> Iterator[Result]:
-    command = [sys.executable, "-P", "-c", PROBE]
     try:
-        ran = subprocess.run(command, capture_output=True, text=True, timeout=PROBE_SECONDS)
+        yield fine(f"The models run on: {_device()}.")
     except subprocess.TimeoutExpired:
-        yield (
-            "problem",
-            f"PyTorch did not start within {PROBE_SECONDS} s.",
-            "Check the GPU's driver.",
-        )
-        return
-    if ran.returncode:
-        cause = (ran.stderr.strip() or f"exit status {ran.returncode}").splitlines()[-1]
+        yield "problem", f"PyTorch did not start in {PROBE_SECONDS} s.", "Check the GPU's driver."
+    except subprocess.CalledProcessError as error:
+        cause = (error.stderr.strip() or f"exit status {error.returncode}").splitlines()[-1]
         advice = "Check VILOD_DEVICE, or install PyTorch again as pytorch.org describes."
-        yield "problem", f"The models can't run: {cause}", advice
-    else:
-        yield fine(f"The models run on: {ran.stdout.split()[-1]}.")
+        yield "problem", f"The models can't run: {cause.split('Error: ', 1)[-1]}", advice
+
+
+@cache  # It takes seconds. A failure is not remembered.
+def _device() -> str:
+    command = [sys.executable, "-P", "-c", PROBE]
+    found = subprocess.check_output(
+        command, stderr=subprocess.PIPE, text=True, timeout=PROBE_SECONDS
+    )
+    return found.split()[-1]
 
 
 def _is_met(need: Requirement) -> bool:
