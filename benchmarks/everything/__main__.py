@@ -1,6 +1,7 @@
 """Times each feature through Python, HTTP, the command line and the page, at two sizes."""
 
 import argparse
+import compileall
 import math
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
+import vilod
 from benchmarks.everything import inputs, of_photos, of_rows, table
 from benchmarks.everything.bench import Bench, Tab
 from benchmarks.everything.feature import WAYS, Feature
@@ -75,6 +77,8 @@ def main() -> None:
     parser.add_argument("--photos", default=[40, 400], **sizes)
     options = parser.parse_args()
     photos = partial(inputs.build_photos, wildlife=options.data / "wildlife")
+    # As an install does. Otherwise each command may compile the package anew.
+    compileall.compile_dir(Path(vilod.__file__).parent, quiet=1)
     print(heading().splitlines()[0])
     with chromium() as browser:
         for group, build, counts, what in (

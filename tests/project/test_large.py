@@ -1,6 +1,8 @@
 """What keeps a large project quick, with the limits lowered so that a small one reaches them."""
 
 import shutil
+import subprocess
+import sys
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -135,3 +137,9 @@ def test_prelabels_are_collected_up_to_a_limit(safari, monkeypatch):
     safari.train()
     collected = safari.review_prelabels()
     assert (collected.images, collected.left, collected.waiting) == (4, 6, 0)
+
+
+def test_opening_a_project_loads_no_library_that_only_some_commands_need():
+    code = "import sys; from vilod import Project; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"scipy.special", "scipy.sparse", "sklearn", "torch"} & set(loaded)

@@ -1,6 +1,6 @@
 """A confidence interval for a share of boxes, from a random sample of whole images."""
 
-from scipy.special import betaincinv
+import scipy
 
 from vilod.core.arrays import Floats
 
@@ -22,5 +22,7 @@ def share_interval(right: Floats, boxes: Floats) -> tuple[float, float, float]:
     independent = total * share * (1 - share) + PRIOR_MISTAKES
     worth = total / max(between / independent, 1)
     tail = (1 - CONFIDENCE) / 2
-    low, high = betaincinv(worth * share + 0.5, worth * (1 - share) + 0.5, [tail, 1 - tail])
+    low, high = scipy.special.betaincinv(
+        worth * share + 0.5, worth * (1 - share) + 0.5, [tail, 1 - tail]
+    )
     return share, min(float(low), share), max(float(high), share)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Array, Arrays, Floats, nested, section
@@ -28,12 +28,12 @@ class Queries:
 
     @property
     def objectness(self) -> Floats:
-        chance: Floats = 1 - softmax(self.logits, axis=1)[:, -1]
+        chance: Floats = 1 - scipy.special.softmax(self.logits, axis=1)[:, -1]
         return chance
 
     @property
     def familiarity(self) -> Floats:
-        share: Floats = softmax(self.logits[:, :-1], axis=1).max(axis=1)
+        share: Floats = scipy.special.softmax(self.logits[:, :-1], axis=1).max(axis=1)
         return share
 
 

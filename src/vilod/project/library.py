@@ -17,7 +17,7 @@ from vilod.media.images import ImageFile
 from vilod.models.frozen import FrozenModels
 from vilod.project.batches import Task, for_each
 from vilod.project.data import whereabouts
-from vilod.project.history import chunks
+from vilod.project.history import images_by_id
 from vilod.project.records import Settings
 from vilod.project.seen import SeenImage
 from vilod.project.shards import TURNS, spread
@@ -80,14 +80,8 @@ class Library:
 
     def rows(self, image_ids: Ints) -> list[ImageRow]:
         """In this order, less those that are gone by now."""
-        ids = image_ids.tolist()
         with self.workspace.db.read() as session:
-            found = {
-                row.id: row
-                for part in chunks(ids)
-                for row in session.scalars(select(ImageRow).where(ImageRow.id.in_(part)))
-            }
-        return [found[key] for key in ids if key in found]
+            return images_by_id(session, image_ids.tolist())
 
     def see(self, image: ImageRow | ImageFile) -> SeenImage:
         return SeenImage(self._file(image), self.workspace.cache, self.models)

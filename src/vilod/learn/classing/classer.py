@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self, get_args
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from vilod.core.arrays import Arrays, Floats, Ints, nested, section
 from vilod.learn.classing import methods
@@ -109,7 +109,7 @@ class Classer:
         needed = np.where(self.thresholds > 0, self.thresholds, np.nan)[nearest]
         fits = np.where(np.isnan(needed), chance >= chances[:, -1], chance >= needed)
         matches = fits & (similarity >= least)
-        alike = expit((similarity - least) * methods.SHARPNESS["centroid"])
+        alike = scipy.special.expit((similarity - least) * methods.SHARPNESS["centroid"])
         sure = np.where(matches, chance * alike, 1 - (1 - chances[:, -1]) * alike)
         return Decisions(np.where(matches, nearest, OTHER), nearest, chance, similarity, 1 - sure)
 

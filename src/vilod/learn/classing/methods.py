@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from scipy.special import softmax
+import scipy
 
 from vilod.core.arrays import Arrays, Floats, Ints
 from vilod.learn.classing import linear
@@ -34,5 +34,5 @@ def chances(method: Method, weights: Arrays, embeddings: Floats, metric: Metric)
         scores = similarities(embeddings, weights["centres"], metric)
     else:
         scores = similarities(project(weights, embeddings), weights["centres"], "cosine")
-    shares: Floats = softmax(scores * SHARPNESS[method], axis=1)
+    shares: Floats = scipy.special.softmax(scores * SHARPNESS[method], axis=1)
     return shares

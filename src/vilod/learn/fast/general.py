@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import log_expit, logit
+import scipy
 
 from vilod.core import boxes as geometry
 from vilod.core.arrays import Floats, Ints, unit_rows
@@ -82,7 +82,12 @@ class General:
     def candidates(self, proposals: Proposals, size: tuple[int, int]) -> Candidates:
         objectness = np.clip(proposals.objectness, 1e-4, 1 - 1e-4)
         ours = np.diff(linear.logits(self.objects, proposals.looks), axis=1)[:, 0]
-        cues = logit(objectness), np.log(objectness), log_expit(ours), np.log(proposals.familiarity)
+        cues = (
+            scipy.special.logit(objectness),
+            np.log(objectness),
+            scipy.special.log_expit(ours),
+            np.log(proposals.familiarity),
+        )
         extent = np.log(geometry.areas(proposals.boxes) + 1e-4) / 2 + 1
         opinions = linear.logits(self.kinds, proposals.looks)[:, None]
         likeness = (unit_rows(proposals.looks) @ self.centres.T).max(axis=1)

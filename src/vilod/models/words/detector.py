@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from vilod.models.hub import Weights
 from vilod.models.words.base import Hits, Scene
@@ -29,7 +29,7 @@ class DetectorFinder:
 
     def find(self, scene: Scene, words: Sequence[str]) -> Hits:
         queries = scene.queries()
-        chances = softmax(queries.logits, axis=1)
+        chances = scipy.special.softmax(queries.logits, axis=1)
         columns = [[self._columns[name] for name in self.meaning(word)] for word in words]
         scores = np.column_stack([chances[:, each].sum(axis=1) for each in columns])
         top, widths = scores.max(axis=1, keepdims=True), np.array([len(c) for c in columns])

@@ -13,7 +13,6 @@ from vilod.core.arrays import Arrays, Floats, Ints
 from vilod.learn.classing import classer as classing
 from vilod.learn.classing.classer import METHODS, Classer
 from vilod.learn.classing.projector import fit_projector
-from vilod.learn.groups import near_duplicate_groups
 from vilod.project.finding.cutouts import Cutouts
 from vilod.project.finding.example_images import ExampleImages
 from vilod.project.finding.search_records import ClassingReport
@@ -115,6 +114,8 @@ class Classers:
         return Fitted(fingerprint=fingerprint, kind=kind, report=report, compared=compared), classer
 
     def _lesson(self, taught: Taught, kind: str) -> Lesson | None:
+        from vilod.learn.groups import near_duplicate_groups
+
         taught, embeddings = self._embed(taught, kind)
         index = {class_id: i for i, class_id in enumerate(taught.class_ids)}
         if not index:
