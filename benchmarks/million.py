@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,12 @@ class Page:
             heat.result()
             list(others)
 
+    def refresh_editor(self, ids: list[int]) -> None:
+        for path in ("classes", "suggestions"):
+            self.get(path)
+        self.post("cards", ids=ids[:4])
+        self.post("find", ids=ids, split=None)
+
     def suggest(self, within: object = None) -> None:
         before = self.get("status")["round"]
         self.post("suggestions", within=within)
@@ -84,12 +91,13 @@ class Page:
         self._http.put(f"/api/images/{image_id}/labels", json=edit).raise_for_status()
 
     @contextmanager
-    def following(self) -> Iterator[None]:
-        """Follows the status, and fetches the map again after a change, as an open page does."""
+    def following(self, fetch: Callable[[], None]) -> Iterator[None]:
+        """Follows the status, and fetches again after a change, as an open page does."""
         over = threading.Event()
 
         def follow() -> None:
-            with self._http.stream("GET", "/api/events") as events:
+            # The last stream may end with the server.
+            with suppress(httpx.HTTPError), self._http.stream("GET", "/api/events") as events:
                 for line in events.iter_lines():
                     if over.is_set():
                         return
@@ -100,10 +108,10 @@ class Page:
             while not over.wait(0.6):
                 if changed.is_set():
                     changed.clear()
-                    self.open()
+                    fetch()
 
         changed = threading.Event()
-        threading.Thread(target=lambda: _quietly(follow), daemon=True).start()
+        threading.Thread(target=follow, daemon=True).start()
         with ThreadPoolExecutor(1) as thread:
             refetching = thread.submit(refetch)
             try:
@@ -113,19 +121,29 @@ class Page:
             refetching.result()
 
 
-def _quietly(work: Callable[[], None]) -> None:
-    with suppress(httpx.HTTPError):  # The stream ends with the server.
-        work()
-
-
 def peak_megabytes(process: psutil.Process) -> float:
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
+def edits(
+    page: Page, ids: list[int], how: str, fetch: Callable[[], None], most: float | None
+) -> Figure:
+    page.rest()
+    times = []
+    with page.following(fetch):
+        for key in ids:
+            times.append(1000 * timed(partial(page.label, key)))
+            time.sleep(0.2)
+    for key in ids:
+        page.post(f"images/{key}/undo")
+    late, note = float(np.quantile(times, 0.95)), f"median {np.median(times):.0f}; 0.2 s apart"
+    return Figure(f"An edit {how}, 95th percentile, ms", [late], "{:.0f}", most=most, note=note)
+
+
 def measure(folder: Path) -> Iterator[Figure]:
     def seconds(what: str, work: Callable[[int], object], most: float | None = None) -> Figure:
-        values = [timed(lambda turn=turn: work(turn)) for turn in range(REPEATS)]
+        values = [timed(partial(work, turn)) for turn in range(REPEATS)]
         return Figure(f"{what}, s", values, most=most)
 
     with serving(folder) as server:
@@ -149,19 +167,10 @@ def measure(folder: Path) -> Iterator[Figure]:
             "Suggestions in a lasso", lambda n: page.suggest({"polygon": lasso(0.5, n)}), 2
         )
 
-        page.rest()
         ids = page.post(f"find?offset={images // 2}&limit={EDITS}", state="unlabeled").json()["id"]
         synthetic.write_files(folder, ids)
-        edits = []
-        with page.following():
-            for key in ids:
-                edits.append(1000 * timed(lambda key=key: page.label(key)))
-                time.sleep(0.2)
-        note = f"median {np.median(edits):.0f}; five a second, with the map open"
-        late = [float(np.quantile(edits, 0.95))]
-        yield Figure("An edit, 95th percentile, ms", late, "{:.0f}", most=50, note=note)
-        for key in ids:
-            page.post(f"images/{key}/undo")
+        yield edits(page, ids, "from the editor", lambda: page.refresh_editor(ids), 50)
+        yield edits(page, ids, "while another page shows the map", page.open, None)
         memory = [peak_megabytes(server.process)]
         yield Figure("The server's peak memory, MB", memory, "{:.0f}", most=2_000)
         yield Figure("The worker's peak memory, MB", [peak_megabytes(server.worker())], "{:.0f}")

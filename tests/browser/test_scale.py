@@ -48,7 +48,6 @@ def test_lassoing_and_labeling(page, server):
     atlas, images = page.get_by_role("application", name="Map of 100,000"), region(page, "Images")
     expect(page.get_by_text("A sample of 100,000 images")).to_be_visible()
 
-    # The map is centred, so this holds the images that lie left of and above its middle.
     drag(page, atlas, (0.01, 0.08), (0.5, 0.08), (0.5, 0.5), (0.01, 0.5))
     expect(images.get_by_label("Page", exact=True)).to_be_visible()
     selection = page.evaluate("history.state.selection")

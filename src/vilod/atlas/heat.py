@@ -87,8 +87,6 @@ def _axes(points: Floats, covariance: Floats) -> tuple[Floats, Floats]:
 
 def _smooth(points: Floats, weights: Floats, x: Floats, y: Floats, covariance: Floats) -> Floats:
     """The sum of a kernel at each point, whose height is the point's weight."""
-    from scipy.signal import fftconvolve
-
     step = np.array([x[1] - x[0], y[1] - y[0]])
     # Sharing a weight among the four nodes around it errs far less than rounding to the nearest.
     within, whole = np.modf((points - [x[0], y[0]]) / step)
@@ -104,5 +102,9 @@ def _smooth(points: Floats, weights: Floats, x: Floats, y: Floats, covariance: F
     dx, dy = (np.arange(-cells, cells + 1) * size for cells, size in zip(reach, step, strict=True))
     (xx, xy), (_, yy) = np.linalg.inv(covariance)
     kernel = np.exp(-(xx * dx**2 + 2 * xy * np.outer(dy, dx) + yy * dy[:, None] ** 2) / 2)
-    smooth: Floats = fftconvolve(binned.reshape(len(y), len(x)), kernel, mode="same")
+    # By NumPy's FFT, as importing SciPy's `fftconvolve` would delay a server's first heat map.
+    top, left = np.array(kernel.shape) // 2
+    padded = len(y) + 2 * top, len(x) + 2 * left
+    spectrum = np.fft.rfft2(binned.reshape(len(y), len(x)), padded) * np.fft.rfft2(kernel, padded)
+    smooth: Floats = np.fft.irfft2(spectrum, padded, (0, 1))[top:, left:][: len(y), : len(x)]
     return np.maximum(smooth, 0)

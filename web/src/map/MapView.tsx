@@ -19,6 +19,7 @@ import { combine, type Keys } from "./picking";
 import { PreviewNote } from "./Preview";
 
 const MOST = 20_000;
+const ROOM_FOR_BASIS = 0.06;
 const NONE: number[] = [];
 /** The lists whose images stand out on the map. */
 const OUTLINED: ListName[] = ["selection", "done", "draft", "skipped", "recheck"];
@@ -70,6 +71,10 @@ export function MapView({ summary, heat, highlight }: Props) {
     () => new Set(named ?? dots.filter((dot) => dot.selected).map(({ id }) => id)),
     [named, dots],
   );
+  const bounds = useMemo(() => {
+    const { y1, y2 } = summary.bounds;
+    return { ...summary.bounds, y2: y2 + (large ? ROOM_FOR_BASIS * (y2 - y1) : 0) };
+  }, [summary.bounds, large]);
   const inView = detail ?? whole;
   const [shown, all] = [inView?.id.length ?? 0, inView?.in_view[0] ?? 0];
 
@@ -90,7 +95,7 @@ export function MapView({ summary, heat, highlight }: Props) {
         label={`Map of ${count(summary.images, "image")}`}
         // Another layout starts unzoomed: the old spot means nothing in it.
         memory={`map ${JSON.stringify(summary.layout)}`}
-        bounds={summary.bounds}
+        bounds={bounds}
         dots={dots}
         crowd={large ? shown : undefined}
         sampled={shown < all}

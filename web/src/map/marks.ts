@@ -106,10 +106,12 @@ export function marksOf(dots: Dot[], selected: ReadonlySet<number>, crowd: numbe
     const { size, shape } = LAYERS[layer];
     const least = layer === "suggested" ? 1 : counts.get(layer)! < CROWD / 3 ? 0.7 : 0;
     const chosen = selected.has(id);
-    const alpha = chosen ? 255 : !matches ? FILTERED_OUT : selected.size ? FADED : 255;
+    // In a crowd, plain points let the heat, the colours and their own density show through.
+    const plain = colour === GREY && !least ? Math.min(1, 1.5 * crowding) : 1;
+    const alpha = chosen ? 255 : !matches ? FILTERED_OUT : (selected.size ? FADED : 255) * plain;
     marks.position[2 * slot] = x;
     marks.position[2 * slot + 1] = y;
-    colours.setUint32(4 * slot, parseInt(colour.slice(1), 16) * 256 + alpha);
+    colours.setUint32(4 * slot, parseInt(colour.slice(1), 16) * 256 + Math.round(alpha));
     marks.look[3 * slot] = size * Math.max(crowding, least);
     marks.look[3 * slot + 1] = SHAPES[shape];
     marks.look[3 * slot + 2] = Number(chosen);

@@ -18,7 +18,9 @@ float outside(vec2 p, float radius, int shape) {
 
 void main() {
   float d = outside((gl_PointCoord - 0.5) * mark.x, mark.x * 0.5 - 2.0, int(mark.y + 0.5));
-  vec3 outline = mix(fill.rgb * 0.6, SELECTED, mark.z);
+  // A small point would be nothing but its outline.
+  float shade = mix(1.0, 0.6, smoothstep(8.0, 12.0, mark.x));
+  vec3 outline = mix(fill.rgb * shade, SELECTED, mark.z);
   float alpha = fill.a * (1.0 - smoothstep(-0.5, 0.5, d - mark.z * 1.2));
   result = vec4(mix(fill.rgb, outline, smoothstep(-1.3, -0.5, d)) * alpha, alpha);
 }

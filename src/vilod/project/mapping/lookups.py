@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Floats, Ints
+from vilod.core.collector import collector_paused
 from vilod.project.history import CHUNK
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.workspace import Workspace
@@ -38,7 +39,7 @@ class Names:
         """The ids of the images with this in their name, in any case."""
         first, *others = part.casefold().encode()
         with self._lock:
-            with workspace.db.read() as session:
+            with workspace.db.read() as session, collector_paused():
                 self._catch_up(session, workspace.row(session).epoch)
             letters, found = self._letters, np.zeros(len(self._ids), bool)
             for start in range(0, len(letters), SCANNED):
