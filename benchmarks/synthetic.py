@@ -81,7 +81,7 @@ def labelled(image_id: int) -> Edit:
 
 
 def build(folder: Path, images: int, *, model: bool = True) -> None:
-    """In SQLite. With `model`, one is trained on nine images, and 20,000 have pre-labels."""
+    """With `model`, one is trained on nine images, and 20,000 have pre-labels."""
     if folder.exists():
         raise SystemExit(f"{folder} exists. Name a new folder.")
     with Project(folder) as project:
@@ -127,7 +127,7 @@ def _add_images(project: Project, count: int) -> None:
         return key, f"project:images/{name}", name, digest.hexdigest(), size
 
     same = {"project_id": project.workspace.id, "modified_ns": 0, "width": WIDTH, "height": HEIGHT}
-    same |= {"split": "'pool'", "state": "'unlabeled'", "revision": 0, "vouched": 0}
+    same |= {"split": "'pool'", "state": "'unlabeled'", "revision": 0, "vouched": False}
     for start in range(1, count + 1, BATCH):
         ids = np.arange(start, min(start + BATCH, count + 1))
         spot = ids % TOPICS, rng.integers(places.shape[1], size=len(ids))
@@ -147,7 +147,8 @@ def _insert(
 ) -> None:
     """Past SQLAlchemy, whose work on each row would take most of the time."""
     same = same | {"stamp": 1}
-    values = ", ".join([*"?" * len(rows[0]), *map(str, same.values())])
+    mark = "%s" if project.workspace.db.signpost else "?"
+    values = ", ".join([*[mark] * len(rows[0]), *map(str, same.values())])
     statement = f"INSERT INTO {table.name} ({names}, {', '.join(same)}) VALUES ({values})"
     with project.workspace.db.write() as session:
         session.connection().exec_driver_sql(statement, rows)

@@ -66,7 +66,7 @@ def test_a_batch_that_runs_out_before_the_budget_is_topped_up(small_project):
     work_off(small_project)
     assert [s.state for s in small_project.suggestions.current()] == ["done", "unlabeled"]
     now = small_project.rounds.current()
-    assert (now.number, now.image_ids) == (1, [first.id])
+    assert (now.number, now.done, now.image_ids) == (1, 1, [first.id])
 
 
 @pytest.mark.parametrize("automatic", [True, False])

@@ -5403,6 +5403,8 @@ export interface components {
             budget: number;
             /** Auto Train */
             auto_train: boolean;
+            /** Done */
+            done: number;
             /** Image Ids */
             image_ids: number[];
             /** Balance */

@@ -42,7 +42,7 @@ function useNextStep(): Step {
     };
   }
   const left = states.unlabeled + states.draft - model_labeled;
-  const met = round && !round.auto_train && round.image_ids.length >= round.budget;
+  const met = round && !round.auto_train && round.done >= round.budget;
   if (met && boxes && left && covers(role, "reviewer")) {
     return training.job
       ? { title: "The model is learning", text: "The next round starts when it is done." }

@@ -19,7 +19,7 @@ export function RoundPanel() {
   const [adjusting, setAdjusting] = useState(false);
   const { suggest, busy, error: refusal } = useSuggesting();
   const settings = useSettings().data;
-  const done = round?.image_ids.length ?? 0;
+  const done = round?.done ?? 0;
   // The last round of a project is as long as the images that are left.
   const goal = Math.min(round?.budget ?? 0, done + states.unlabeled + states.draft - model_labeled);
   return (

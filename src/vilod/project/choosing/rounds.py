@@ -8,6 +8,7 @@ from vilod.project.choosing.suggestions import Suggestions
 from vilod.project.classes import ClassTable
 from vilod.project.labels import Labels
 from vilod.project.learning.reports import Balance, Round
+from vilod.project.mapping.map_records import PAGE
 from vilod.project.records import Edit, ImageCard
 from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ChangeRow, ImageRow
@@ -33,7 +34,8 @@ class Rounds:
                 number=self._workspace.row(session).round,
                 budget=settings.batch_size,
                 auto_train=settings.auto_train,
-                image_ids=list(session.scalars(finished)),
+                done=self._finished(session),
+                image_ids=list(session.scalars(finished.limit(PAGE))),
                 balance=[
                     Balance(class_id=key, earlier=earlier, current=current)
                     for key in ClassTable(self._workspace, session).names
@@ -43,13 +45,12 @@ class Rounds:
 
     def budget_is_met(self) -> bool:
         with self._workspace.db.read() as session:
-            finished = select(func.count(ImageRow.id)).where(self._done, self._now(session))
-            return session.scalars(finished).one() >= self._workspace.settings().batch_size
+            return self._finished(session) >= self._workspace.settings().batch_size
 
     def top_up(self) -> None:
         """Suggests as many images as the budget has room for, within this round."""
         now = self.current()
-        room = max(1, now.budget - len(now.image_ids))
+        room = max(1, now.budget - now.done)
         self._suggestions.top_up(room)
 
     def images_with(self, class_id: int, this_round: bool | None = None) -> list[int]:
@@ -71,6 +72,10 @@ class Rounds:
         if any(box.origin != "accepted" for box in card.boxes):
             edit = Edit(state="draft", boxes=card.boxes, revision=card.revision)
         return self._labels.save(image_id, edit)
+
+    def _finished(self, session: Session) -> int:
+        query = select(func.count(ImageRow.id)).where(self._done, self._now(session))
+        return session.scalars(query).one()
 
     def _now(self, session: Session) -> ColumnElement[bool]:
         return ImageRow.done_round.is_not_distinct_from(self._workspace.row(session).round)

@@ -20,8 +20,10 @@ class Round(Record):
     number: int
     budget: int
     auto_train: bool
+    done: int
+    """How many images were finished in this round, suggested or not."""
     image_ids: list[int]
-    """The images finished in this round, suggested or not, latest first."""
+    """A page of those, latest first."""
     balance: list[Balance]
 
 
