@@ -15,7 +15,7 @@ from vilod.core.distortion import GREY, Distortion
 from vilod.core.progress import silent
 from vilod.learn import learner_named
 from vilod.learn.base import Example, Recipe, Start
-from vilod.learn.full import feed, kinds, loop
+from vilod.learn.full import feed, kinds, loop, precision, stepping
 from vilod.learn.full.detr_family import DetrFamily
 from vilod.learn.full.lineage import Lineage
 from vilod.learn.full.model import encode
@@ -110,6 +110,13 @@ def test_a_frozen_trunk_learns_the_same_without_room_on_disk(recipe, monkeypatch
     monkeypatch.setattr(kinds, "MAX_KEPT_BYTES", 0)
     assert same_weights(kept, fit(EXAMPLES[:3], recipe, folder=tmp_path))
     assert not list((tmp_path / "views").iterdir())
+
+
+def test_float16_learns_from_the_first_steps(recipe, monkeypatch):
+    for module in (precision, stepping):
+        monkeypatch.setattr(module, "reduced_type", lambda _: torch.float16)
+    one, two = (fit(EXAMPLES[:2], recipe, epochs=epochs) for epochs in (1, 2))
+    assert not same_weights(one, two)
 
 
 def test_the_best_epoch_is_kept(recipe, monkeypatch):

@@ -18,6 +18,8 @@ MAX_GRADIENT = 1.0
 WARM_UP = 0.1
 """Of the training. Meanwhile the new class layers settle, before they can upset the others."""
 LAST_RATE = 0.02
+FIRST_SCALE, STEPS_A_DOUBLING = 256.0, 100
+"""Of the loss in float16. PyTorch starts so high that the first steps overflow and are lost."""
 
 
 class Stepper:
@@ -35,7 +37,9 @@ class Stepper:
             [{"params": group} for group in groups], weight_decay=WEIGHT_DECAY, fused=True
         )
         scaled = reduced_type(network.device) == torch.float16
-        self._scaler = torch.GradScaler(network.device.type, enabled=scaled)
+        self._scaler = torch.GradScaler(
+            network.device.type, FIRST_SCALE, growth_interval=STEPS_A_DOUBLING, enabled=scaled
+        )
 
     def step(self, feed: Feed, views: Sequence[View], share_done: float) -> Floats:
         """Returns the class loss and the box loss. Where one is not finite, nothing is learned."""
