@@ -61,6 +61,12 @@ def recipe(tmp_path_factory):
     return Recipe(epochs=2, weights=tiny("detr", tmp_path_factory.mktemp("weights")), side=64)
 
 
+@pytest.fixture
+def on_the_cpu(monkeypatch):
+    """For tests that compare weights bit by bit. A GPU adds gradients up in any order."""
+    monkeypatch.setenv("VILOD_DEVICE", "cpu")
+
+
 def fit(examples, recipe, start=None, progress=silent, watch=None, **changes):
     return LEARNER.fit(examples, start, 3, progress, watch, replace(recipe, **changes))
 
@@ -88,7 +94,7 @@ def test_a_model_in_two_halves_is_the_model_and_trains(name, tmp_path):
 
 
 @pytest.mark.parametrize("freeze", [True, False])
-def test_an_interrupted_training_ends_as_it_would_have(freeze, recipe, tmp_path):
+def test_an_interrupted_training_ends_as_it_would_have(freeze, recipe, tmp_path, on_the_cpu):
     steps = []
 
     def stop_once(step, done, total):
@@ -105,14 +111,16 @@ def test_an_interrupted_training_ends_as_it_would_have(freeze, recipe, tmp_path)
     assert same_weights(resumed, fit(EXAMPLES[:12], recipe, freeze=freeze))
 
 
-def test_a_frozen_trunk_learns_the_same_without_room_on_disk(recipe, monkeypatch, tmp_path):
+def test_a_frozen_trunk_learns_the_same_without_room_on_disk(
+    recipe, monkeypatch, tmp_path, on_the_cpu
+):
     kept = fit(EXAMPLES[:3], recipe)
     monkeypatch.setattr(kinds, "MAX_KEPT_BYTES", 0)
     assert same_weights(kept, fit(EXAMPLES[:3], recipe, folder=tmp_path))
     assert not list((tmp_path / "views").iterdir())
 
 
-def test_float16_learns_from_the_first_steps(recipe, monkeypatch):
+def test_float16_learns_from_the_first_steps(recipe, monkeypatch, on_the_cpu):
     for module in (precision, stepping):
         monkeypatch.setattr(module, "reduced_type", lambda _: torch.float16)
     one, two = (fit(EXAMPLES[:2], recipe, epochs=epochs) for epochs in (1, 2))
@@ -155,7 +163,7 @@ def test_a_group_is_set_aside_whole():
     assert not Lineage.new().set_aside(twins[:8], 0).any()
 
 
-def test_resting_images_and_weightless_model_labels_teach_nothing(recipe):
+def test_resting_images_and_weightless_model_labels_teach_nothing(recipe, on_the_cpu):
     start = Start(fit(EXAMPLES[:4], recipe).model, np.arange(2))
     resting = [replace(example, resting=True) for example in EXAMPLES[:4]]
     assert fit([*resting, EXAMPLES[4]], recipe, start, validation=EXAMPLES[-1:]).steps == 2

@@ -153,7 +153,8 @@ def test_it_retrains_once_a_round_and_a_cancel_holds(project, work):
     assert project.resume_training().version == 1
 
 
-def test_the_worker_times_a_training_for_the_page(project, work, tmp_path):
+def test_the_worker_times_a_training_for_the_page(project, work, tmp_path, monkeypatch):
+    monkeypatch.setenv("VILOD_DEVICE", "cpu")  # Where the trunk is frozen.
     assert project.learners.estimate_later(TrainOptions()) is None
     work()
     short, long = (project.learners.estimate_later(TrainOptions(epochs=n)) for n in (1, 100))
