@@ -1,5 +1,6 @@
 """A row of the table, and timing it in one way."""
 
+import gc
 import shutil
 import time
 from collections.abc import Callable
@@ -36,6 +37,7 @@ class Feature:
         if self.before:
             self.before(bench)
         bench.wait_for()
+        gc.freeze()  # Or a sweep of what this long process has gathered falls into some call.
         began, result = time.perf_counter(), None
         if way == "page":
             began, ended = tab.time(*self.page)
