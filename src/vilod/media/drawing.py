@@ -42,7 +42,7 @@ def video_writer(path: Path) -> Iterator[Callable[[Image.Image, float], None]]:
         def add(image: Image.Image, seconds: float) -> None:
             if not stream.codec_context.is_open:
                 stream.width, stream.height = (side + side % 2 for side in image.size)
-            frame = av.VideoFrame.from_image(image)  # type: ignore[no-untyped-call]
+            frame = av.VideoFrame.from_image(image)
             frame.pts, frame.time_base = round(1000 * seconds), MILLISECOND
             container.mux(stream.encode(frame))
 
