@@ -1,4 +1,4 @@
-# A team's server behind TLS. docs/deployment.md has the steps.
+# A team's server behind TLS. docs/deployment/README.md has the steps.
 name: vilod
 
 x-service: &service
@@ -13,7 +13,7 @@ x-vilod: &vilod
   environment:
     VILOD_DATABASE_URL: postgresql://vilod@db/vilod
     # Apart from the URL, where some characters would need escaping.
-    PGPASSWORD: &password ${VILOD_DATABASE_PASSWORD:?set it in .env, as docs/deployment.md shows}
+    PGPASSWORD: &password ${VILOD_DATABASE_PASSWORD:?set it in .env, as docs/deployment/README.md shows}
     VILOD_PUBLIC_URL: ${VILOD_PUBLIC_URL:?set it in .env, such as https://labels.example.org}
     # Docker's networks. The app has no port of its own, so only the proxy calls it from these.
     VILOD_TRUST_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16

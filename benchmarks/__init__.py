@@ -1,1 +1,1 @@
-"""The figures of docs/benchmarks.md. Run `python -m benchmarks --help`."""
+"""The figures of docs/benchmarks/. Run `python -m benchmarks --help`."""

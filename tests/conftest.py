@@ -105,7 +105,9 @@ def each_database(request):
 def data():
     """The folder of real data sets."""
     if not os.environ.get("VILOD_TEST_DATA"):
-        pytest.skip("needs real data sets: set VILOD_TEST_DATA (see docs/development.md)")
+        pytest.skip(
+            "needs real data sets: set VILOD_TEST_DATA (see docs/architecture/development.md)"
+        )
     return Path(os.environ["VILOD_TEST_DATA"]).resolve()
 
 

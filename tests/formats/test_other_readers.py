@@ -82,7 +82,9 @@ def test_pycocotools(export):
 def test_ultralytics(export, tmp_path):
     python = os.environ.get("VILOD_TEST_ULTRALYTICS")
     if not python:
-        pytest.skip("needs Ultralytics: set VILOD_TEST_ULTRALYTICS (see docs/development.md)")
+        pytest.skip(
+            "needs Ultralytics: set VILOD_TEST_ULTRALYTICS (see docs/architecture/development.md)"
+        )
     command = [python, "-c", ULTRALYTICS, export("yolo") / "data.yaml"]
     quiet = {"YOLO_OFFLINE": "true", "YOLO_AUTOINSTALL": "false", "YOLO_CONFIG_DIR": str(tmp_path)}
     output = subprocess.check_output(command, cwd=tmp_path, env=os.environ | quiet, text=True)
