@@ -31,7 +31,7 @@ def test_similar_images_lie_together(method):
 
 def test_without_its_package_umap_names_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "umap", None)
-    with pytest.raises(VilodError, match="pip install umap-learn"):
+    with pytest.raises(VilodError, match=r"pip install '\.\[umap\]'"):
         layout.umap()
 
 

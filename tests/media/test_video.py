@@ -70,5 +70,5 @@ def test_too_many_frames_are_refused_from_the_header(tmp_path, monkeypatch):
 
 def test_without_the_extra_the_install_command_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(ImageError, match="pip install av"):
+    with pytest.raises(ImageError, match=r"pip install '\.\[video\]'"):
         next(read_frames(tmp_path / "a.mp4"))

@@ -1,9 +1,7 @@
-import os
-
 import numpy as np
 import pytest
 
-from vilod.store.cache import Cache, replacing
+from vilod.store.cache import Cache
 
 DIGEST = "ab" * 32
 
@@ -29,22 +27,3 @@ def test_a_cut_off_entry_counts_as_missing(tmp_path, length):
 def test_the_environment_moves_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("VILOD_CACHE", str(tmp_path))
     assert Cache().folder == tmp_path
-
-
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
-    path = tmp_path / "model"
-    path.write_text("old")
-    with pytest.raises(KeyboardInterrupt), replacing(path) as partial:
-        partial.write_text("half")
-        raise KeyboardInterrupt
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
-
-
-@pytest.mark.skipif(os.name != "posix", reason="only POSIX syncs folders")
-def test_a_durable_file_is_synced_with_the_folders_that_lead_to_it(tmp_path, monkeypatch):
-    synced = []
-    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
-    path = tmp_path / "new" / "model"
-    with replacing(path) as partial:
-        partial.write_text("whole")
-    assert synced == [entry.stat().st_ino for entry in (path, path.parent, tmp_path)]

@@ -7,7 +7,7 @@ from itertools import count as count_up
 import numpy as np
 
 from vilod.core.arrays import Floats, Ints
-from vilod.core.errors import VilodError
+from vilod.core.errors import VilodError, needs_extra
 from vilod.core.progress import Progress
 
 Projection = Callable[[Floats, int], Floats]
@@ -45,10 +45,7 @@ def tsne(perplexity: float = 30, progress: Progress | None = None) -> Projection
 
 def umap(neighbours: int = 15, min_distance: float = 0.1) -> Projection:
     if find_spec("umap") is None:
-        raise VilodError(
-            "UMAP is not installed. Run “pip install umap-learn” in vilod's environment, and "
-            "try again."
-        )
+        raise VilodError(needs_extra("UMAP", "umap"))
 
     def project(features: Floats, seed: int) -> Floats:
         from umap import UMAP

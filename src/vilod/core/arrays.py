@@ -28,3 +28,8 @@ def nested(**sections: Arrays) -> Arrays:
 def section(arrays: Arrays, name: str) -> Arrays:
     """One of the sets that `nested` joined; empty if there is none of that name."""
     return {k.removeprefix(f"{name}."): v for k, v in arrays.items() if k.startswith(f"{name}.")}
+
+
+def contiguous(arrays: Arrays) -> Arrays:
+    """For safetensors, which writes an array's memory as it lies, whatever its strides say."""
+    return {name: array.copy(order="C") for name, array in arrays.items()}

@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
+from vilod.disk.replacing import PARTIAL
 from vilod.formats.embedded import restore_images
 from vilod.media.scan import JUNK
 
@@ -32,7 +33,7 @@ def unpack(zip_path: Path, destination: Path, progress: Progress = silent) -> li
 
     Hidden files and links are left out. Images packed inside label files are unpacked too.
     """
-    partial = destination.parent / f".{uuid.uuid4().hex}.partial"
+    partial = destination.parent / f".{uuid.uuid4().hex}{PARTIAL}"
     try:
         if destination.exists() and any(destination.iterdir()):
             raise VilodError(f"{destination} is not empty.")

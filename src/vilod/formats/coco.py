@@ -2,9 +2,7 @@
 
 import json
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -13,6 +11,7 @@ from typing import IO
 from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import VilodError
 from vilod.core.vocabulary import Split
+from vilod.disk.replacing import replacing
 from vilod.formats.coco_reading import read_coco
 from vilod.formats.documents import Json
 from vilod.formats.records import Dataset, Exported, Label
@@ -53,15 +52,11 @@ def write_predictions(
             labels = [Label(class_names[c], x1, y1, x2, y2, s) for (x1, y1, x2, y2), c, s in rows]
             yield Exported(name, width, height, "pool", labels)
 
-    partial = path.parent / f".{uuid.uuid4().hex}.partial"
     try:
-        _write(partial, class_names, predicted(), {})
-        partial.replace(path)
+        with replacing(path, durable=False) as partial:
+            _write(partial, class_names, predicted(), {})
     except OSError as error:
         raise VilodError(f"Can't write {path}: {error.strerror}.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
 
 
 def _write(path: Path, classes: Sequence[str], images: Iterable[Exported], mark: Json) -> None:

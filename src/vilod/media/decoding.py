@@ -15,7 +15,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from vilod.core.errors import BucketError, ImageError
+from vilod.core.errors import BucketError, ImageError, needs_extra
 from vilod.media import read_ahead
 from vilod.media.objects import ObjectPath
 from vilod.media.pixels import to_rgb
@@ -142,7 +142,7 @@ def _identify(data: bytes) -> Image.Image:
         return Image.open(io.BytesIO(data), formats=FORMATS)
     except UnidentifiedImageError as error:
         if data[4:12] in HEIC_BRANDS and "HEIF" not in FORMATS:
-            raise ImageError("HEIC needs an extra package: pip install pillow-heif") from error
+            raise ImageError(needs_extra("HEIC", "heic")) from error
         raise ImageError("The file is not an image that vilod reads, or is damaged.") from error
 
 

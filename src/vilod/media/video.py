@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from vilod.core.arrays import Array, Bools
-from vilod.core.errors import ImageError
+from vilod.core.errors import ImageError, needs_extra
 from vilod.core.progress import Progress, silent
 from vilod.media.decoding import MAX_PIXELS
 from vilod.media.objects import ObjectPath
@@ -56,7 +56,7 @@ def read_frames(path: Path, every: float = 0, progress: Progress = silent) -> It
     try:
         import av
     except ImportError as error:
-        raise ImageError(f"{path}: Video needs an extra package: pip install av") from error
+        raise ImageError(f"{path}: {needs_extra('Video', 'video')}") from error
     try:
         file = path.open("rb") if isinstance(path, ObjectPath) else str(path)
         with av.open(file, "r", container_options=OPTIONS) as container:

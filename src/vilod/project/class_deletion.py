@@ -15,8 +15,9 @@ from vilod.core.boxes import iou
 from vilod.core.errors import ConflictError, VilodError
 from vilod.project.classes import ClassTable
 from vilod.project.data.removing import restart_jobs
-from vilod.project.history import Labelling, chunks, corners, read_boxes, write_labels
-from vilod.project.reviewing.object_boxes import SAME, StoredBox
+from vilod.project.history import Labelling, chunks, read_boxes, write_labels
+from vilod.project.reviewing.object_boxes import SAME
+from vilod.project.stored_boxes import StoredBox, corners
 from vilod.project.workspace import Workspace
 from vilod.store.schema import (
     BoxRow,

@@ -10,15 +10,9 @@ from sqlalchemy.orm import Session
 from vilod.core.arrays import Ints
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.names import is_text, plain_name
-from vilod.project.history import (
-    Labelling,
-    corners,
-    images_by_id,
-    read_boxes,
-    record,
-    write_labels,
-)
+from vilod.project.history import Labelling, images_by_id, read_boxes, record, write_labels
 from vilod.project.records import LabelClass
+from vilod.project.stored_boxes import corners
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import (

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Floats, Ints, unit_rows
-from vilod.project.history import CHUNK
+from vilod.project.history import chunks
 from vilod.store.schema import PointRow
 
 
@@ -24,7 +24,6 @@ def read_embeddings(session: Session, image_ids: Sequence[int] | Ints) -> Floats
     ids = np.asarray(image_ids).tolist()
     query = select(PointRow.image_id, PointRow.embedding)
     found: dict[int, bytes] = {}
-    for start in range(0, len(ids), CHUNK):
-        chosen = PointRow.image_id.in_(ids[start : start + CHUNK])
-        found |= dict(session.connection().execute(query.where(chosen)).all())
+    for part in chunks(ids):
+        found |= dict(session.connection().execute(query.where(PointRow.image_id.in_(part))).all())
     return decode_embeddings([found.get(key) for key in ids])

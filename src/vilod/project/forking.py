@@ -9,10 +9,10 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError
+from vilod.disk.replacing import replacing
 from vilod.project.transfer.moving import settle
 from vilod.project.workspace import Workspace
 from vilod.store import schema
-from vilod.store.cache import replacing
 from vilod.store.database import FILE_NAME, Database
 from vilod.store.schema import BoxRow, ChangeRow, ImageRow, OriginalRow, ProjectRow, ReviewRow
 

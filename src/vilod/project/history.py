@@ -49,11 +49,6 @@ class Labelling:
         return cls(image.state, image.checklist_id, image.done_round, boxes, image.vouched)
 
 
-def corners(box: dict[str, Any]) -> tuple[float, float, float, float]:
-    """What tells a box from the others in its image, from one change to the next."""
-    return box["x1"], box["y1"], box["x2"], box["y2"]
-
-
 def images_by_id(
     session: Session, ids: Iterable[int], *conditions: ColumnElement[bool]
 ) -> list[ImageRow]:

@@ -14,11 +14,11 @@ from vilod.core.vocabulary import OPEN
 from vilod.models.frozen import VERSION
 from vilod.project.classes import ClassTable
 from vilod.project.data.originals import frame_source, tile_source
-from vilod.project.history import BOOKKEEPING, CHUNK, Labelling, corners, read_boxes, write_labels
+from vilod.project.history import BOOKKEEPING, Labelling, chunks, read_boxes, write_labels
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.mapping.lookups import holdings_in
 from vilod.project.records import Box, Edit, ImageCard, Proposal
-from vilod.project.reviewing.object_boxes import SIDES
+from vilod.project.stored_boxes import SIDES, corners
 from vilod.project.together.standing import remarks, require_free
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ChangeRow, ImageRow, LeaseRow, ObjectRow, PredictionRow
@@ -40,11 +40,7 @@ class Labels:
             if image_ids is None:
                 every = select(ImageRow.id).filter_by(project_id=self._workspace.id)
                 image_ids = session.scalars(every.order_by(ImageRow.id)).all()
-            return [
-                card
-                for start in range(0, len(image_ids), CHUNK)
-                for card in self._cards(session, image_ids[start : start + CHUNK])
-            ]
+            return [card for part in chunks(image_ids) for card in self._cards(session, part)]
 
     def proposals(self, image_id: int) -> list[Proposal]:
         """The general detector's boxes, best first. Empty until the image is indexed."""

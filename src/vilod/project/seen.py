@@ -10,6 +10,7 @@ from PIL.Image import open as open_image
 
 from vilod.core import distortion
 from vilod.core.arrays import Arrays, Floats, Pixels
+from vilod.core.boxes import at_most
 from vilod.core.detections import Detections
 from vilod.core.distortion import Distortion
 from vilod.learn.base import Needs
@@ -85,9 +86,7 @@ class SeenImage:
         return self.cache.picture(THUMBNAILS, self.file.digest, lambda: self._make_thumbnail()[1])
 
     def _make_thumbnail(self) -> tuple[Image, bytes]:
-        scale = min(1, THUMBNAIL_SIDE / max(self.size))
-        width, height = (max(1, round(length * scale)) for length in self.size)
-        image, buffer = self.decoded((width, height)), io.BytesIO()
+        image, buffer = self.decoded(at_most(self.size, THUMBNAIL_SIDE)), io.BytesIO()
         image.save(buffer, "JPEG", quality=82)
         return image, buffer.getvalue()
 

@@ -24,6 +24,7 @@ from vilod.jobs.cluster.node import Carried
 from vilod.media.images import ImageFile, load
 from vilod.models.frozen import FrozenModels
 from vilod.project.batches import Task
+from vilod.project.history import chunks
 from vilod.project.seen import SeenImage
 from vilod.store.cache import Cache
 
@@ -94,7 +95,7 @@ def spread(
         report(done)
 
     size = max(2, math.ceil(len(left) / cluster.workers(tick) / TURNS))
-    places = [left[start : start + size] for start in range(0, len(left), size)]
+    places = list(chunks(left, size))
     groups = ([files[place] for place in group] for group in places)
     batches = [Batch(group, noting.entries(group)) for group in groups]
     with closing(cluster.map(partial(make_shard, task, models), batches, tick)) as shards:

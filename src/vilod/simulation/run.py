@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from vilod.core.progress import Progress
+from vilod.disk.replacing import replacing
 from vilod.project.forking import fork
 from vilod.project.project import Project
 from vilod.project.simulation_records import Run, Step
 from vilod.simulation.plan import Plan
 from vilod.simulation.stand_in import StandIn
-from vilod.store.cache import replacing
 from vilod.store.database import FILE_NAME
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from filelock import FileLock, Timeout
-
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
+from vilod.disk.locks import locked
+from vilod.disk.replacing import replacing
 from vilod.project.project import Project
 from vilod.project.records import Record
 from vilod.project.simulation_records import RESULTS, Run, Simulation
@@ -20,7 +20,6 @@ from vilod.simulation.plan import Plan
 from vilod.simulation.report import render
 from vilod.simulation.run import go_on
 from vilod.simulation.stand_in import StandIn, copy_labels
-from vilod.store.cache import replacing
 from vilod.store.database import FILE_NAME
 
 REPORT, WORK = "report.html", "vilod-work"
@@ -51,13 +50,10 @@ def simulate(
     if folder.exists() and any(folder.iterdir()) and not (folder / WORK).exists():
         raise VilodError(f"{folder} holds other files. Choose a new or an empty folder.")
     (folder / WORK).mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / WORK / "lock", timeout=0):
-            _prepare(source, folder, wanted, progress)
-            with Project(folder / WORK / "labels", progress=progress) as truth:
-                return _run(source, folder, wanted, StandIn(truth, wanted.score_on), progress)
-    except Timeout as error:
-        raise VilodError(f"Another simulation is running in {folder}.") from error
+    with locked(folder / WORK / "lock", VilodError(f"Another simulation is running in {folder}.")):
+        _prepare(source, folder, wanted, progress)
+        with Project(folder / WORK / "labels", progress=progress) as truth:
+            return _run(source, folder, wanted, StandIn(truth, wanted.score_on), progress)
 
 
 def _checked(plan: dict[str, Any]) -> Plan:

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import VilodError
+from vilod.disk.replacing import replacing
 from vilod.store.columns import contents
 
 VARIABLE, DEFAULT_GB = "VILOD_CACHE_GB", 10
@@ -40,7 +41,7 @@ class Claims:
     """The images whose cached files a project needs, where other projects' processes see it."""
 
     def __init__(self, cache: Path, project: Path) -> None:
-        self._project = os.fsencode(project)
+        self._cache, self._project = cache, os.fsencode(project)
         self._file = cache / "claims" / hashlib.sha256(self._project).hexdigest()[:32]
 
     def stake(self, purpose: Purpose, wanted: Ints) -> None:
@@ -48,10 +49,8 @@ class Claims:
         claim = self._project + b"\0" + wanted.astype("<i8").tobytes()
         with suppress(OSError):  # Where nothing can be written, nothing is evicted either.
             if not file.exists() or file.read_bytes() != claim:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                partial = file.with_suffix(f".{os.getpid()}")
-                partial.write_bytes(claim)
-                partial.replace(file)
+                with replacing(file, durable=False, via=self._cache) as partial:
+                    partial.write_bytes(claim)
 
 
 def note_written(cache: Path, file: Path, size: int) -> None:

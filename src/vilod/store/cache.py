@@ -3,10 +3,8 @@
 import errno
 import os
 import shutil
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import takewhile
 from pathlib import Path
 
 import platformdirs
@@ -14,10 +12,10 @@ import safetensors.numpy
 from safetensors import SafetensorError
 
 from vilod.core import seal
-from vilod.core.arrays import Arrays
+from vilod.core.arrays import Arrays, contiguous
 from vilod.core.errors import VilodError
+from vilod.disk.replacing import PARTIAL, replacing
 from vilod.store import budget
-from vilod.store.leftovers import PARTIAL
 
 RESERVE_BYTES = 250_000_000
 """The cache leaves this much of its disk free, or a twentieth of a small one: edits need it."""
@@ -89,9 +87,7 @@ class Cache:
 
 
 def pack(arrays: Arrays) -> bytes:
-    # safetensors writes an array's memory as it lies, whatever its strides say.
-    ordered = {name: array.copy(order="C") for name, array in arrays.items()}
-    return seal.sealed(safetensors.numpy.save(ordered, {"seal": seal.BLANK}))
+    return seal.sealed(safetensors.numpy.save(contiguous(arrays), {"seal": seal.BLANK}))
 
 
 def unpack(data: bytes) -> Arrays | None:
@@ -113,41 +109,3 @@ def _content(path: Path) -> bytes:
         return path.read_bytes()
     except OSError:
         return b""
-
-
-@contextmanager
-def replacing(path: Path, *, durable: bool = True, via: Path | None = None) -> Iterator[Path]:
-    """Yields a name to write to. Readers of `path` see the whole file or none.
-
-    A durable file is on disk when the block ends, so a database row may then name it.
-    The name is beside `path`, or in `via`, a folder on the same disk.
-    """
-    new_folders = list(takewhile(lambda folder: not folder.exists(), path.parents))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = (via or path.parent) / f".{uuid.uuid4().hex}{PARTIAL}"
-    try:
-        yield partial
-        if durable:
-            sync(partial)
-        partial.replace(path)
-        if durable:
-            for entry in (path, *new_folders):
-                sync(entry.parent)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(partial)):
-            error.filename = str(path)  # A failed write names no file.
-        raise
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def sync(path: Path) -> None:
-    """Waits until a file, or a folder's list of names, is on disk."""
-    is_folder = path.is_dir()
-    if is_folder and os.name != "posix":
-        return  # Windows can't open a folder.
-    descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

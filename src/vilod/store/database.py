@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 
 from vilod.core.errors import VilodError, needs_extra
 from vilod.core.progress import Progress, silent
+from vilod.disk.replacing import replacing
 from vilod.store import copying
 from vilod.store.backend import Backend, StorageError, revisions, upgrade
-from vilod.store.cache import replacing
 from vilod.store.sqlite import Signpost, SqliteFile, put_up, read_signpost
 
 if TYPE_CHECKING:

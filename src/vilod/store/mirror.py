@@ -13,7 +13,8 @@ from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Ints
 from vilod.core.collector import collector_paused
-from vilod.store.cache import pack, replacing, unpack
+from vilod.disk.replacing import replacing
+from vilod.store.cache import pack, unpack
 from vilod.store.columns import SPLITS, STATES, Columns, contents, features_code
 from vilod.store.database import Database
 from vilod.store.schema import BoxRow, ImageRow, PointRow, PredictionRow, ProjectRow

@@ -5,7 +5,8 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save_file
 
-from vilod.core.arrays import Arrays
+from vilod.core.arrays import Arrays, contiguous
+from vilod.disk.replacing import replacing
 
 STATE = "state.safetensors"
 VIEWS = "views"
@@ -13,9 +14,8 @@ VIEWS = "views"
 
 
 def write(folder: Path, arrays: Arrays, step: int, steps: int) -> None:
-    partial, reached = folder / f"{STATE}.partial", {"step": str(step), "steps": str(steps)}
-    save_file({name: array.copy(order="C") for name, array in arrays.items()}, partial, reached)
-    partial.replace(folder / STATE)
+    with replacing(folder / STATE, durable=False) as partial:
+        save_file(contiguous(arrays), partial, {"step": str(step), "steps": str(steps)})
 
 
 def read(folder: Path) -> Arrays | None:

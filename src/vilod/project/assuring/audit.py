@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.vocabulary import FindingState, Mistake
 from vilod.project.assuring.assure_records import AuditReport, Finding
-from vilod.project.assuring.findings import Boxes, applies, describe, without
+from vilod.project.assuring.findings import applies, describe, without
 from vilod.project.classes import ClassTable
 from vilod.project.history import Labelling, chunks, read_boxes, write_labels
 from vilod.project.learning.examples import Lesson, lesson_of
@@ -20,6 +20,7 @@ from vilod.project.learning.prelabels import RESCORE_SLICE, Prelabels
 from vilod.project.learning.training import require_boxes
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
+from vilod.project.stored_boxes import Boxes
 from vilod.store.schema import AuditRow, FindingRow, ImageRow
 
 

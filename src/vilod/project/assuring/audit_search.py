@@ -15,11 +15,11 @@ from vilod.learn.second_opinion import class_chances
 from vilod.learn.suspects import Suspect, suspects, usual_fit
 from vilod.project.data.originals import kinship
 from vilod.project.finding.cutouts import Cutouts
-from vilod.project.history import corners
 from vilod.project.learning.examples import Lesson, embedding_if_present
 from vilod.project.learning.held_out import read_found
 from vilod.project.library import Library
 from vilod.project.records import Box
+from vilod.project.stored_boxes import corners_of
 from vilod.store.schema import FindingRow, ImageRow
 
 SAME_PLACE = {"missed": 0.5, "class": 0.9, "loose": 0.9, "doubled": 0.9}
@@ -96,4 +96,4 @@ def _is_same(new: FindingRow, earlier: FindingRow) -> bool:
 
 
 def _places(row: FindingRow) -> Floats:
-    return np.array([corners(box) for box in row.labels or row.proposed])
+    return corners_of(row.labels or row.proposed)

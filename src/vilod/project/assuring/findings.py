@@ -1,17 +1,11 @@
 """A stored finding beside the labels as they stand now."""
 
-from typing import Any
-
-import numpy as np
-
 from vilod.core import boxes as geometry
 from vilod.project.assuring.assure_records import Finding
 from vilod.project.classes import ClassTable
-from vilod.project.history import corners
 from vilod.project.records import Box
+from vilod.project.stored_boxes import Boxes, corners, corners_of
 from vilod.store.schema import FindingRow
-
-Boxes = list[dict[str, Any]]
 
 
 def without(boxes: Boxes, gone: Boxes) -> Boxes | None:
@@ -35,8 +29,7 @@ def applies(row: FindingRow, boxes: Boxes, table: ClassTable) -> bool:
         return bool(labels[0]["class_id"] != proposed[0]["class_id"])
     if row.kind == "loose":
         return True
-    places = np.array([corners(box) for box in left]).reshape(-1, 4)
-    covered = geometry.iou(np.array([corners((labels or proposed)[0])]), places).max(initial=0)
+    covered = geometry.iou(corners_of((labels or proposed)[:1]), corners_of(left)).max(initial=0)
     return bool(covered >= 0.5) == (row.kind == "doubled")
 
 

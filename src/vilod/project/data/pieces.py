@@ -12,12 +12,12 @@ from PIL import Image
 from pydantic import Field, model_validator
 from sqlalchemy import delete, select
 
+from vilod.disk.replacing import replacing
 from vilod.media.images import ImageFile
 from vilod.project.data.originals import originals_by_key, whole_file
 from vilod.project.records import Record
 from vilod.project.transfer.import_files import Stamp, stamp
 from vilod.project.workspace import Workspace
-from vilod.store.cache import replacing
 from vilod.store.schema import ImageRow, OriginalRow
 
 PIECES = "pieces"

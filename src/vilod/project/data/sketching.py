@@ -1,6 +1,7 @@
 """Reading each picture once, for the small grey sketch that near duplicates are told by."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from sqlalchemy import Select, exists, func, insert, select
 from sqlalchemy.orm import Session
@@ -13,7 +14,7 @@ from vilod.media.likeness import sketch
 from vilod.media.read_ahead import expecting
 from vilod.project.data.originals import whole_file
 from vilod.project.data.whereabouts import FileRow, amend
-from vilod.project.history import images_by_id
+from vilod.project.history import chunks, images_by_id
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, OriginalRow, SketchRow
 
@@ -29,15 +30,16 @@ def sketch_all(workspace: Workspace, progress: Progress) -> Iterator[bool]:
     """Yields after each slice of the pictures that had no sketch when it began."""
     with workspace.db.read() as session:
         ids, wholes = sorted(session.scalars(_images())), _wholes(session)
-    total = len(ids) + len(wholes)
-    for start in range(0, len(ids), SLICE):
-        with workspace.db.read() as session:
-            rows = images_by_id(session, ids[start : start + SLICE])
-        _sketch(workspace, rows, progress, start, total)
+    done, total = 0, len(ids) + len(wholes)
+    for rows in chain((_rows(workspace, p) for p in chunks(ids, SLICE)), chunks(wholes, SLICE)):
+        _sketch(workspace, rows, progress, done, total)
+        done += len(rows)
         yield True
-    for start in range(0, len(wholes), SLICE):
-        _sketch(workspace, wholes[start : start + SLICE], progress, len(ids) + start, total)
-        yield True
+
+
+def _rows(workspace: Workspace, ids: Sequence[int]) -> Sequence[FileRow]:
+    with workspace.db.read() as session:
+        return images_by_id(session, ids)
 
 
 def _images() -> Select[int]:

@@ -17,7 +17,7 @@ from vilod.media.scan import find_files
 from vilod.media.video import file_digest
 from vilod.project.data.health_records import FileProblem, RelinkReport
 from vilod.project.data.originals import first_pieces
-from vilod.project.history import CHUNK, images_by_id
+from vilod.project.history import images_by_id
 from vilod.project.transfer.import_files import MISSING, nowhere, real_paths, stamp
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
@@ -239,12 +239,8 @@ def _suspects(workspace: Workspace, passed: tuple[str, ...]) -> list[FileRow]:
             and (problem or stamp(workspace.path(uri)) != (size, modified))
         ]
         originals = (row for row, _ in first_pieces(workspace, session))
-        rows: list[FileRow] = [row for row in originals if not row.uri.startswith(passed)]
-        for start in range(0, len(odd), CHUNK):
-            rows += session.scalars(
-                select(ImageRow).where(ImageRow.id.in_(odd[start : start + CHUNK]))
-            )
-    return rows
+        wholes = [row for row in originals if not row.uri.startswith(passed)]
+        return [*wholes, *images_by_id(session, odd)]
 
 
 def _named(path: Path, row: FileRow) -> bool:

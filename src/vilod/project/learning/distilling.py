@@ -7,6 +7,7 @@ from vilod.core.vocabulary import OPEN
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Example, Model
 from vilod.learn.teaching import as_far_as_known, teachers_labels
+from vilod.project.history import chunks
 from vilod.project.learning.examples import Lesson
 from vilod.project.learning.versions import Versions
 from vilod.project.library import Library
@@ -39,11 +40,9 @@ def distilled_examples(
     )
     needs, first_group = replace(teacher.needs, pixels=True), max(e.group for e in examples) + 1
     taught: list[Example] = []
-    for done in range(0, len(pool), SLICE):
-        library.progress("Labeling the pool", done, len(pool))
-        rows = [
-            row for row, _ in library.visit(lambda i: i.prepare(needs), pool[done : done + SLICE])
-        ]
+    for number, part in enumerate(chunks(pool, SLICE)):
+        library.progress("Labeling the pool", number * SLICE, len(pool))
+        rows = [row for row, _ in library.visit(lambda i: i.prepare(needs), part)]
         images = [library.see(row) for row in rows]
         for row, image, found in zip(rows, images, teacher.predict(images), strict=True):
             labels = teachers_labels(found, teacher.thresholds)

@@ -18,6 +18,7 @@ from vilod.project.classes import ClassTable
 from vilod.project.history import read_boxes
 from vilod.project.library import Library
 from vilod.project.seen import SeenImage
+from vilod.project.stored_boxes import corners_of
 from vilod.project.workspace import Workspace
 from vilod.store.schema import BoxRow, ImageRow, ObjectRow
 
@@ -93,11 +94,11 @@ def lesson_of(workspace: Workspace, chosen: ColumnElement[bool], *, drafts: bool
             b for b in boxes[image.id] if not b["ignore"] and (done or b["origin"] != "model")
         ]
         labels[image.id] = Labels(
-            boxes=_corners(objects),
+            boxes=corners_of(objects, np.float32),
             classes=np.array([index[box["class_id"]] for box in objects], np.int64),
-            ignored=_corners([box for box in boxes[image.id] if box["ignore"]]),
+            ignored=corners_of((box for box in boxes[image.id] if box["ignore"]), np.float32),
             checked=~np.isin(class_ids, unchecked.get(image.checklist_id or 0, [])) & done,
-            rejected=_corners(rejected[image.id]),
+            rejected=corners_of(rejected[image.id], np.float32),
         )
     return Lesson(images, labels, class_ids, index, detector)
 
@@ -119,8 +120,3 @@ def _fingerprint(
     revisions: list[tuple[Any, ...]], class_ids: list[int], detector: str | None
 ) -> str:
     return hashlib.sha256(repr((revisions, class_ids, detector)).encode()).hexdigest()
-
-
-def _corners(boxes: list[dict[str, Any]]) -> Floats:
-    corners = [(box["x1"], box["y1"], box["x2"], box["y2"]) for box in boxes]
-    return np.array(corners, np.float32).reshape(-1, 4)

@@ -9,7 +9,7 @@ from vilod.core.detections import Detections
 from vilod.learn import FAST, learner_named
 from vilod.learn.full.kinds import KINDS
 from vilod.project.classes import ClassTable
-from vilod.project.history import CHUNK
+from vilod.project.history import chunks
 from vilod.project.learning import training
 from vilod.project.learning.examples import fingerprint_now, read_lesson
 from vilod.project.learning.options import TrainOptions
@@ -66,8 +66,6 @@ def read_found(
         query = query.filter_by(held_out=True)
     return {
         image_id: in_classes_of_today(blob, table)
-        for start in range(0, len(image_ids), CHUNK)
-        for image_id, blob in session.execute(
-            query.where(PredictionRow.image_id.in_(image_ids[start : start + CHUNK]))
-        )
+        for part in chunks(image_ids)
+        for image_id, blob in session.execute(query.where(PredictionRow.image_id.in_(part)))
     }

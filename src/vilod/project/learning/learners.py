@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import select
 
 from vilod.core.errors import VilodError
+from vilod.disk.replacing import replacing
 from vilod.learn import FAST
 from vilod.learn.full import kinds
 from vilod.learn.full.pace import Pace
@@ -26,7 +27,6 @@ from vilod.project.learning.recipes import (
 from vilod.project.learning.training import require_boxes
 from vilod.project.library import Library
 from vilod.project.records import Record
-from vilod.store.cache import replacing
 from vilod.store.schema import JobRow
 
 JOB = "time"

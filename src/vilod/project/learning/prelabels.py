@@ -11,7 +11,7 @@ from vilod.core.vocabulary import OPEN
 from vilod.learn.base import Needs
 from vilod.project.batches import Detect, prepare
 from vilod.project.classes import ClassTable
-from vilod.project.history import CHUNK
+from vilod.project.history import chunks
 from vilod.project.learning.stored_detections import pack_detections
 from vilod.project.learning.versions import Loaded, Versions
 from vilod.project.learning.working_set import WorkingSet
@@ -83,9 +83,8 @@ class Prelabels:
 
     def keep(self, loaded: Loaded, images: list[ImageRow], held_out: list[Detections]) -> None:
         """Gives training images the detections of a model that had not seen their labels."""
-        for start in range(0, len(images), CHUNK):
-            chunk = images[start : start + CHUNK]
-            found = {image.id: held_out[start + i] for i, image in enumerate(chunk)}
+        for chunk, detections in zip(chunks(images), chunks(held_out), strict=True):
+            found = {image.id: boxes for image, boxes in zip(chunk, detections, strict=True)}
             self._store(chunk, loaded.model.needs, loaded, found, held_out=True)
 
     def _model(self) -> tuple[Loaded | None, Needs]:

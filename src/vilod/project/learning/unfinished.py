@@ -3,19 +3,19 @@
 import hashlib
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from vilod.core.errors import ConflictError, NotFoundError
+from vilod.disk.locks import locked
+from vilod.disk.replacing import replacing
 from vilod.learn.full import state
 from vilod.project.classes import ClassTable
 from vilod.project.learning.options import TrainOptions
 from vilod.project.records import Record
 from vilod.project.workspace import Workspace
-from vilod.store.cache import replacing
 
 FOLDER = ".training"
 ASKED = "asked.json"
@@ -82,16 +82,6 @@ def discard(workspace: Workspace) -> None:
         shutil.rmtree(workspace.folder / FOLDER, ignore_errors=True)
 
 
-@contextmanager
-def _locked(workspace: Workspace, seconds: float) -> Iterator[None]:
-    lock = FileLock(workspace.folder / f"{FOLDER}.lock")
-    try:
-        lock.acquire(seconds)
-    except Timeout as error:
-        raise ConflictError(
-            "A full detector is being trained. Wait for it, or cancel it."
-        ) from error
-    try:
-        yield
-    finally:
-        lock.release()
+def _locked(workspace: Workspace, seconds: float) -> AbstractContextManager[None]:
+    busy = ConflictError("A full detector is being trained. Wait for it, or cancel it.")
+    return locked(workspace.folder / f"{FOLDER}.lock", busy, seconds)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Arrays
 from vilod.core.errors import NotFoundError, VilodError
+from vilod.disk.replacing import replacing
 from vilod.jobs.cluster.node import Carried
 from vilod.learn import FAST, learner_named
 from vilod.learn.base import Model
@@ -22,7 +23,7 @@ from vilod.project.learning.thinning import model_file, thin_out
 from vilod.project.records import ModelVersion
 from vilod.project.status import describe
 from vilod.project.workspace import Workspace
-from vilod.store.cache import pack, replacing, unpack
+from vilod.store.cache import pack, unpack
 from vilod.store.schema import ModelRow
 
 

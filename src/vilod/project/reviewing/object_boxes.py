@@ -2,22 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from operator import attrgetter, itemgetter
-from typing import Any
+from operator import attrgetter
 
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from vilod.core.boxes import iou
+from vilod.project.stored_boxes import SIDES, Corners, StoredBox, corners, corners_of
 from vilod.store.schema import ObjectRow
 
-StoredBox = dict[str, Any]
-Corners = tuple[float, float, float, float]
-SIDES = "x1", "y1", "x2", "y2"
 place: Callable[[ObjectRow], Corners] = attrgetter(*SIDES)
-_corners: Callable[[StoredBox], Corners] = itemgetter(*SIDES)
-
 SAME = 0.6
 """From this IoU on, two boxes are taken for one object."""
 
@@ -33,7 +28,7 @@ def overlapping(rows: Sequence[ObjectRow], boxes: Sequence[StoredBox]) -> dict[i
     """By object id, the box that is taken for the same object."""
     if not (rows and boxes):
         return {}
-    overlaps = iou(np.array([place(row) for row in rows]), np.array([_corners(b) for b in boxes]))
+    overlaps = iou(np.array([place(row) for row in rows]), corners_of(boxes))
     best = zip(rows, overlaps.argmax(axis=1).tolist(), overlaps.max(axis=1).tolist(), strict=True)
     return {row.id: boxes[index] for row, index, overlap in best if overlap >= SAME}
 
@@ -44,7 +39,7 @@ def answers(rows: Sequence[ObjectRow], boxes: Sequence[StoredBox]) -> dict[int, 
     A box with exactly an object's corners is that object's alone, so that neighbours in a crowd
     don't settle each other.
     """
-    own = {_corners(box): box for box in boxes if box["origin"] != "model"}
+    own = {corners(box): box for box in boxes if box["origin"] != "model"}
     exact = {row.id: own.pop(place(row)) for row in rows if place(row) in own}
     return overlapping(rows, list(own.values())) | exact
 

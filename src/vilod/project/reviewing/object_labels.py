@@ -13,8 +13,8 @@ from vilod.project.history import (
     write_labels,
 )
 from vilod.project.records import Box
-from vilod.project.reviewing.object_boxes import SIDES
 from vilod.project.reviewing.objects import IS_OPEN, Objects
+from vilod.project.stored_boxes import SIDES
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ObjectRow

@@ -12,9 +12,10 @@ from sqlalchemy.orm import Session
 from vilod.core.arrays import Array, Floats, Ints
 from vilod.core.boxes import areas, clip, iou
 from vilod.core.vocabulary import OPEN, ObjectSource, ObjectVerdict
-from vilod.project.history import chunks, corners, read_boxes
+from vilod.project.history import chunks, read_boxes
 from vilod.project.library import Library
-from vilod.project.reviewing.object_boxes import SAME, SIDES
+from vilod.project.reviewing.object_boxes import SAME
+from vilod.project.stored_boxes import SIDES, corners
 from vilod.project.turns import in_turns
 from vilod.store.schema import CutoutRow, ImageRow, ObjectRow, SearchRow
 

@@ -10,17 +10,11 @@ from sqlalchemy.orm import Session
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.vocabulary import MAX_BOXES, ObjectVerdict, State
 from vilod.project.classes import ClassTable
-from vilod.project.history import Labelling, corners, read_boxes, write_labels
-from vilod.project.reviewing.object_boxes import (
-    SIDES,
-    StoredBox,
-    answers,
-    objects_in,
-    overlapping,
-    place,
-)
+from vilod.project.history import Labelling, read_boxes, write_labels
+from vilod.project.reviewing.object_boxes import answers, objects_in, overlapping, place
 from vilod.project.reviewing.objects import Objects
 from vilod.project.reviewing.review_records import MAX_AT_ONCE, Judged
+from vilod.project.stored_boxes import SIDES, StoredBox, corners
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, ObjectRow, VerdictRow
 

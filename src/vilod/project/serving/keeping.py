@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from vilod.core.arrays import Floats
 from vilod.core.vocabulary import OPEN, KeptFor
+from vilod.disk.replacing import replacing
 from vilod.media.decoding import opened
 from vilod.project.background import Background
 from vilod.project.data.removing import remove_images, worked_on
@@ -19,7 +20,6 @@ from vilod.project.seen import Passing
 from vilod.project.serving.records import KeptImages, ServingSettings
 from vilod.project.turns import in_turns
 from vilod.select.newcomers import is_uncertain, novelty_limit
-from vilod.store.cache import replacing
 from vilod.store.schema import ChangeRow, ImageRow, PointRow
 
 FOLDER = "kept"

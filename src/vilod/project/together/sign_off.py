@@ -1,7 +1,6 @@
 """A reviewer's word on a finished image: approved, or sent back with a comment."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from sqlalchemy import exists, func, select
@@ -12,7 +11,8 @@ from vilod.core.errors import ConflictError, VilodError
 from vilod.core.names import is_text
 from vilod.core.vocabulary import ReviewVerdict
 from vilod.project.classes import ClassTable
-from vilod.project.history import Labelling, corners, read_boxes, write_labels
+from vilod.project.history import Labelling, read_boxes, write_labels
+from vilod.project.stored_boxes import Boxes, corners_of
 from vilod.project.together.records import MAX_COMMENT, HandIn, SignOffQueue
 from vilod.project.together.standing import finishes, sent_back_to
 from vilod.project.workspace import Workspace
@@ -21,7 +21,6 @@ from vilod.store.schema import AuthorRow, ChangeRow, ImageRow, ReviewRow
 KIND = "review"
 SAME_OBJECT = 0.5
 """The IoU from which two boxes of one class agree."""
-Boxes = list[dict[str, Any]]
 
 
 class SignOff:
@@ -124,7 +123,7 @@ def agreeing(given: Boxes, approved: Boxes, aliases: dict[int, int]) -> tuple[in
     sides = [[box for box in side if not box["ignore"]] for side in (given, approved)]
     if not any(sides):
         return 2, 2  # “Nothing here” from both counts as one pair.
-    ours, theirs = (np.array([corners(box) for box in side]).reshape(-1, 4) for side in sides)
+    ours, theirs = map(corners_of, sides)
     classes = ([aliases.get(box["class_id"], 0) for box in side] for side in sides)
     overlaps = geometry.iou(ours, theirs) * np.equal.outer(*classes)
     matches = geometry.match(overlaps, overlaps.max(axis=1, initial=0), SAME_OBJECT)

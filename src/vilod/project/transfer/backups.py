@@ -13,6 +13,8 @@ from sqlalchemy import bindparam, delete, func, or_, select, update
 from vilod.core.errors import VilodError
 from vilod.core.fence import Fence
 from vilod.core.progress import Progress, silent
+from vilod.disk.leftovers import held_folder
+from vilod.disk.replacing import sync
 from vilod.media.bucket_visit import current, visiting
 from vilod.media.objects import ObjectPath
 from vilod.project.learning.thinning import files_lock
@@ -23,9 +25,7 @@ from vilod.project.transfer.imports import one_at_a_time
 from vilod.project.transfer.moving import BEFORE_MOVE, settle
 from vilod.project.transfer.scratch import scratch
 from vilod.project.workspace import Workspace
-from vilod.store.cache import sync
 from vilod.store.database import FILE_NAME, Database
-from vilod.store.leftovers import held_folder
 from vilod.store.schema import JobRow, Row
 
 RESTORING = ".restoring-"

@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from vilod.core.errors import VilodError
+from vilod.disk.leftovers import abandoned, held_folder, remove
 from vilod.media.scan import EXPORT_MANIFEST
-from vilod.store.leftovers import abandoned, held_folder, remove
 
 STAGING = ".vilod-unfinished-"
 NEW, READY, OLD = "new", "ready", "old"

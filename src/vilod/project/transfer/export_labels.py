@@ -12,6 +12,7 @@ from vilod.formats.records import Format, Label
 from vilod.project.classes import Classes, ClassTable
 from vilod.project.history import images_by_id, read_boxes
 from vilod.project.learning.stored_detections import unpack_detections
+from vilod.project.stored_boxes import SIDES, corners
 from vilod.project.transfer.export_tiles import rejoin
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, PredictionRow, RunRow
@@ -92,9 +93,9 @@ def _prelabels(
             class_ids = [aliases[key] for key in known[found.classes].tolist()]
             every = zip(found.boxes.tolist(), class_ids, found.scores.tolist(), strict=True)
             boxes = [
-                dict(zip(("x1", "y1", "x2", "y2"), corners, strict=True))
+                dict(zip(SIDES, place, strict=True))
                 | {"class_id": key, "score": score, "origin": "model"}
-                for corners, key, score in every
+                for place, key, score in every
                 if (least := thresholds.get(key)) is not None and score >= least
             ]
             yield image_id, boxes
@@ -113,6 +114,5 @@ def _labels(
             counts["Difficult boxes written as ordinary ones"] += 1
         # A box that a person accepted is theirs, so the model's score stays behind.
         score = round(box["score"] or 0.0, 4) if box["origin"] == "model" else None
-        corners = box["x1"], box["y1"], box["x2"], box["y2"]
-        labels.append(Label(names[box["class_id"]], *corners, score, ignore, difficult))
+        labels.append(Label(names[box["class_id"]], *corners(box), score, ignore, difficult))
     return labels

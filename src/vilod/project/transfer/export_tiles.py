@@ -2,18 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from vilod.core.tiling import gather, grid
 from vilod.project.data.originals import originals_by_key
 from vilod.project.data.whereabouts import holds
-from vilod.project.history import corners
+from vilod.project.stored_boxes import SIDES, Boxes, corners_of
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow
-
-Boxes = list[dict[str, Any]]
 
 
 def rejoin(
@@ -55,12 +52,12 @@ def _joined(tiles: Sequence[ImageRow], by_tile: Sequence[Boxes]) -> Boxes:
     places[:, 2:] += [(tile.width, tile.height) for tile in tiles]
     parts = [box for boxes in by_tile for box in boxes]
     joined, largest = gather(
-        np.array([corners(box) for box in parts], float).reshape(-1, 4),
+        corners_of(parts),
         np.repeat(np.arange(len(tiles)), [len(boxes) for boxes in by_tile]),
         np.array([box["class_id"] for box in parts], np.int64),
         places,
     )
     return [
-        parts[index] | dict(zip(("x1", "y1", "x2", "y2"), box, strict=True))
+        parts[index] | dict(zip(SIDES, box, strict=True))
         for index, box in zip(largest.tolist(), joined.round(3).tolist(), strict=True)
     ]

@@ -14,6 +14,7 @@ from sqlalchemy import exists, or_, select
 
 from vilod.core.errors import ImageError, VilodError
 from vilod.core.progress import Progress
+from vilod.disk.replacing import sync
 from vilod.formats.archive import unpack
 from vilod.formats.embedded import restore_images
 from vilod.formats.records import Remark
@@ -26,7 +27,6 @@ from vilod.project.transfer.import_files import Arrival
 from vilod.project.transfer.import_report import Notes
 from vilod.project.transfer.scratch import SCRATCH, scratch
 from vilod.project.workspace import Workspace
-from vilod.store.cache import sync
 from vilod.store.schema import ImageRow, ImportRow
 
 PLAIN_SUFFIXES = (".jpg", ".jpeg", ".png")

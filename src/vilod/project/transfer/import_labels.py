@@ -16,13 +16,8 @@ from vilod.formats.records import Label, Remark
 from vilod.formats.registry import FORMATS
 from vilod.formats.text import LabelError
 from vilod.project.classes import ClassTable, clean_name
-from vilod.project.history import (
-    BY_PERSON,
-    Labelling,
-    corners,
-    read_boxes,
-    write_labels,
-)
+from vilod.project.history import BY_PERSON, Labelling, read_boxes, write_labels
+from vilod.project.stored_boxes import corners
 from vilod.project.transfer.import_files import Arrival
 from vilod.project.transfer.import_report import Notes
 from vilod.project.workspace import Workspace

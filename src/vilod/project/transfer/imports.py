@@ -2,13 +2,14 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 from sqlalchemy import select
 
 from vilod.core.errors import NotFoundError, VilodError
 from vilod.core.progress import Progress, silent
+from vilod.disk.locks import locked
 from vilod.project.data.pieces import sweep
 from vilod.project.records import Record
 from vilod.project.transfer import import_copies
@@ -82,19 +83,10 @@ class Imports:
         return row
 
 
-@contextmanager
-def one_at_a_time(workspace: Workspace, progress: Progress) -> Iterator[None]:
+def one_at_a_time(workspace: Workspace, progress: Progress) -> AbstractContextManager[None]:
     """Two imports side by side would both take the same image for new."""
-    lock = FileLock(workspace.folder / LOCK, timeout=0.5)
-    while not lock.is_locked:
-        try:
-            lock.acquire()
-        except Timeout:
-            progress("Waiting for another import or backup", 0, 0)
-    try:
-        yield
-    finally:
-        lock.release()
+    step = "Waiting for another import or backup"
+    return locked(workspace.folder / LOCK, lambda: progress(step, 0, 0), 0.5)
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from vilod.disk.leftovers import abandoned, held_folder, idle, remove
 from vilod.project.workspace import Workspace
-from vilod.store.leftovers import abandoned, held_folder, idle, remove
 
 SCRATCH = ".scratch"
 """In the project, because the system's temporary folder is often small, or held in memory."""

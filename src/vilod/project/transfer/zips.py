@@ -7,9 +7,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from vilod.core.errors import VilodError
 from vilod.core.progress import Progress
+from vilod.disk.leftovers import held_folder
+from vilod.disk.replacing import replacing
 from vilod.media.objects import ObjectPath
-from vilod.store.cache import replacing
-from vilod.store.leftovers import held_folder
 
 BACKUP, EXPORT = "vilod backup", "vilod export"
 PACKING = ".vilod-packing-"

@@ -16,6 +16,7 @@ from sqlalchemy import func, select
 
 from vilod.core import seal
 from vilod.core.progress import Progress
+from vilod.disk.leftovers import remove
 from vilod.models.hub import FILES, downloaded
 from vilod.project.data.whereabouts import holds
 from vilod.project.project import Project
@@ -23,7 +24,6 @@ from vilod.project.records import Status
 from vilod.project.serving.endpoint import read_endpoint
 from vilod.project.upkeep import sweeping
 from vilod.project.upkeep.records import FIX, Result, fine
-from vilod.store.leftovers import remove
 from vilod.store.schema import ImageRow
 
 Item = TypeVar("Item")

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from vilod.disk.leftovers import idle, remove
+from vilod.disk.replacing import PARTIAL
 from vilod.project.transfer.imports import clear_up_if_idle
 from vilod.project.transfer.scratch import left_in_scratch
 from vilod.project.workspace import Workspace
-from vilod.store.leftovers import PARTIAL, idle, remove
 
 
 def leftovers(workspace: Workspace) -> Iterator[Path]:
     yield from left_in_scratch(workspace)
-    for place in (".", "models", "kept"):
-        yield from idle((workspace.folder / place).glob(f".*{PARTIAL}*"))
+    for place in ("", "models/", "kept/*/", ".training/*/"):
+        yield from idle(workspace.folder.glob(f"{place}.*{PARTIAL}*"))
     yield from idle(workspace.cache.unfinished())
 
 

@@ -4,13 +4,11 @@ import shutil
 import time
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from vilod.disk.locks import locked
 
-PARTIAL = ".partial"
-"""Ends the name of what is being written, and gets its real name within moments."""
 IDLE_SECONDS = 3600
 
 
@@ -32,7 +30,7 @@ def held_folder(parent: Path, prefix: str) -> Iterator[Path]:
 def abandoned(parent: Path, prefix: str) -> Iterator[Path]:
     """The folders of `held_folder` whose process is gone. Each is held while it is yielded."""
     for folder in filter(Path.is_dir, sorted(parent.glob(f"{prefix}*"))):
-        with suppress(Timeout, PermissionError), _lock(folder):
+        with suppress(BlockingIOError, PermissionError), _lock(folder):
             yield folder
 
 
@@ -54,10 +52,6 @@ def remove(path: Path) -> None:
 @contextmanager
 def _lock(folder: Path) -> Iterator[None]:
     file = folder.with_name(f"{folder.name}.lock")
-    lock = FileLock(file, thread_local=False)
-    lock.acquire(timeout=0)
-    try:
+    with ExitStack() as stack, locked(file, BlockingIOError()):
+        stack.callback(remove, file)
         yield
-    finally:
-        lock.release()
-        remove(file)

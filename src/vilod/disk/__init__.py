@@ -1,0 +1,1 @@
+"""Files that stay whole and tidy, however a process ends."""
