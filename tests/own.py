@@ -29,13 +29,13 @@ fixed (uint8[H, W, 3] image) => (float[N, 4] boxes, float[N] scores, int64[N] cl
 """
 
 
-def write_export(folder, names=("Cats", "bird")):
+def write_export(folder, names=("Cats", "bird"), thresholds=(0.5, 0.6)):
     """In an image of 100 × 80 that is not black, it sees the first class at 10, 10, 50, 40.
 
     Its graph has a branch that reads values from outside, as a real export's loops do.
     """
     model = onnx.parser.parse_model(GRAPH)
-    about = {"classes": list(names), "thresholds": [0.5, 0.6]}
+    about = {"classes": list(names), "thresholds": list(thresholds)}
     onnx.helper.set_model_props(model, {key: json.dumps(value) for key, value in about.items()})
     folder.mkdir(exist_ok=True)
     onnx.save(model, folder / "model.onnx")

@@ -82,8 +82,10 @@ def test_a_backup_and_a_restore_can_be_repeated(labelled, tmp_path):
     assert not list(restored.glob(".restoring*"))
 
 
-def test_a_sweep_spares_work_that_is_under_way(labelled):
-    old, new = (labelled.folder / f".{name}.partial" for name in ("old", "new"))
+@pytest.mark.parametrize("place", [".", "models", "kept/2027-01-01", ".training/a1"])
+def test_a_sweep_spares_work_that_is_under_way(labelled, place):
+    (labelled.folder / place).mkdir(parents=True, exist_ok=True)
+    old, new = (labelled.folder / place / f".{name}.partial" for name in ("old", "new"))
     for file in (old, new):
         file.touch()
     os.utime(old, (0, 0))

@@ -100,3 +100,12 @@ def test_a_job_that_keeps_killing_workers_fails(empty_project, queue, short_leas
     (job,) = empty_project.status().jobs
     assert job.state == "failed"
     assert "died" in job.error
+
+
+def test_a_job_that_is_sent_back_keeps_what_it_was_asked(queue):
+    queue.submit("train", 1, {"asked": True, "seed": 1})
+    job = queue.claim("worker")
+    queue.submit("train", 1, {"seed": 2})
+    queue.requeue(job)
+    assert queue.claim("worker").arguments == {"asked": True, "seed": 2}
+    assert drain(queue) == []

@@ -11,7 +11,7 @@ from tests.formats.files import annotation, coco, picture, write
 from vilod.core.detections import Detections
 from vilod.core.errors import VilodError
 from vilod.formats import FORMAT_NAMES
-from vilod.project.classes import Classes
+from vilod.project.class_list import Classes
 from vilod.project.labels import Labels
 from vilod.project.learning.stored_detections import pack_detections
 from vilod.project.transfer.exporting import export_dataset, unique_stems

@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from tests.formats.files import annotation, coco, picture, write
 from vilod.core.errors import VilodError
 from vilod.media import scan
-from vilod.project.classes import Classes
+from vilod.project.class_list import Classes
 from vilod.project.labels import Labels
 from vilod.project.records import Edit
 from vilod.project.transfer.importing import add_source

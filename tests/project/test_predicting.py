@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from tests.media.clips import write_video
+from tests.own import write_export
 from vilod import VilodError
 from vilod.media.video import read_frames
 from vilod.store.cache import Cache
@@ -52,3 +53,33 @@ def test_drawings_keep_names_apart_and_touch_no_source(trained, animals, tmp_pat
     trained.predict(photos.parent, out, draw=tmp_path / "drawn")
     assert sorted(p.name for p in (tmp_path / "drawn" / "a").iterdir()) == ["x.jpg", "x.png.jpg"]
     assert trained.predict(photos / "x.jpg", out).images == 1
+
+
+@pytest.fixture
+def detecting(small_project, tmp_path):
+    """It finds a cat at 0.9 and a dog at 0.8, of which only the cat reaches its threshold."""
+    own = write_export(tmp_path / "model", ("cat", "dog"), thresholds=(0.5, 0.85))
+    small_project.detector.choose(own)
+    return small_project
+
+
+@pytest.mark.parametrize("source, into", [(1, 2), (2, 1)])
+def test_of_merged_classes_the_lowest_threshold_counts(detecting, tmp_path, source, into):
+    photo, out = detecting.labels.card(1).path, tmp_path / "found.json"
+    detecting.serving.serve(1)
+    assert detecting.predict(photo, out).boxes == 1
+    detecting.classes.merge(source, into)
+    assert [known.threshold for known in detecting.classes.all()] == [0.5]
+    assert detecting.predict(photo, out).boxes == len(detecting.serving.predict(photo).objects) == 2
+
+
+def test_predictions_replace_no_file_of_labels(detecting, tmp_path):
+    photo = detecting.labels.card(1).path
+    detecting.export("coco", tmp_path / "set", model_labels=True)
+    listed = tmp_path / "images.json"
+    listed.write_text(json.dumps({"images": [{"id": 1, "file_name": "a.jpg"}], "annotations": []}))
+    for file in (listed, *tmp_path.glob("set/*/*.json")):
+        before = file.read_bytes()
+        with pytest.raises(VilodError, match="not a file of predictions"):
+            detecting.predict(photo, file)
+        assert file.read_bytes() == before

@@ -50,11 +50,11 @@ def classes(
                 known.restore(deleted[restore])
             else:
                 raise NotFoundError(f"No class named “{restore}” is merged or deleted.")
-        listed, gone = known.all(), known.deleted()
+        listed, gone, partly = known.all(), known.deleted(), known.unfinished()
     lines = [
         f"{one.id}\t{one.name}\t{counted(one.boxes, 'box', 'boxes')}"
         + "".join(f"\twith {name}" for name in one.merged.values())
         for one in listed
     ]
-    lines += [f"{key}\t{name}\tdeleted" for key, name in gone.items()]
+    lines += [f"{key}\t{name}\t{'partly ' * (key in partly)}deleted" for key, name in gone.items()]
     show(listed, as_json, "\n".join(lines) or "There is no class yet.")

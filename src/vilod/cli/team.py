@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vilod.cli.common import Json, counted, id_option, moment, progress_display, show, tell
+from vilod.cli.doctoring import Fix, Thorough, end_with
 from vilod.cli.keeping import describe_moved
 from vilod.core.errors import VilodError
 from vilod.core.roles import Role
@@ -270,6 +271,18 @@ def move(home: Home = DEFAULT_HOME, as_json: Json = False) -> None:
     with progress_display() as progress, _team(home) as team:
         reports = team.move(progress)
     show(reports, as_json, "\n".join(map(describe_moved, reports)))
+
+
+@app.command()
+def doctor(
+    thorough: Thorough = False, fix: Fix = False, home: Home = DEFAULT_HOME, as_json: Json = False
+) -> None:
+    """Check the accounts, every project and the installation. Exits with 1 on a problem."""
+    from vilod.team.doctor import doctor
+
+    with progress_display() as progress:
+        checkup = doctor(home, thorough=thorough, fix=fix, progress=progress)
+    end_with(checkup, as_json)
 
 
 def _show_project(team: "Team", name: str, as_json: bool) -> None:

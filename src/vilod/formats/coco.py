@@ -19,6 +19,8 @@ from vilod.formats.source import Source
 from vilod.formats.splits import EXPORT_NAMES
 from vilod.formats.text import DONE
 
+PREDICTED = "Predicted by vilod"
+
 
 class Coco:
     name = "coco"
@@ -35,7 +37,8 @@ class Coco:
     def write(self, folder: Path, classes: Sequence[str], images: Sequence[Exported]) -> list[str]:
         for split, name in EXPORT_NAMES.items():
             if chosen := [image for image in images if image.split == split]:
-                _write(folder / name / "_annotations.coco.json", classes, chosen, {DONE: True})
+                file = folder / name / "_annotations.coco.json"
+                _write(file, classes, chosen, "Written by vilod", {DONE: True})
         return []
 
 
@@ -54,17 +57,29 @@ def write_predictions(
 
     try:
         with replacing(path, durable=False) as partial:
-            _write(partial, class_names, predicted(), {})
+            _write(partial, class_names, predicted(), PREDICTED, {})
     except OSError as error:
         raise VilodError(f"Can't write {path}: {error.strerror}.") from error
 
 
-def _write(path: Path, classes: Sequence[str], images: Iterable[Exported], mark: Json) -> None:
+def holds_predictions(path: Path) -> bool:
+    """Whether `write_predictions` wrote the file, and no label was added to it since."""
+    try:
+        content = json.loads(path.read_bytes())
+        scored = all("score" in found for found in content["annotations"])
+        return scored and content["info"] == {"description": PREDICTED}
+    except (ValueError, KeyError, TypeError):
+        return False
+
+
+def _write(
+    path: Path, classes: Sequence[str], images: Iterable[Exported], about: str, mark: Json
+) -> None:
     """Holds one image at a time. The two lists grow in nameless files until the last has come."""
     # Ids start at 1, because pycocotools takes an id of 0 for "no match".
     ids, box_ids = {name: key for key, name in enumerate(classes, 1)}, count(1)
     head = {
-        "info": {"description": "Written by vilod"},
+        "info": {"description": about},
         "licenses": [],
         "categories": [{"id": key, "name": name, "supercategory": ""} for name, key in ids.items()],
     }

@@ -102,8 +102,9 @@ class Queue:
         """Sends a job with work left to the back of its priority's line."""
         with self._db.write() as session:
             same = {"project_id": self._project_id, "kind": job.kind, "state": "queued"}
-            if session.scalar(select(JobRow.id).filter_by(**same)):
-                session.execute(delete(JobRow).where(_held(job)))
+            if waiting := session.scalar(select(JobRow).filter_by(**same)):
+                if session.scalar(delete(JobRow).where(_held(job)).returning(JobRow.id)):
+                    waiting.arguments = job.arguments | waiting.arguments
             else:
                 again = {"state": "queued", "attempts": 0, "queued_at": time.time()}
                 session.execute(update(JobRow).where(_held(job)).values(again))

@@ -1,34 +1,32 @@
 """Deleting a class, and bringing it back. Its row stays, and its boxes stay in the history.
 
 No box and no model in use has a deleted class, so nothing else needs to know of one. That is why
-each step is one transaction.
+the boxes move while the class is in use: before it is deleted, and after it is restored. If that
+is stopped, deleting or restoring it again does the rest.
 """
 
 from collections.abc import Collection
-from dataclasses import replace
 
-import numpy as np
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from vilod.core.boxes import iou
 from vilod.core.errors import ConflictError, VilodError
+from vilod.core.progress import silent
+from vilod.project.class_boxes import bereft, holding, return_boxes, take_boxes
 from vilod.project.classes import ClassTable
 from vilod.project.data.removing import restart_jobs
-from vilod.project.history import Labelling, chunks, read_boxes, write_labels
-from vilod.project.reviewing.object_boxes import SAME
-from vilod.project.stored_boxes import StoredBox, corners
+from vilod.project.history import last_change
+from vilod.project.learning.own_model import OWN
+from vilod.project.transfer.imports import one_at_a_time
+from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import (
-    BoxRow,
     CampaignImageRow,
     CampaignRow,
-    ChangeRow,
     ClasserRow,
     ClassRow,
     EndpointRow,
     FindingRow,
-    ImageRow,
     ModelRow,
     ObjectRow,
     PredictionRow,
@@ -37,77 +35,96 @@ from vilod.store.schema import (
     WordSearchRow,
 )
 
-KIND = "delete"
-
 
 def delete_class(workspace: Workspace, class_id: int) -> None:
-    with workspace.db.write() as session:
-        table, project = ClassTable(workspace, session), workspace.row(session)
-        row = table.row(class_id)
-        if row.id != class_id:
-            raise VilodError(f"Class {class_id} is a part of “{row.name}” by now.")
-        ids = {key for key, today in table.aliases.items() if today == class_id}
-        models = session.execute(select(ModelRow.version, ModelRow.class_ids))
-        knowing = [version for version, known in models if ids.intersection(known)]
-        _require_idle(workspace, session, knowing)
-
-        row.deleted_after = session.scalar(select(func.max(ChangeRow.id))) or 0
-        holding = select(BoxRow.image_id).filter_by(class_id=class_id).distinct()
-        for part in chunks(session.scalars(holding.order_by(BoxRow.image_id)).all()):
-            boxes = read_boxes(session, part)
-            changes = [
-                (i, Labelling.of(i, [box for box in boxes[i.id] if box["class_id"] != class_id]))
-                for i in session.scalars(select(ImageRow).where(ImageRow.id.in_(part)))
-            ]
-            write_labels(workspace, session, changes, KIND)
-
-        if project.model_version in knowing:
-            project.model_version = None
-        session.execute(delete(PredictionRow).where(PredictionRow.model_version.in_(knowing)))
-        _forget_proposals(session, ids)
-        _withdraw_tasks(session, ids)
-        _announce(workspace, session)
+    with one_at_a_time(workspace, silent):
+        with workspace.db.write() as session:
+            _deletable(workspace, session, class_id)
+            row = _only_one_moving(session, class_id)
+            row.moving_after = (
+                last_change(session) if row.moving_after is None else row.moving_after
+            )
+        with workspace.db.read() as session:
+            image_ids = holding(session, class_id)
+        for batch in in_turns(image_ids):
+            with workspace.db.write() as session:
+                take_boxes(workspace, session, class_id, batch)
+        try:
+            with workspace.db.write() as session:
+                _finish_deleting(workspace, session, class_id)
+        except ConflictError:  # Something has come to rest on it meanwhile.
+            _restore(workspace, class_id)
+            raise
 
 
 def restore_class(workspace: Workspace, class_id: int) -> None:
+    with one_at_a_time(workspace, silent):
+        _restore(workspace, class_id)
+
+
+def _finish_deleting(workspace: Workspace, session: Session, class_id: int) -> None:
+    ids, knowing = _deletable(workspace, session, class_id)
+    take_boxes(workspace, session, class_id, holding(session, class_id))  # Drawn meanwhile.
+    row, project = session.get_one(ClassRow, class_id), workspace.row(session)
+    row.deleted_after, row.moving_after = row.moving_after, None
+    if project.model_version in knowing:
+        project.model_version = None
+    session.execute(delete(PredictionRow).where(PredictionRow.model_version.in_(knowing)))
+    _forget_proposals(session, ids)
+    _withdraw_tasks(session, ids)
+    _announce(workspace, session)
+
+
+def _restore(workspace: Workspace, class_id: int) -> None:
     with workspace.db.write() as session:
         row = session.get(ClassRow, class_id)
-        if row is None or row.deleted_after is None:
+        if row is None or (row.deleted_after, row.moving_after) == (None, None):
             raise VilodError(f"Class {class_id} is not a deleted one.")
-        since = select(ChangeRow.id).where(ChangeRow.kind == KIND, ChangeRow.id > row.deleted_after)
-        row.deleted_after = None
-        for part in chunks(session.scalars(since.order_by(ChangeRow.id)).all()):
-            taken = select(ChangeRow.before, ImageRow).join(ImageRow).where(ChangeRow.id.in_(part))
-            found = session.execute(taken).all()
-            boxes, changes = read_boxes(session, [image.id for _, image in found]), []
-            for before, image in found:
-                if back := _returning(class_id, before["boxes"], boxes[image.id], image):
-                    new = Labelling.of(image, boxes[image.id] + back)
-                    blank = image.state == "unlabeled"
-                    changes.append((image, replace(new, state="draft") if blank else new))
-            write_labels(workspace, session, changes, "undo")
-
-        project, in_use = workspace.row(session), ClassTable(workspace, session).aliases
-        if project.model_version is None:
-            models = session.execute(select(ModelRow.version, ModelRow.class_ids))
-            usable = [version for version, known in models if in_use.keys() >= set(known)]
-            project.model_version = max(usable, default=None)
+        _only_one_moving(session, class_id)
+        if row.moving_after is None:
+            row.deleted_after, row.moving_after = None, row.deleted_after
+    with workspace.db.read() as session:
+        image_ids = bereft(session, class_id)
+    for batch in in_turns(image_ids):
+        with workspace.db.write() as session:
+            return_boxes(workspace, session, class_id, batch)
+    with workspace.db.write() as session:
+        session.get_one(ClassRow, class_id).moving_after = None
+        project = workspace.row(session)
+        project.model_version = project.model_version or _latest_usable(workspace, session)
         _announce(workspace, session)
 
 
-def _returning(
-    class_id: int, then: list[StoredBox], now: list[StoredBox], image: ImageRow
-) -> list[StoredBox]:
-    """An image's boxes of the class, less those on an object that has a new box by now."""
-    new = set(map(corners, now)) - {corners(box) for box in then if box["class_id"] != class_id}
-    drawn = np.array(list(new)).reshape(-1, 4)
-    return [
-        box
-        for box in then
-        if box["class_id"] == class_id
-        and not (box["origin"] == "model" and image.state == "done")
-        and iou(np.array([corners(box)]), drawn).max(initial=0) < SAME
-    ]
+def _deletable(workspace: Workspace, session: Session, class_id: int) -> tuple[set[int], list[int]]:
+    """The ids that stand for the class, and the versions that know it."""
+    table = ClassTable(workspace, session)
+    if (row := table.row(class_id)).id != class_id:
+        raise ConflictError(f"Class {class_id} is a part of “{row.name}” by now.")
+    ids = {key for key, today in table.aliases.items() if today == class_id}
+    models = session.execute(select(ModelRow.version, ModelRow.class_ids))
+    knowing = [version for version, known in models if ids.intersection(known)]
+    _require_idle(workspace, session, knowing)
+    return ids, knowing
+
+
+def _only_one_moving(session: Session, class_id: int) -> ClassRow:
+    """The history does not say for which class a change took boxes, so no two may mix."""
+    other = select(ClassRow.name).where(ClassRow.moving_after.is_not(None), ClassRow.id != class_id)
+    if name := session.scalar(other):
+        raise ConflictError(f"“{name}” is only partly deleted. Restore or delete that class first.")
+    return session.get_one(ClassRow, class_id)
+
+
+def _latest_usable(workspace: Workspace, session: Session) -> int | None:
+    in_use, has_own = ClassTable(workspace, session).aliases.keys(), workspace.row(session).detector
+    usable = (
+        model.version
+        for model in session.scalars(select(ModelRow))
+        if in_use >= set(model.class_ids)
+        and not model.summary.get("thinned")
+        and (has_own or model.learner != OWN)
+    )
+    return max(usable, default=None)
 
 
 def _require_idle(workspace: Workspace, session: Session, knowing: Collection[int]) -> None:

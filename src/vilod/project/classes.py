@@ -4,26 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from sqlalchemy import func, select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from vilod.core.arrays import Ints
+from vilod.core.arrays import Floats, Ints
 from vilod.core.errors import ConflictError, NotFoundError, VilodError
 from vilod.core.names import is_text, plain_name
-from vilod.project.history import Labelling, images_by_id, read_boxes, record, write_labels
-from vilod.project.records import LabelClass
-from vilod.project.stored_boxes import corners
-from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
 from vilod.store.schema import (
-    BoxRow,
-    ChangeRow,
     ChecklistRow,
     ClassRow,
-    ImageRow,
     ModelRow,
-    ObjectRow,
-    PredictionRow,
 )
 
 MAX_NAME = 200
@@ -53,6 +44,19 @@ class ClassTable:
         """For each id, the place among `names` of the class that it stands for today."""
         places = {key: place for place, key in enumerate(self.names)}
         return np.array([places[self.row(key).id] for key in class_ids], np.int64)
+
+    def thresholds(self, class_ids: Sequence[int], learned: Iterable[float]) -> dict[int, float]:
+        """A model's thresholds, by today's classes. Of merged classes the lowest counts."""
+        lowest: dict[int, float] = {}
+        for class_id, value in zip(class_ids, map(float, learned), strict=True):
+            today = self.row(class_id).id
+            lowest[today] = min(value, lowest.get(today, value))
+        return lowest
+
+    def output_thresholds(self, class_ids: Sequence[int], learned: Floats) -> Floats:
+        """The same, for each of the model's outputs."""
+        lowest = self.thresholds(class_ids, learned)
+        return np.array([lowest[self.row(key).id] for key in class_ids], learned.dtype)
 
     def lives(self, class_id: int) -> bool:
         return self._heir(class_id).deleted_after is None
@@ -136,156 +140,6 @@ class ClassTable:
         return self._session.scalars(query).all()
 
 
-class Classes:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-
-    def all(self) -> list[LabelClass]:
-        with self._workspace.db.read() as session:
-            table = ClassTable(self._workspace, session)
-            counted = select(BoxRow.class_id, func.count()).group_by(BoxRow.class_id)
-            counts = dict(session.execute(counted.where(BoxRow.origin != "model")).all())
-            thresholds = thresholds_in_use(self._workspace, session, table)
-        return [
-            LabelClass(
-                id=key,
-                name=name,
-                boxes=counts.get(key, 0),
-                threshold=thresholds.get(key),
-                merged=table.merged_into(key),
-            )
-            for key, name in table.names.items()
-        ]
-
-    def id_of(self, name: str) -> int:
-        """Of the class in use that has this name."""
-        with self._workspace.db.read() as session:
-            ids = {known: key for key, known in ClassTable(self._workspace, session).names.items()}
-        if (found := ids.get(plain_name(name))) is None:
-            raise NotFoundError(f"The project has no class “{name}”.")
-        return found
-
-    def add(self, name: str) -> int:
-        """Returns the class's id. A name that is in use returns the existing one."""
-        with self._workspace.db.write() as session:
-            table = ClassTable(self._workspace, session)
-            table.free(clean_name(name))
-            self._workspace.touch(session, "labels")
-            return table.ensure(name)
-
-    def rename(self, class_id: int, name: str) -> None:
-        name = clean_name(name)
-        with self._workspace.db.write() as session:
-            table = ClassTable(self._workspace, session)
-            table.free(name)
-            row = table.row(class_id)
-            if table.named(name) not in (None, row):
-                raise VilodError(f"There is already a class “{name}”. Merge the two instead.")
-            old, row.name = row.name, name
-            session.flush()
-            if old != name:  # Label files that are added again still use the old name.
-                alias = ClassRow(name=old, merged_into=row.id, is_old_name=True)
-                alias.project_id = self._workspace.id
-                session.add(alias)
-            self._workspace.touch(session, "labels")
-
-    def merge(self, class_id: int, into: int) -> None:
-        """Gives every box of one class to another."""
-        with self._workspace.db.read() as session:
-            source, _ = self._to_merge(session, class_id, into)
-            image_ids = list(_holding(session, source.id))
-        # The history takes long to write, and changes no label. So it goes ahead, in turns.
-        recorded: dict[int, int] = {}
-        for batch in in_turns(image_ids):
-            with self._workspace.db.write() as session:
-                images = images_by_id(session, batch)
-                record(self._workspace, session, images, "merge")
-            recorded |= {image.id: image.revision for image in images}
-        with self._workspace.db.write() as session:
-            source, target = self._to_merge(session, class_id, into)
-            since = sorted(dict(_holding(session, source.id).items() - recorded.items()))
-            # Revisions stay: an edit that names the old class is still understood.
-            record(self._workspace, session, images_by_id(session, since), "merge")
-            source.merged_into = target.id
-            holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=source.id))
-            # Stamps them, as the columns name the commonest class of their boxes.
-            session.execute(update(ImageRow).where(holding).values(revision=ImageRow.revision))
-            for rows in (BoxRow, PredictionRow, ObjectRow):
-                session.execute(
-                    update(rows).filter_by(class_id=source.id).values(class_id=target.id)
-                )
-            self._workspace.touch(session, "labels")
-
-    def unmerge(self, class_id: int) -> None:
-        """Brings a merged class back, with those of its boxes that nobody has changed since."""
-        with self._workspace.db.write() as session:
-            table = ClassTable(self._workspace, session)
-            target = table.row(class_id).id
-            if class_id not in table.merged_into(target):
-                raise VilodError(f"Class {class_id} is not merged into another.")
-            session.get_one(ClassRow, class_id).merged_into = None
-            self._workspace.touch(session, "labels")
-        merged = select(ChangeRow.image_id).filter_by(kind="merge").distinct()
-        with self._workspace.db.read() as session:
-            image_ids = sorted(session.scalars(merged))
-        for batch in in_turns(image_ids):
-            with self._workspace.db.write() as session:
-                self._give_back(session, batch, class_id, target)
-
-    def _to_merge(self, session: Session, class_id: int, into: int) -> tuple[ClassRow, ClassRow]:
-        table = ClassTable(self._workspace, session)
-        source, target = table.row(class_id), table.row(into)
-        if source is target:
-            raise VilodError(f"Can't merge “{source.name}” into itself.")
-        return source, target
-
-    def _give_back(self, session: Session, ids: Sequence[int], class_id: int, target: int) -> None:
-        table = ClassTable(self._workspace, session)
-        today, target = table.row(class_id).id, table.row(target).id
-        merges = select(ChangeRow.image_id, ChangeRow.before).filter_by(kind="merge")
-        was = {
-            (image_id, corners(box))
-            for image_id, before in session.execute(merges.where(ChangeRow.image_id.in_(ids)))
-            for box in before["boxes"]
-            if box["class_id"] == class_id
-        }
-        boxes, changed = read_boxes(session, ids), set()
-        for image_id, own in boxes.items():
-            for box in own:
-                if box["class_id"] == target and (image_id, corners(box)) in was:
-                    box["class_id"] = today
-                    changed.add(image_id)
-        restored = [
-            (i, Labelling.of(i, boxes[i.id])) for i in images_by_id(session, sorted(changed))
-        ]
-        write_labels(self._workspace, session, restored, "undo")
-
-    def delete(self, class_id: int) -> None:
-        """Removes a class and its boxes. Models that know it rest until it is restored."""
-        from vilod.project.class_deletion import delete_class
-
-        delete_class(self._workspace, class_id)
-
-    def deleted(self) -> dict[int, str]:
-        """The names of the classes that can be restored, by id."""
-        gone = select(ClassRow.id, ClassRow.name).where(ClassRow.deleted_after.is_not(None))
-        with self._workspace.db.read() as session:
-            return dict(session.execute(gone.order_by(ClassRow.id)).all())
-
-    def restore(self, class_id: int) -> None:
-        """Brings a deleted class back with its boxes, but for objects labelled anew since."""
-        from vilod.project.class_deletion import restore_class
-
-        restore_class(self._workspace, class_id)
-
-
-def _holding(session: Session, class_id: int) -> dict[int, int]:
-    """The revision of each image with a box of this class."""
-    holding = ImageRow.id.in_(select(BoxRow.image_id).filter_by(class_id=class_id))
-    query = select(ImageRow.id, ImageRow.revision).where(holding).order_by(ImageRow.id)
-    return dict(session.execute(query).all())
-
-
 def thresholds_in_use(
     workspace: Workspace, session: Session, table: ClassTable
 ) -> dict[int, float]:
@@ -293,7 +147,7 @@ def thresholds_in_use(
     version = workspace.row(session).model_version
     query = select(ModelRow.summary).filter_by(project_id=workspace.id, version=version)
     learned = summary["thresholds"] if (summary := session.scalar(query)) else {}
-    return {table.row(int(key)).id: value for key, value in learned.items()}
+    return table.thresholds([int(key) for key in learned], learned.values())
 
 
 def clean_name(name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -66,6 +66,10 @@ def require_images(session: Session, ids: Iterable[int]) -> None:
         known = session.scalars(select(ImageRow.id).where(ImageRow.id.in_(chunk)))
         if unknown := set(chunk) - set(known):
             raise NotFoundError(f"The project has no image {min(unknown)}.")
+
+
+def last_change(session: Session) -> int:
+    return session.scalar(select(func.max(ChangeRow.id))) or 0
 
 
 def read_boxes(session: Session, image_ids: Sequence[int]) -> dict[int, list[dict[str, Any]]]:

@@ -11,7 +11,7 @@ from vilod.project.campaigns.campaigns import Campaigns
 from vilod.project.campaigns.crowd import Crowd
 from vilod.project.choosing.rounds import Rounds
 from vilod.project.choosing.suggestions import Suggestions
-from vilod.project.classes import Classes
+from vilod.project.class_list import Classes
 from vilod.project.data.health import Health
 from vilod.project.finding.classing import Classing
 from vilod.project.finding.cutouts import Cutouts

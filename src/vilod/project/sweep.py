@@ -3,6 +3,7 @@
 from sqlalchemy import func, select
 
 from vilod.project.bulk import KIND, Bulk, Verdict
+from vilod.project.history import last_change
 from vilod.project.mapping.browsing import Browsing
 from vilod.project.mapping.map_records import PAGE, BulkPart, ImageFilter, Revision, Span
 from vilod.project.workspace import Workspace
@@ -41,4 +42,4 @@ class Sweep:
 
     def _latest_change(self) -> int:
         with self._workspace.db.read() as session:
-            return session.scalar(select(func.max(ChangeRow.id))) or 0
+            return last_change(session)

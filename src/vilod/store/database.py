@@ -19,9 +19,17 @@ from vilod.store.sqlite import Signpost, SqliteFile, put_up, read_signpost
 if TYPE_CHECKING:
     from vilod.store.postgres.schemas import Schema
 
-__all__ = ["FILE_NAME", "MIGRATIONS", "URL_VARIABLE", "Database", "StorageError", "postgres_url"]
+__all__ = [
+    "FILE_NAME",
+    "MIGRATIONS",
+    "TEAM_FILE",
+    "URL_VARIABLE",
+    "Database",
+    "StorageError",
+    "postgres_url",
+]
 
-FILE_NAME = "vilod.db"
+FILE_NAME, TEAM_FILE = "vilod.db", "team.db"
 MIGRATIONS = Path(__file__).parent / "migrations"
 URL_VARIABLE = "VILOD_DATABASE_URL"
 

@@ -8,7 +8,7 @@ from vilod.core.errors import VilodError
 from vilod.core.progress import Progress, silent
 from vilod.project.transfer.moving import MoveReport, move_database
 from vilod.project.workspace import Location
-from vilod.store.database import FILE_NAME, Database
+from vilod.store.database import FILE_NAME, TEAM_FILE, Database
 from vilod.store.team import schema
 from vilod.team.accounts import Accounts
 from vilod.team.invitations import Invitations
@@ -17,7 +17,6 @@ from vilod.team.members import Members
 from vilod.team.projects import Projects
 from vilod.team.roots import Roots, real_path
 
-TEAM_FILE = "team.db"
 ADDRESS_FILE = "address"
 DEFAULT_ADDRESS = "http://127.0.0.1:8450"
 MIGRATIONS = Path(schema.__file__).parent / "migrations"

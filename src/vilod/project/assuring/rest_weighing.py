@@ -10,7 +10,7 @@ from vilod.core.errors import VilodError
 from vilod.core.vocabulary import OPEN
 from vilod.learn.vouching import FEWEST_IMAGES, Risks, TrackRecord, Vouched, review_seconds
 from vilod.project.assuring.assure_records import Offer, Offers
-from vilod.project.classes import Classes
+from vilod.project.class_list import Classes
 from vilod.project.history import chunks
 from vilod.project.learning.examples import Lesson, read_lesson
 from vilod.project.learning.held_out import read_found

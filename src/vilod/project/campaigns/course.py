@@ -11,6 +11,7 @@ from vilod.project.campaigns import batches, hidden, members, stages
 from vilod.project.campaigns.campaign_records import Ending
 from vilod.project.campaigns.desk import Desk
 from vilod.project.campaigns.scope import FREE
+from vilod.project.classes import thresholds_in_use
 from vilod.project.learning import training
 from vilod.project.learning.held_out import read_found
 from vilod.project.learning.prelabels import RESCORE_SLICE, Prelabels
@@ -68,8 +69,7 @@ class Course:
             if not image_ids or model is None:
                 desk.campaign.phase = "asking"
                 return
-            learned = {int(key): value for key, value in model.summary["thresholds"].items()}
-            learned = {desk.classes.row(key).id: value for key, value in learned.items()}
+            learned = thresholds_in_use(workspace, session, desk.classes)
             limits = np.array([learned.get(key, UNKNOWN_THRESHOLD) for key in desk.classes.names])
             found = read_found(workspace, session, image_ids)
             free = set(session.scalars(select(ImageRow.id).where(ImageRow.id.in_(image_ids), FREE)))

@@ -1,6 +1,5 @@
 """Running the model in use on a folder of images, one image, or a video."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
@@ -75,8 +74,8 @@ def predict_source(
     with library.workspace.db.read() as session:
         table = ClassTable(library.workspace, session)
     names, positions = list(table.names.values()), table.positions(loaded.row.class_ids)
-    model = loaded.model
-    thresholds = model.thresholds if min_score is None else np.full(len(positions), min_score)
+    usual = table.output_thresholds(loaded.row.class_ids, loaded.model.thresholds)
+    thresholds = usual if min_score is None else np.full(len(positions), min_score)
     counts = Counter[str]()
 
     def rows() -> Generator[_Row]:
@@ -170,14 +169,9 @@ def _saver(
 
 def _check_target(out: Path) -> None:
     """Earlier predictions may be replaced, but no other file: it could hold someone's labels."""
+    from vilod.formats.coco import holds_predictions
+
     if out.is_dir():
         raise VilodError(f"{out} is a folder. Name a JSON file to write.")
-    if out.is_file() and out.stat().st_size and not _holds_predictions(out):
+    if out.is_file() and out.stat().st_size and not holds_predictions(out):
         raise VilodError(f"{out} exists and is not a file of predictions. Choose another name.")
-
-
-def _holds_predictions(path: Path) -> bool:
-    try:
-        return all("score" in found for found in json.loads(path.read_bytes())["annotations"])
-    except (ValueError, KeyError, TypeError):
-        return False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sqlalchemy import Select, insert, select, update
 
-from vilod.core.arrays import Bools, Ints
+from vilod.core.arrays import Bools, Floats, Ints
 from vilod.core.detections import Detections, majority
 from vilod.core.vocabulary import OPEN
 from vilod.learn.base import Needs
@@ -110,7 +110,7 @@ class Prelabels:
 
     def _store(
         self,
-        images: list[ImageRow],
+        images: Sequence[ImageRow],
         needs: Needs,
         loaded: Loaded | None,
         found: dict[int, Detections],
@@ -124,8 +124,9 @@ class Prelabels:
                 table = ClassTable(self._workspace, session)
                 table.require_model(loaded.row.version, loaded.row.class_ids)
                 aliases = table.aliases
+                limits = table.output_thresholds(loaded.row.class_ids, loaded.model.thresholds)
                 rows = [
-                    _row(detections, loaded, aliases, min_score)
+                    _row(detections, loaded, aliases, limits, min_score)
                     | {"image_id": image_id, "held_out": held_out}
                     for image_id, detections in found.items()
                 ]
@@ -153,10 +154,10 @@ def _stale(columns: Columns, loaded: Loaded | None) -> Bools:
 
 
 def _row(
-    found: Detections, loaded: Loaded, aliases: dict[int, int], min_score: float
+    found: Detections, loaded: Loaded, aliases: dict[int, int], limits: Floats, min_score: float
 ) -> dict[str, object]:
     class_ids = loaded.row.class_ids
-    commonest = majority(found.above(loaded.model.thresholds).classes)
+    commonest = majority(found.above(limits).classes)
     return {
         "model_version": loaded.row.version,
         "confidence": mean_confidence(found.scores, min_score),

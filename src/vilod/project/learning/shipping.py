@@ -57,10 +57,12 @@ def export_model(
     # Only its shape matters.
     width, height = np.ceil(usual * USUAL_SIDE / usual.max()).astype(int).tolist()
     names, positions = list(table.names.values()), table.positions(loaded.row.class_ids)
-    # Of merged classes the lower threshold counts. One that is newer than the model never shows.
-    thresholds = np.ones(len(names))
-    np.minimum.at(thresholds, positions, loaded.model.thresholds)
-    about = {"classes": names, "thresholds": thresholds.tolist()} | INTERFACE
+    learned = table.thresholds(loaded.row.class_ids, loaded.model.thresholds)
+    # A class that is newer than the model never shows.
+    about = {
+        "classes": names,
+        "thresholds": [learned.get(key, 1.0) for key in table.names],
+    } | INTERFACE
 
     with export_folder(out, lambda: sources_near(workspace, out)) as folder:
         library.progress("Exporting the model", 0, 0)

@@ -8,7 +8,8 @@ from sqlalchemy import Select, UnaryExpression, func, select
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, VilodError
-from vilod.project.classes import Classes, ClassTable
+from vilod.project.class_list import Classes
+from vilod.project.classes import ClassTable
 from vilod.project.history import chunks
 from vilod.project.learning.stored_detections import in_classes_of_today
 from vilod.project.reviewing.finishing import Finishing

@@ -124,9 +124,11 @@ class Verdicts:
                 done.append((row, _Standing(row.verdict, row.class_id, image.state, replaced)))
                 class_id = row.class_id if keep_class and new.class_id is None else new.class_id
                 row.verdict = new.verdict
+                if not keep_class and class_id is not None and not table.lives(class_id):
+                    row.verdict, class_id = "open", None
                 row.class_id = None if class_id is None else table.row(class_id).id
                 boxes += [box for box in table.today(new.model_boxes) if box not in boxes]
-                if new.verdict in ("accepted", "unsure"):
+                if row.verdict in ("accepted", "unsure"):
                     boxes.append(self._box(row, table))
             if len(boxes) > MAX_BOXES:
                 raise VilodError(f"{image.name} would have more than {MAX_BOXES:,} boxes.")

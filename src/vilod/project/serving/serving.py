@@ -104,10 +104,10 @@ class Serving:
         loaded = self._load(require_served(version))
         image = Passing(probe(Path(file)), self._workspace.cache, self._library.models)
         (every,) = loaded.model.predict([image])
-        usual = loaded.model.thresholds
-        found = every.above(usual if min_score is None else np.full_like(usual, min_score))
         with self._workspace.db.read() as session:
             table = ClassTable(self._workspace, session)
+        usual = table.output_thresholds(loaded.row.class_ids, loaded.model.thresholds)
+        found = every.above(usual if min_score is None else np.full_like(usual, min_score))
         names = [table.row(loaded.row.class_ids[index]).name for index in found.classes]
         rows = zip(names, found.scores.tolist(), found.boxes.tolist(), strict=True)
         return ServedAnswer(

@@ -9,7 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from vilod.formats.records import Format, Label
-from vilod.project.classes import Classes, ClassTable
+from vilod.project.class_list import Classes
+from vilod.project.classes import ClassTable
 from vilod.project.history import images_by_id, read_boxes
 from vilod.project.learning.stored_detections import unpack_detections
 from vilod.project.stored_boxes import SIDES, corners

@@ -11,7 +11,7 @@ from vilod.project.upkeep import installation
 from vilod.project.upkeep.examining import Examination
 from vilod.project.upkeep.records import Check, Checkup, checked
 from vilod.project.workspace import Location, absolute
-from vilod.store.database import FILE_NAME
+from vilod.store.database import FILE_NAME, TEAM_FILE
 
 
 def doctor(
@@ -21,17 +21,23 @@ def doctor(
 
     `fix` removes damaged cache files, and what killed processes have left. It touches no label.
     """
+    return checkup(of_project(absolute(folder), thorough, fix, progress))
+
+
+def checkup(checks: Iterator[Check]) -> Checkup:
+    """The installation's checks, and these, which run meanwhile."""
     with ThreadPoolExecutor(1) as pool:
         runtimes = pool.submit(list, checked("Device", installation.runtimes))
-        packages = list(checked("Installation", installation.packages))
-        project = list(_of_project(absolute(folder), thorough, fix, progress))
-        return Checkup.of([*packages, *runtimes.result(), *project])
+        packages, others = list(checked("Installation", installation.packages)), list(checks)
+        return Checkup.of([*packages, *runtimes.result(), *others])
 
 
-def _of_project(folder: Path, thorough: bool, fix: bool, progress: Progress) -> Iterator[Check]:
+def of_project(folder: Path, thorough: bool, fix: bool, progress: Progress) -> Iterator[Check]:
     file = folder / FILE_NAME
     if not file.is_file():
         found, advice = f"There is none in {folder}.", "Name its folder with --project."
+        if (folder / TEAM_FILE).is_file():
+            advice = "This is a team's server. `vilod team doctor` checks it."
         yield Check(subject="Project", state="warning", found=found, advice=advice)
         return
     try:

@@ -24,6 +24,7 @@ from vilod.project.records import Status
 from vilod.project.serving.endpoint import read_endpoint
 from vilod.project.upkeep import sweeping
 from vilod.project.upkeep.records import FIX, Result, fine
+from vilod.store.database import Database
 from vilod.store.schema import ImageRow
 
 Item = TypeVar("Item")
@@ -32,6 +33,7 @@ SECONDS = 1.5
 """For each check that grows with the project, unless it is to be thorough."""
 SAMPLE = 200
 LOW_BYTES, FULL_BYTES = 1_000_000_000, 10_000_000
+RESTORE = "Keep a copy of the folder, then restore the latest backup: `vilod restore`."
 NETWORK_DISKS = ("nfs", "cifs", "smb", "fuse.sshfs", "9p")
 
 
@@ -43,19 +45,7 @@ class Examination:
     progress: Progress
 
     def database(self) -> Iterator[Result]:
-        db = self.project.workspace.db
-        if db.signpost:
-            yield fine(f"PostgreSQL at {db.signpost.server} answers.")
-            return
-        self.progress("Checking the database", 0, 0)
-        damage = db.damage(None if self.thorough else SECONDS)
-        if damage:
-            advice = "Keep a copy of the folder, then restore the latest backup: `vilod restore`."
-            yield "problem", f"{db.path} is damaged: {damage[0]}", advice
-        elif damage is None:
-            yield fine("Its first part is sound. `--thorough` reads all of it.")
-        else:
-            yield fine("It is sound.")
+        return database(self.project.workspace.db, self.thorough, self.progress, RESTORE)
 
     def disk(self) -> Iterator[Result]:
         folder = self.project.folder
@@ -151,6 +141,10 @@ class Examination:
             for past in self.project.imports.all()
             if not (past.finished or past.undone)
         ]
+        found += [
+            ("warning", f"The class “{name}” is partly deleted.", "Delete or restore it again.")
+            for name in self.project.classes.unfinished().values()
+        ]
         if waiting := self.project.learners.interrupted():
             stopped = f"A training stopped at step {waiting.step:,} of {waiting.steps:,}."
             found.append(("warning", stopped, "`vilod train --resume` goes on with it."))
@@ -176,6 +170,20 @@ class Examination:
             yield item
             if not self.thorough and time.monotonic() > deadline:
                 return
+
+
+def database(db: Database, thorough: bool, progress: Progress, advice: str) -> Iterator[Result]:
+    if db.signpost:
+        yield fine(f"PostgreSQL at {db.signpost.server} answers.")
+        return
+    progress("Checking the database", 0, 0)
+    damage = db.damage(None if thorough else SECONDS)
+    if damage:
+        yield "problem", f"{db.path} is damaged: {damage[0]}", advice
+    elif damage is None:
+        yield fine("Its first part is sound. `--thorough` reads all of it.")
+    else:
+        yield fine("It is sound.")
 
 
 def _is_broken(file: Path) -> bool:

@@ -1,15 +1,19 @@
 """The doctor, and restoring a backup."""
 
+from itertools import chain
+
 from fastapi import APIRouter, Request
 from pydantic import Field
 
+from vilod.core.progress import silent
 from vilod.project.forking import beside
 from vilod.project.project import Project
 from vilod.project.records import Record
 from vilod.project.transfer.intake import uploaded_file
-from vilod.project.upkeep.doctor import doctor
+from vilod.project.upkeep.doctor import checkup, of_project
 from vilod.project.upkeep.records import Checkup
 from vilod.server.context import AsAdministrator, Who
+from vilod.team.doctor import of_accounts
 
 router = APIRouter()
 
@@ -34,6 +38,13 @@ def restore_upload(
 
 
 @router.post("/doctor")
-def run_doctor(project: AsAdministrator, thorough: bool = False, fix: bool = False) -> Checkup:
+def run_doctor(
+    project: AsAdministrator,
+    caller: Who,
+    request: Request,
+    thorough: bool = False,
+    fix: bool = False,
+) -> Checkup:
     """Checks the project and the server's installation."""
-    return doctor(project.folder, thorough=thorough, fix=fix)
+    accounts = of_accounts(request.app.state.team, thorough) if caller.team else ()
+    return checkup(chain(accounts, of_project(project.folder, thorough, fix, silent)))

@@ -27,6 +27,8 @@ class ClassRow(Row):
     """Left behind by a rename. It never was a class of its own."""
     deleted_after: Mapped[int | None]
     """For a deleted class, the id of the last change before those that took its boxes."""
+    moving_after: Mapped[int | None]
+    """The same, for a class in use whose boxes are on their way out or back."""
 
 
 class ChecklistRow(Row):
