@@ -77,3 +77,6 @@ def test_open_share_follow_review_and_close_a_campaign(
     assert project.crowd.welcome(campaign.link).state == "ended"
     button(page, re.compile("Learned 1")).click()
     expect(page).to_have_url(re.compile("show=selection"))
+    assert page.evaluate("history.state.selection") == project.campaigns.images(
+        campaign.id, "learned"
+    )

@@ -11,6 +11,7 @@ from vilod.core.errors import ConflictError, NotFoundError, SignInError, Throttl
 from vilod.project.campaigns import desk, disputes, handing
 from vilod.project.campaigns.campaign_records import CampaignChange, CampaignSettings, NewCampaign
 from vilod.project.campaigns.task_records import Answer, Mark
+from vilod.project.mapping.map_records import CampaignStage, ImageFilter
 from vilod.project.records import Edit
 from vilod.simulation.crowding import NO_LIMITS
 from vilod.simulation.volunteers import Truth
@@ -271,6 +272,9 @@ def test_a_persons_work_is_never_overwritten(project, edit):
     scene.advance()
     assert project.labels.card(1) == theirs
     assert scene.campaigns.images(scene.id, "learned") == [2, 3]
+    for key, found in ((scene.id, [2, 3]), (scene.id + 1, [])):
+        wanted = ImageFilter(campaign=CampaignStage(id=key, stage="learned"))
+        assert scene.project.browsing.find(wanted).id == found
 
 
 def test_held_out_images_and_their_copies_never_reach_the_crowd(project, tmp_path):

@@ -5,7 +5,13 @@ from vilod import VilodError
 from vilod.jobs.worker import Worker
 from vilod.project.campaigns.campaign_records import NewCampaign
 from vilod.project.handlers import handlers
+from vilod.project.mapping.map_records import ImageFilter
 from vilod.project.records import Edit
+
+
+def labelled(project, class_id, this_round=None):
+    wanted = ImageFilter(state="done", label_id=class_id, this_round=this_round)
+    return project.browsing.find(wanted).id
 
 
 def balance(project):
@@ -31,8 +37,14 @@ def test_a_round_counts_what_was_finished_in_it_whoever_chose_it(small_project):
 
     assert small_project.rounds.current().image_ids == [chosen, suggested.id]
     assert balance(small_project) == [(1, 1, 2), (2, 0, 2)]
-    found = [small_project.rounds.images_with(1, now) for now in (None, True, False)]
-    assert found == [[1, 2, 3], [2, 3], [1]]
+    assert [labelled(small_project, 1, now) for now in (None, True, False)] == [
+        [1, 2, 3],
+        [2, 3],
+        [1],
+    ]
+    small_project.labels.save(1, Edit(boxes=[box(2, ignore=True)]))
+    assert labelled(small_project, 2) == [2, 3]
+    assert small_project.browsing.find(ImageFilter(class_id=2)).id == [1, 2, 3]
 
 
 def test_imported_labels_are_no_part_of_the_round(empty_project, tmp_path):

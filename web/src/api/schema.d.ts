@@ -705,23 +705,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/balance/{class_id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Done With Class */
-        get: operations["get_done_with_class"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/confidence": {
         parameters: {
             query?: never;
@@ -1574,23 +1557,6 @@ export interface paths {
          * @description Starts the next round now, with the images that are corrected so far.
          */
         post: operations["start_campaign_round"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/campaigns/{campaign_id}/images": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Campaign Images */
-        get: operations["get_campaign_images"];
-        put?: never;
-        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3610,6 +3576,16 @@ export interface components {
             /** Seed */
             seed?: number | null;
         };
+        /** CampaignStage */
+        CampaignStage: {
+            /** Id */
+            id: number;
+            /**
+             * Stage
+             * @enum {string}
+             */
+            stage: "waiting" | "checking" | "retired" | "informative" | "marking" | "corrected" | "learned" | "left";
+        };
         /** CheckRequest */
         CheckRequest: {
             /** Size */
@@ -4325,6 +4301,11 @@ export interface components {
             state?: ("unlabeled" | "draft" | "done" | "skipped") | null;
             /** Class Id */
             class_id?: number | null;
+            /** Label Id */
+            label_id?: number | null;
+            /** This Round */
+            this_round?: boolean | null;
+            campaign?: components["schemas"]["CampaignStage"] | null;
             /**
              * Name
              * @default
@@ -5522,6 +5503,11 @@ export interface components {
             state?: ("unlabeled" | "draft" | "done" | "skipped") | null;
             /** Class Id */
             class_id?: number | null;
+            /** Label Id */
+            label_id?: number | null;
+            /** This Round */
+            this_round?: boolean | null;
+            campaign?: components["schemas"]["CampaignStage"] | null;
             /**
              * Name
              * @default
@@ -7758,39 +7744,6 @@ export interface operations {
             };
         };
     };
-    get_done_with_class: {
-        parameters: {
-            query?: {
-                this_round?: boolean | null;
-            };
-            header?: never;
-            path: {
-                class_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": number[];
-                };
-            };
-            /** @description Validation Error */
-            422: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["HTTPValidationError"];
-                };
-            };
-        };
-    };
     get_confidence: {
         parameters: {
             query?: never;
@@ -9379,39 +9332,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Campaign"];
-                };
-            };
-            /** @description Validation Error */
-            422: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["HTTPValidationError"];
-                };
-            };
-        };
-    };
-    get_campaign_images: {
-        parameters: {
-            query: {
-                stage: "waiting" | "checking" | "retired" | "informative" | "marking" | "corrected" | "learned" | "left";
-            };
-            header?: never;
-            path: {
-                campaign_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": number[];
                 };
             };
             /** @description Validation Error */

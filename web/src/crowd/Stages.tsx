@@ -1,7 +1,5 @@
-import { useMutation } from "@tanstack/react-query";
-import { type Dashboard, ofCampaign } from "../api/campaigns";
-import { answer, api } from "../api/client";
-import { usePlace } from "../navigation/place";
+import type { Dashboard } from "../api/campaigns";
+import { useSelecting } from "../navigation/lists";
 import { Card } from "../training/Card";
 import { number } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -18,16 +16,7 @@ const STAGES = [
 ] as const;
 
 export function Stages({ board: { campaign, images } }: { board: Dashboard }) {
-  const { select } = usePlace();
-  const show = useMutation({
-    mutationFn: (stage: (typeof STAGES)[number][0]) =>
-      answer(
-        api.GET("/api/campaigns/{campaign_id}/images", {
-          params: { ...ofCampaign(campaign.id), query: { stage } },
-        }),
-      ),
-    onSuccess: (ids) => select(ids),
-  });
+  const { select, error } = useSelecting();
   return (
     <Card title="Images" wide>
       <div className="portions" aria-hidden>
@@ -42,7 +31,7 @@ export function Stages({ board: { campaign, images } }: { board: Dashboard }) {
             className="quiet"
             title="Show them on the map"
             disabled={!images[stage]}
-            onClick={() => show.mutate(stage)}
+            onClick={() => select({ split: null, campaign: { id: campaign.id, stage } })}
           >
             <span className="row">
               <span className="swatch" style={{ background }} /> {name}
@@ -51,7 +40,7 @@ export function Stages({ board: { campaign, images } }: { board: Dashboard }) {
           </button>
         ))}
       </div>
-      <Problem error={show.error} />
+      <Problem error={error} />
     </Card>
   );
 }

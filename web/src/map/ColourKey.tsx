@@ -19,6 +19,7 @@ export function ColourKey({ summary }: { summary: MapSummary }) {
   const { busy, redraw, cluster } = useArranging();
   const utility = useUtility(colouring === "utility").data;
   const reviewer = useMay("reviewer");
+  const { select, error } = useSelecting();
   return (
     <div className="colour-key">
       {busy ? (
@@ -26,7 +27,7 @@ export function ColourKey({ summary }: { summary: MapSummary }) {
           <LoaderCircle className="spin" /> Rearranging the map…
         </output>
       ) : colouring === "cluster" ? (
-        <Clusters summary={summary} onCount={cluster.mutate} />
+        <Clusters summary={summary} onSelect={select} onCount={cluster.mutate} />
       ) : colouring === "label" ? (
         summary.outgrown && reviewer ? (
           <p className="row floating">
@@ -48,11 +49,11 @@ export function ColourKey({ summary }: { summary: MapSummary }) {
       ) : !summary.scored ? (
         <p className="floating">The colours come with the first model. Label a few images.</p>
       ) : colouring === "predicted" ? (
-        <PredictedClasses summary={summary} />
+        <PredictedClasses summary={summary} onSelect={select} />
       ) : (
         <Ramp low="Sure" high="Unsure" />
       )}
-      <Problem error={redraw.error ?? cluster.error} />
+      <Problem error={redraw.error ?? cluster.error ?? error} />
     </div>
   );
 }
@@ -77,17 +78,16 @@ interface GroupProps {
   label?: string;
   colour: string;
   size: number;
-  filter: ImageFilter;
+  onSelect: () => void;
 }
 
-function Group({ name, label, colour, size, filter }: GroupProps) {
-  const selecting = useSelecting();
+function Group({ name, label, colour, size, onSelect }: GroupProps) {
   return (
     <button
       className="quiet"
       aria-label={label}
       title={`Select its ${count(size, "image")}`}
-      onClick={() => selecting.mutate(filter)}
+      onClick={onSelect}
     >
       <span className="swatch" style={{ background: colour }} />
       <span className="clip">{name}</span>
@@ -95,7 +95,12 @@ function Group({ name, label, colour, size, filter }: GroupProps) {
   );
 }
 
-function PredictedClasses({ summary }: { summary: MapSummary }) {
+interface Props {
+  summary: MapSummary;
+  onSelect: (filter: ImageFilter) => void;
+}
+
+function PredictedClasses({ summary, onSelect }: Props) {
   const names = new Map(useClasses().map(({ id, name }) => [id, name]));
   const groups = groupsOf(summary.predicted).toSorted((a, b) => b[1] - a[1]);
   return (
@@ -106,7 +111,7 @@ function PredictedClasses({ summary }: { summary: MapSummary }) {
           name={names.get(id) ?? ""}
           colour={classColour(id)}
           size={size}
-          filter={{ predicted_id: id }}
+          onSelect={() => onSelect({ predicted_id: id })}
         />
       ))}
       {groups.length > MOST_CLASSES && <span>and {groups.length - MOST_CLASSES} more</span>}
@@ -115,13 +120,7 @@ function PredictedClasses({ summary }: { summary: MapSummary }) {
   );
 }
 
-function Clusters({
-  summary,
-  onCount,
-}: {
-  summary: MapSummary;
-  onCount: (count?: number) => void;
-}) {
+function Clusters({ summary, onSelect, onCount }: Props & { onCount: (count?: number) => void }) {
   const groups = groupsOf(summary.clusters);
   const reviewer = useMay("reviewer");
   return (
@@ -147,7 +146,7 @@ function Clusters({
           label={`Cluster ${cluster + 1}`}
           colour={clusterColour(cluster)}
           size={size}
-          filter={{ cluster }}
+          onSelect={() => onSelect({ cluster })}
         />
       ))}
     </fieldset>

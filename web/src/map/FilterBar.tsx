@@ -58,7 +58,7 @@ export function FilterBar({ sources }: { sources: boolean }) {
         </span>
         {filter && (
           <span className="row">
-            <button disabled={!found?.total} onClick={() => selecting.mutate(filter)}>
+            <button disabled={!found?.total} onClick={() => selecting.select(filter)}>
               Select {number(found?.total ?? 0)}
             </button>
             <IconButton icon={X} label="Reset" onClick={clear} />

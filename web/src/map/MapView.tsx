@@ -80,12 +80,12 @@ export function MapView({ summary, heat, highlight }: Props) {
 
   function lasso(outline: Point[], keys: Keys) {
     const caught = { ...filter, polygon: thinned(outline), hidden: off };
-    selecting.mutate(described(selection, caught, keys));
+    selecting.select(described(selection, caught, keys));
   }
 
   function pick(id: number, keys: Keys) {
     if (named) place.select(combine(named, [id], keys));
-    else selecting.mutate(described(selection, { ids: [id] }, keys));
+    else selecting.select(described(selection, { ids: [id] }, keys));
   }
 
   const [x, y] = listing?.place[listing.id.indexOf(highlight ?? -1)] ?? [];

@@ -1,10 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import type { Images } from "../api/atlas";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
 import { useConfidence, useRound } from "../api/training";
 import { BoxPlot, ScoreAxis } from "../charts/BoxPlot";
 import { type ClassRow, ClassRows, Part } from "../charts/ClassRows";
+import { resolve } from "../navigation/lists";
 import { usePlace } from "../navigation/place";
 import { count, number, percent } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -13,14 +15,13 @@ import { Problem } from "../ui/Problem";
 const MANY = 6;
 
 const boxes = (amount: number) => count(amount, "box", "boxes");
+/** By their ids, as they come in an order: the least sure first. */
 const openImages = (class_id: number, low?: number, high?: number) =>
   answer(
     api.GET("/api/confidence/{class_id}", { params: { path: { class_id }, query: { low, high } } }),
   );
-const doneImages = (class_id: number, this_round?: boolean) =>
-  answer(
-    api.GET("/api/balance/{class_id}", { params: { path: { class_id }, query: { this_round } } }),
-  );
+const doneImages = (label_id: number, this_round?: boolean) =>
+  resolve({ state: "done", label_id, this_round });
 
 /** Confidence and balance by class. Every part of both charts selects its images. */
 export function ModelView() {
@@ -29,14 +30,15 @@ export function ModelView() {
   const balance = useRound().data?.balance ?? [];
   const { select } = usePlace();
   const [search, setSearch] = useState("");
-  const choose = useMutation({
-    mutationFn: async (request: Promise<number[]>) => {
-      const ids = await request;
-      if (!ids.length) throw new Error("There are no such images at present.");
-      return ids;
+  const { mutate, error } = useMutation({
+    mutationFn: async (request: Promise<Images>) => {
+      const images = await request;
+      if (Array.isArray(images) && !images.length)
+        throw new Error("There are no such images at present.");
+      return images;
     },
-    onSuccess: (ids) => select(ids),
   });
+  const choose = (request: Promise<Images>) => mutate(request, { onSuccess: select });
   const many = classes.length > MANY;
   const names = new Map(classes.map(({ id, name }) => [id, name]));
   const matches = (name = "") => name && name.toLowerCase().includes(search.trim().toLowerCase());
@@ -52,12 +54,12 @@ export function ModelView() {
       name,
       description: `${name}: ${boxes(item.boxes)} found, median confidence ${percent(item.median)}`,
       figure: percent(item.median),
-      onSelect: () => choose.mutate(openImages(id)),
+      onSelect: () => choose(openImages(id)),
       plot: (
         <BoxPlot
           name={name}
           spread={item}
-          onSelect={(low, high) => choose.mutate(openImages(id, low, high))}
+          onSelect={(low, high) => choose(openImages(id, low, high))}
         />
       ),
     }),
@@ -70,7 +72,7 @@ export function ModelView() {
       name,
       description: `${name}: ${boxes(earlier + current)} labelled`,
       figure: number(earlier + current),
-      onSelect: () => choose.mutate(doneImages(id)),
+      onSelect: () => choose(doneImages(id)),
       plot: (
         [
           ["earlier", "from earlier rounds", 0, earlier],
@@ -85,7 +87,7 @@ export function ModelView() {
               label={`${name}: ${boxes(amount)} ${when}`}
               from={from / most}
               to={(from + amount) / most}
-              onSelect={() => choose.mutate(doneImages(id, part === "current"))}
+              onSelect={() => choose(doneImages(id, part === "current"))}
             />
           ),
       ),
@@ -121,7 +123,7 @@ export function ModelView() {
       </div>
       <ClassRows label="Class balance" rows={bars} />
       {!bars.length && <p className="muted">No class has that name.</p>}
-      <Problem error={choose.error ?? confidence.error} />
+      <Problem error={error ?? confidence.error} />
     </>
   );
 }

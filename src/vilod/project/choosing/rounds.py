@@ -53,16 +53,6 @@ class Rounds:
         room = max(1, now.budget - now.done)
         self._suggestions.top_up(room)
 
-    def images_with(self, class_id: int, this_round: bool | None = None) -> list[int]:
-        """The done images that hold a class: of this round, of earlier ones, or of all."""
-        with self._workspace.db.read() as session:
-            class_id = ClassTable(self._workspace, session).row(class_id).id
-            holding = select(BoxRow.image_id).filter_by(class_id=class_id, ignore=False)
-            query = select(ImageRow.id).where(self._done, ImageRow.id.in_(holding))
-            if this_round is not None:
-                query = query.where(self._now(session) if this_round else ~self._now(session))
-            return list(session.scalars(query.order_by(ImageRow.id)))
-
     def take_back(self, image_id: int) -> ImageCard:
         """Puts a done image back among those to label. A person's boxes stay, as a draft."""
         card = self._labels.card(image_id)

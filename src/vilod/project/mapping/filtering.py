@@ -3,7 +3,7 @@
 from typing import get_args
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from vilod.atlas.lasso import enclosed
 from vilod.core.arrays import Bools, Ints
@@ -12,7 +12,7 @@ from vilod.project.mapping.lookups import holdings_in, names_in
 from vilod.project.mapping.map_records import Conditions, ImageFilter, Layer
 from vilod.project.workspace import Workspace
 from vilod.store.columns import Columns
-from vilod.store.schema import SuggestionRow
+from vilod.store.schema import CampaignImageRow, ImageRow, SuggestionRow
 
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 
@@ -82,18 +82,34 @@ def _meeting(workspace: Workspace, columns: Columns, wanted: Conditions) -> Bool
         chosen &= columns.among(names_in(workspace).containing(workspace, wanted.name))
     if wanted.class_id is not None:
         chosen &= _holding(workspace, columns, wanted.class_id)
+    if wanted.label_id is not None:
+        chosen &= _holding(workspace, columns, wanted.label_id, labels_only=True)
+    if wanted.this_round is not None:
+        with workspace.db.read() as session:
+            now = select(ImageRow.id).filter_by(done_round=workspace.row(session).round)
+        chosen &= _found(workspace, columns, now) == wanted.this_round
+    if at := wanted.campaign:
+        members = select(CampaignImageRow.image_id).filter_by(campaign_id=at.id, stage=at.stage)
+        chosen &= _found(workspace, columns, members)
     return chosen
 
 
-def _holding(workspace: Workspace, columns: Columns, class_id: int) -> Bools:
+def _found(workspace: Workspace, columns: Columns, ids: Select[int]) -> Bools:
+    with workspace.db.read() as session:
+        return columns.among(np.fromiter(session.connection().scalars(ids), np.int64))
+
+
+def _holding(
+    workspace: Workspace, columns: Columns, class_id: int, *, labels_only: bool = False
+) -> Bools:
     """The images that show a box of this class: their own, or a pre-label."""
     with workspace.db.read() as session:
         table = ClassTable(workspace, session)
         class_id = table.row(class_id).id
         threshold = thresholds_in_use(workspace, session, table).get(class_id)
     same = [key for key, today in table.aliases.items() if today == class_id]
-    holding = columns.among(holdings_in(workspace).drawn(workspace, same))
-    if threshold is not None:
+    holding = columns.among(holdings_in(workspace).drawn(workspace, same, ignored=not labels_only))
+    if threshold is not None and not labels_only:
         scores = holdings_in(workspace).best_scores(workspace, columns, same)
         holding |= (scores >= threshold) & columns.in_state("unlabeled")
     return holding

@@ -104,21 +104,22 @@ class Holdings:
         self._epoch: int | None = None
         self._drawn, self._detected = _Entries(), _Entries()
 
-    def drawn(self, workspace: Workspace, class_ids: Collection[int]) -> Ints:
-        """The images with a box of one of these classes."""
+    def drawn(self, workspace: Workspace, class_ids: Collection[int], *, ignored: bool) -> Ints:
+        """The images with a box of one of these classes. With `ignored`, such boxes count too."""
         with self._lock, workspace.db.read() as session:
             self._follow_epoch(workspace, session)
             known = self._drawn
             if (stamp := session.scalar(select(func.max(ImageRow.stamp))) or 0) > known.stamp:
                 changed = select(ImageRow.id).where(ImageRow.stamp > known.stamp)
-                query = select(BoxRow.image_id, BoxRow.class_id).distinct()
+                query = select(BoxRow.image_id, BoxRow.class_id, ~BoxRow.ignore).distinct()
                 if known.stamp >= 0:
                     query = query.where(BoxRow.image_id.in_(changed))
                 found = session.connection().execute(query)
-                new = np.fromiter(((key, kind, 1) for key, kind in found), known.KIND)
+                new = np.fromiter(map(tuple, found), known.KIND)
                 stale = np.fromiter(session.scalars(changed) if len(known.rows) else (), np.int64)
                 known.replace(stale, [new], stamp)
-            return known.of(class_ids)[0]
+            image_ids, counted = known.of(class_ids)
+        return image_ids if ignored else image_ids[counted > 0]
 
     def best_scores(
         self, workspace: Workspace, columns: Columns, class_ids: Collection[int]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from vilod.core.arrays import Bools, Floats, Ints
-from vilod.core.vocabulary import Split, State
+from vilod.core.vocabulary import Split, Stage, State
 from vilod.project.records import Id, Record
 
 HeatMode = Literal["density", "mean"]
@@ -93,6 +93,11 @@ class Heat(Record):
     pool: int
 
 
+class CampaignStage(Record):
+    id: Id
+    stage: Stage
+
+
 class Conditions(Record):
     """Images must meet every condition that is given."""
 
@@ -100,6 +105,11 @@ class Conditions(Record):
     state: State | None = None
     class_id: Id | None = None
     """The class of a box; in an unlabeled image, of a pre-label."""
+    label_id: Id | None = None
+    """The class of a box that is neither a pre-label nor ignored."""
+    this_round: bool | None = None
+    """Whether it was finished in this round."""
+    campaign: CampaignStage | None = None
     name: str = Field(default="", max_length=1_000)
     """A part of the name, in any case."""
     kept: bool | None = None

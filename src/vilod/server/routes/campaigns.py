@@ -4,7 +4,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from vilod.core.vocabulary import Stage
 from vilod.project.campaigns.campaign_records import (
     Campaign,
     CampaignChange,
@@ -63,11 +62,6 @@ def renew_campaign_link(project: AsOwner, campaign_id: PathId) -> Campaign:
 def start_campaign_round(project: AsOwner, campaign_id: PathId) -> Campaign:
     """Starts the next round now, with the images that are corrected so far."""
     return project.campaigns.next_round(campaign_id)
-
-
-@router.get("/{campaign_id}/images")
-def get_campaign_images(project: AsReviewer, campaign_id: PathId, stage: Stage) -> list[int]:
-    return project.campaigns.images(campaign_id, stage)
 
 
 @router.get("/{campaign_id}/volunteers")

@@ -74,13 +74,6 @@ def take_back_label(project: AsReviewer, image_id: PathId) -> ImageCard:
     return card
 
 
-@router.get("/balance/{class_id}")
-def get_done_with_class(
-    project: AsLabeler, class_id: PathId, this_round: bool | None = None
-) -> list[int]:
-    return project.rounds.images_with(class_id, this_round)
-
-
 @router.get("/confidence")
 def get_confidence(project: AsLabeler) -> Confidences:
     return project.confidence.by_class()
