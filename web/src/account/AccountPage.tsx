@@ -1,11 +1,13 @@
 import { KeyRound, Monitor } from "lucide-react";
 import { answer, api } from "../api/client";
+import type { Schemas } from "../api/types";
+import { Field } from "../ui/Field";
 import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field, NewPasswordField } from "./Field";
+import { ShownOnce } from "../ui/ShownOnce";
+import { NewPasswordField } from "./fields";
 import { Caption, Panel, Rows } from "./Panel";
-import { ShownOnce } from "./ShownOnce";
-import { day, type Schemas, useTeamChange, useTeamQuery } from "./team";
+import { day, useTeamChange, useTeamQuery } from "./team";
 
 export function AccountPage({ me }: { me: Schemas["Identity"] }) {
   return (

@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { answer, api } from "../api/client";
+import type { Schemas } from "../api/types";
+import { Confirm } from "../ui/Confirm";
 import { Problem } from "../ui/Problem";
-import { Confirm } from "./Confirm";
+import { ShownOnce } from "../ui/ShownOnce";
 import { Avatar, Caption, Panel, Rows } from "./Panel";
-import { ShownOnce } from "./ShownOnce";
-import { day, type Schemas, useTeamChange, useTeamQuery } from "./team";
+import { day, useTeamChange, useTeamQuery } from "./team";
 
 const patch = ({ name, ...body }: Schemas["AccountChange"] & { name: string }) =>
   answer(api.PATCH("/api/team/accounts/{name}", { params: { path: { name } }, body }));
@@ -17,11 +18,12 @@ function standing({ disabled, has_password, created_at }: Schemas["Account"]) {
 export function Accounts({ me }: { me: string }) {
   const accounts = useTeamQuery("accounts", () => answer(api.GET("/api/team/accounts")));
   const change = useTeamChange(patch);
+  const disable = useTeamChange((name: string) => patch({ name, disabled: true }));
   const [reset, setReset] = useState<{ name: string; link: string }>();
-  async function resetPassword(name: string) {
+  const resetting = useTeamChange(async (name: string) => {
     const params = { path: { name } };
     setReset({ name, ...(await answer(api.POST("/api/team/accounts/{name}/reset", { params }))) });
-  }
+  });
   return (
     <Panel title="Accounts" about="An administrator is in every project, and manages this page.">
       {reset && (
@@ -48,14 +50,14 @@ export function Accounts({ me }: { me: string }) {
                   <Confirm
                     action="Reset password"
                     question={`Reset the password of ${name}?`}
-                    run={() => resetPassword(name)}
+                    run={() => resetting.mutateAsync(name)}
                   >
                     Their password, logins and API tokens end at once. You get a link to send them.
                   </Confirm>
                   <Confirm
                     action="Disable"
                     question={`Disable ${name}?`}
-                    run={() => patch({ name, disabled: true })}
+                    run={() => disable.mutateAsync(name)}
                   >
                     Their logins, API tokens and invitations end at once. Their labels stay.
                   </Confirm>

@@ -1,11 +1,11 @@
 import { Folder, FolderOpen } from "lucide-react";
 import { answer, api } from "../api/client";
+import { Confirm } from "../ui/Confirm";
+import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Accounts } from "./Accounts";
-import { Confirm } from "./Confirm";
-import { Field } from "./Field";
 import { Invitations } from "./Invitations";
 import { Caption, Panel, Rows } from "./Panel";
 import { projectUrl, useProjects, useTeamChange, useTeamQuery } from "./team";

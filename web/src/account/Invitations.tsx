@@ -1,11 +1,12 @@
 import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Schemas } from "../api/types";
+import { Field } from "../ui/Field";
 import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field } from "./Field";
+import { ShownOnce } from "../ui/ShownOnce";
 import { Caption, Panel, Rows } from "./Panel";
-import { ShownOnce } from "./ShownOnce";
-import { day, type Schemas, useTeamChange, useTeamQuery } from "./team";
+import { day, useTeamChange, useTeamQuery } from "./team";
 
 interface Props {
   about: string;

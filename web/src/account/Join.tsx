@@ -1,12 +1,13 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api } from "../api/client";
+import type { Schemas } from "../api/types";
 import { Empty } from "../ui/Empty";
 import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { NameField, NewPasswordField } from "./Field";
+import { NameField, NewPasswordField } from "./fields";
 import { Entrance, SignInForm } from "./SignIn";
-import { projectUrl, type Schemas } from "./team";
+import { projectUrl } from "./team";
 
 type Invitation = Schemas["Invitation"];
 

@@ -1,10 +1,10 @@
 import type { ComponentProps } from "react";
 import { answer, api } from "../api/client";
 import { useMay, useMe } from "../api/me";
+import { Confirm } from "../ui/Confirm";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Confirm } from "./Confirm";
-import { NameField } from "./Field";
+import { NameField } from "./fields";
 import { Invitations } from "./Invitations";
 import { Avatar, Caption, Panel, Rows } from "./Panel";
 import { ProjectPanel } from "./ProjectPanel";
@@ -65,8 +65,8 @@ function Members() {
     const request = { params: { path: { name } }, body: { role: role as Role } };
     return answer(api.PUT("/api/members/{name}", request));
   });
-  const remove = (name: string) =>
-    answer(api.DELETE("/api/members/{name}", { params: { path: { name } } }));
+  const remove = useTeamChange((name: string) =>
+    answer(api.DELETE("/api/members/{name}", { params: { path: { name } } })));
   const leave = () => answer(api.POST("/api/leave")).then(() => location.assign("/"));
   return (
     <Panel title="Members" about="The server’s administrators are in every project too.">
@@ -91,7 +91,7 @@ function Members() {
                 </Confirm>
               ) : (
                 owner && (
-                  <Confirm action="Remove" question={`Remove ${name}?`} run={() => remove(name)}>
+                  <Confirm action="Remove" question={`Remove ${name}?`} run={() => remove.mutateAsync(name)}>
                     They lose access at once. Their labels stay.
                   </Confirm>
                 )

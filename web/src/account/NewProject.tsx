@@ -2,9 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
 import { FolderBrowser } from "../intake/FolderBrowser";
 import { Dialog } from "../ui/Dialog";
+import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field } from "./Field";
 import { projectUrl } from "./team";
 import "../intake/intake.css";
 

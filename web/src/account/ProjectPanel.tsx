@@ -1,8 +1,8 @@
 import { answer, api } from "../api/client";
 import { ForkButton } from "../people/Fork";
+import { Field } from "../ui/Field";
 import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field } from "./Field";
 import { Panel } from "./Panel";
 import { useTeamChange } from "./team";
 

@@ -1,11 +1,12 @@
 import { FolderInput, FolderOpen, Images, Plus, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { answer, api } from "../api/client";
+import type { Schemas } from "../api/types";
 import { Empty } from "../ui/Empty";
 import { count, number } from "../ui/format";
 import { Loading } from "../ui/Loading";
 import { AttachDialog, CreateDialog } from "./NewProject";
-import { projectUrl, type Schemas, useTeamQuery } from "./team";
+import { projectUrl, useTeamQuery } from "./team";
 
 const SEARCH_FROM = 9;
 

@@ -2,9 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answer, api } from "../api/client";
 import logo from "../shell/logo.svg";
+import { Field } from "../ui/Field";
 import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { Field, NameField } from "./Field";
+import { NameField } from "./fields";
 
 export function Entrance({ title, children }: { title: string; children: ReactNode }) {
   return (

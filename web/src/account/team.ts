@@ -1,10 +1,9 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
 import { ApiError } from "../api/errors";
-import { queryClient } from "../api/queries";
-import type { components } from "../api/schema";
+import type { Schemas } from "../api/types";
+import { changing } from "../api/useChange";
 
-export type Schemas = components["schemas"];
 export type Role = Schemas["Member"]["role"];
 
 export const ROLES: Record<Role, [name: string, may: string]> = {
@@ -21,12 +20,7 @@ export const signInUrl = () =>
 export const useTeamQuery = <T>(key: string, queryFn: () => Promise<T>) =>
   useQuery({ queryKey: ["team", key], queryFn, staleTime: 5000 });
 
-/** A change that counts as pending until the page shows its result. */
-export const useTeamChange = <Result, Given = void>(change: (given: Given) => Promise<Result>) =>
-  useMutation({
-    mutationFn: change,
-    onSuccess: () => queryClient.invalidateQueries({ queryKey: ["team"] }),
-  });
+export const useTeamChange = changing("team");
 
 /** Null for a stranger. */
 export const useIdentity = () =>

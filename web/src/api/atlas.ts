@@ -1,9 +1,8 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
-import type { components } from "./schema";
 import { readTensors } from "./tensors";
+import type { Schemas } from "./types";
 
-type Schemas = components["schemas"];
 
 export type BulkChange = Schemas["BulkChange"];
 export type Heat = Schemas["Heat"];

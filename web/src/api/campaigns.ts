@@ -1,7 +1,7 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
-import { queryClient } from "./queries";
 import type { Schemas } from "./types";
+import { changing } from "./useChange";
 
 export type Campaign = Schemas["Campaign"];
 export type CampaignSettings = Schemas["CampaignSettings"];
@@ -59,12 +59,7 @@ export const useWidget = (id: number) =>
     staleTime: 0,
   });
 
-/** A change, which stays pending until the view shows its effect. */
-export const useCrowdChange = <Given, Result>(mutationFn: (given: Given) => Promise<Result>) =>
-  useMutation({
-    mutationFn,
-    onSettled: () => queryClient.invalidateQueries({ queryKey: ["crowd"] }),
-  });
+export const useCrowdChange = changing("crowd");
 
 export const changeCampaign = (id: number, body: Schemas["CampaignChange"]) =>
   answer(api.PATCH("/api/campaigns/{campaign_id}", { params: ofCampaign(id), body }));

@@ -1,11 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
-type Schemas = components["schemas"];
 
 export type Duplicates = Schemas["Duplicates"];
-export type FileProblem = Schemas["FileProblem"];
 export type Shares = Schemas["Shares"];
 export type SplitSizes = Schemas["SplitReport"]["sizes"];
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, api, belongTo } from "./client";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
-export type Caller = components["schemas"]["Caller"];
+export type Caller = Schemas["Caller"];
 export type Rank = Caller["role"];
 
 const RANKS: Rank[] = ["labeler", "reviewer", "owner", "administrator"];

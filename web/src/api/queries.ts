@@ -11,6 +11,10 @@ export const queryClient = new QueryClient({
   },
 });
 
+/** Fetches the queries of these names again. Those that are not on show wait until they are. */
+export const refresh = (...names: string[]) =>
+  Promise.all(names.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
+
 const NO_CLASSES: LabelClass[] = [];
 
 export const classesQuery = {

@@ -1,7 +1,7 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
-import { queryClient } from "./queries";
 import type { Schemas } from "./types";
+import { changing } from "./useChange";
 
 export type Histogram = Schemas["Histogram"];
 export type PreviewImage = Schemas["PreviewImage"];
@@ -42,18 +42,5 @@ export const useHistogram = (threshold?: number) =>
     gcTime: 0,
   });
 
-/** A change that counts as pending until the page shows its result. */
-export function useChange<Result, Given = void>(change: (given: Given) => Promise<Result>) {
-  return useMutation({
-    mutationFn: change,
-    onSettled: () =>
-      Promise.all(
-        ["objects", "round"].map((key) =>
-          queryClient.refetchQueries({ queryKey: [key], type: "active" }),
-        ),
-      ),
-  });
-}
+export const useSearchChange = changing("objects", "round");
 
-export const configure = (body: Schemas["SettingsChange"]) =>
-  answer(api.PATCH("/api/settings", { body }));

@@ -1,9 +1,9 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
-import { queryClient } from "./queries";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
+import { changing } from "./useChange";
 
-export type Endpoint = components["schemas"]["Endpoint"];
+export type Endpoint = Schemas["Endpoint"];
 
 /** Requests to the endpoint leave no mark in the status stream. */
 const POLL_MS = 3000;
@@ -15,14 +15,7 @@ export const useEndpoint = () =>
     refetchInterval: POLL_MS,
   });
 
-/** A change that is pending until the page shows its result. */
-export const useEndpointChange = <Wanted = void, Result = unknown>(
-  mutationFn: (wanted: Wanted) => Promise<Result>,
-) =>
-  useMutation({
-    mutationFn,
-    onSettled: () => queryClient.invalidateQueries({ queryKey: ["serving"] }),
-  });
+export const useEndpointChange = changing("serving");
 
 /** The settings, with a change that is on its way. */
 export function useServingSettings({ settings }: Endpoint) {

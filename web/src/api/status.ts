@@ -3,8 +3,8 @@ import { url } from "./base";
 import { staleQueries } from "./changes";
 import { answer, api } from "./client";
 import type { ApiError } from "./errors";
-import { queryClient } from "./queries";
-import type { Status } from "./types";
+import { queryClient, refresh } from "./queries";
+import type { Job, Status } from "./types";
 
 const REFETCH_MS = 600;
 const RECONNECT_MS = 1500;
@@ -17,6 +17,10 @@ export const useConnection = create<{ status?: Status; problem?: string; refusal
 /** For components under `App`, which renders them only once a status has come. */
 export const useStatus = () => useConnection((connection) => connection.status!);
 
+/** The job of this kind that waits or runs, if there is one. */
+export const useJob = (kind: Job["kind"]) =>
+  useStatus().jobs.find((job) => job.kind === kind && job.state !== "failed");
+
 const stale = new Set<string>();
 let refetching = false;
 
@@ -25,9 +29,9 @@ async function refetchStale() {
   if (refetching) return;
   refetching = true;
   while (stale.size) {
-    const wave = [...stale].map((name) => queryClient.invalidateQueries({ queryKey: [name] }));
+    const wave = refresh(...stale);
     stale.clear();
-    await Promise.all(wave);
+    await wave;
     await new Promise((resolve) => setTimeout(resolve, REFETCH_MS));
   }
   refetching = false;

@@ -3,8 +3,8 @@ import { usePlace } from "../navigation/place";
 import { isUnderWay } from "../shell/jobs";
 import type { Images } from "./atlas";
 import { answer, api } from "./client";
-import type { Schemas } from "./types";
 import { useStatus } from "./status";
+import type { Schemas } from "./types";
 
 export type Settings = Required<Schemas["Settings"]>;
 export type Utility = Schemas["Utility"];
@@ -19,6 +19,9 @@ export const useSettings = () =>
     queryKey: ["round", "settings"],
     queryFn: () => answer(api.GET("/api/settings")) as Promise<Settings>,
   });
+
+export const configure = (body: Schemas["SettingsChange"]) =>
+  answer(api.PATCH("/api/settings", { body }));
 
 export const useUtility = (enabled: boolean) =>
   useQuery({

@@ -1,11 +1,11 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { answer, api, ofImage } from "./client";
 import { useMe } from "./me";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
-export type HandIn = components["schemas"]["HandIn"];
-export type Person = components["schemas"]["Person"];
-export type HistoryEvent = components["schemas"]["Event"];
+export type HandIn = Schemas["HandIn"];
+export type Person = Schemas["Person"];
+export type HistoryEvent = Schemas["Event"];
 
 export const useSentBack = () =>
   useQuery({

@@ -1,11 +1,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api } from "./client";
-import type { components } from "./schema";
+import type { Schemas } from "./types";
 
 const POLL_MS = 300;
 
-export type Step = components["schemas"]["Step"] & { bytes?: boolean };
+export type Step = Schemas["Step"] & { bytes?: boolean };
 
 export interface Running {
   /** For the request's `params`, so that the server tells how far it is. */

@@ -3,7 +3,7 @@ import { RefreshCw, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { useAudit } from "../api/assure";
 import { answer, api } from "../api/client";
-import { useStatus } from "../api/status";
+import { useJob, useStatus } from "../api/status";
 import { Empty } from "../ui/Empty";
 import { number } from "../ui/format";
 import { Loading } from "../ui/Loading";
@@ -11,7 +11,7 @@ import { Problem } from "../ui/Problem";
 import { keepKeysWorking } from "../ui/useKeys";
 import { AuditDesk } from "./AuditDesk";
 import { type Kind, KINDS } from "./kinds";
-import { useJob, Working } from "./Working";
+import { Working } from "./Working";
 import "./audit.css";
 
 export function AuditTab() {

@@ -3,7 +3,7 @@ import type { Interval, Run } from "../api/assure";
 import { answer, api } from "../api/client";
 import { queryClient } from "../api/queries";
 import { visitEditor } from "../navigation/place";
-import { Card, Note } from "../training/Card";
+import { Card, Note } from "../ui/Card";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { share } from "./Shares";

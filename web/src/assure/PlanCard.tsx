@@ -4,11 +4,13 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { type Offers, type Run, useOffers } from "../api/assure";
 import { answer, api } from "../api/client";
-import { Card, Note } from "../training/Card";
+import { useJob } from "../api/status";
+import { Card, Note } from "../ui/Card";
+import { FigureList } from "../ui/FigureList";
 import { count, duration, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { share, Shares } from "./Shares";
-import { useJob, Working } from "./Working";
+import { Working } from "./Working";
 
 interface Props {
   /** The run that a new one would replace. */
@@ -94,14 +96,7 @@ function Forecast({ offers, precision }: { offers: Offers; precision: number }) 
           ["queued", "would be queued for you", queued],
         ]}
       />
-      <dl className="figures">
-        {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <FigureList figures={figures} />
       {accepted === 0 && (
         <p>The model can’t vouch for any image at this precision. Ask for less, or label more.</p>
       )}

@@ -1,7 +1,7 @@
 import type { Run } from "../api/assure";
 import { Thumbnail } from "../images/Thumbnail";
 import { visitEditor } from "../navigation/place";
-import { Card, Note } from "../training/Card";
+import { Card, Note } from "../ui/Card";
 import { count, duration } from "../ui/format";
 
 const SHOWN = 12;

@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { useRun } from "../api/assure";
+import { useJob } from "../api/status";
 import { Loading } from "../ui/Loading";
 import { CheckCard } from "./CheckCard";
 import { PlanCard } from "./PlanCard";
 import { QueueCard } from "./QueueCard";
 import { RunCard } from "./RunCard";
-import { useJob } from "./Working";
 import "./rest.css";
 
 export function RestTab() {

@@ -5,7 +5,7 @@ import type { Run } from "../api/assure";
 import { answer, api } from "../api/client";
 import { queryClient } from "../api/queries";
 import { useStatus } from "../api/status";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Dialog } from "../ui/Dialog";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";

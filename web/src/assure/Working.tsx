@@ -1,13 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { answer, api } from "../api/client";
-import { useStatus } from "../api/status";
+import { useJob } from "../api/status";
 import { JobProgress } from "../shell/JobProgress";
 import { Problem } from "../ui/Problem";
 
 type Kind = "rest" | "audit";
-
-export const useJob = (kind: Kind) =>
-  useStatus().jobs.find((job) => job.kind === kind && job.state !== "failed");
 
 /** The progress of the worker's job, while there is one. */
 export function Working({ kind }: { kind: Kind }) {

@@ -2,12 +2,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Finding } from "../api/assure";
 import { answer, api } from "../api/client";
-import { queryClient } from "../api/queries";
+import { refresh } from "../api/queries";
 
 /** Requests go one after another, so that an undo takes back the key before it. */
 const scope = { id: "audit" };
 const ofFinding = (id: number) => ({ params: { path: { finding_id: id } } });
-const refresh = () => queryClient.invalidateQueries({ queryKey: ["audit"] });
 
 /** The open findings, the one on show, and the ways to settle it. The list never waits. */
 export function useSettling(open: Finding[]) {
@@ -27,7 +26,7 @@ export function useSettling(open: Finding[]) {
     mutationFn: ([id, how]: [number, "fix" | "dismiss"]) =>
       answer(api.POST(`/api/findings/{finding_id}/${how}`, ofFinding(id))),
     onError: (_, [id]) => bringBack(id),
-    onSettled: () => void refresh(),
+    onSettled: () => void refresh("audit"),
   });
   const undo = useMutation({
     scope,
@@ -36,7 +35,7 @@ export function useSettling(open: Finding[]) {
       const { last_settled: id } = await answer(api.GET("/api/audit", { params: { query } }));
       if (id === null) return;
       await answer(api.POST("/api/findings/{finding_id}/reopen", ofFinding(id)));
-      await refresh();
+      await refresh("audit");
       bringBack(id);
     },
   });

@@ -1,9 +1,9 @@
 import { Trash2 } from "lucide-react";
 import { useState } from "react";
-import { Confirm } from "../account/Confirm";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
 import type { LabelClass } from "../api/types";
+import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
 import { count } from "../ui/format";

@@ -1,7 +1,7 @@
 import { Pause, Play, Plus, Settings2, Square } from "lucide-react";
 import { useState } from "react";
-import { Confirm } from "../account/Confirm";
 import { type Campaign, changeCampaign, useCrowdChange } from "../api/campaigns";
+import { Confirm } from "../ui/Confirm";
 import { Problem } from "../ui/Problem";
 import { CampaignDialog } from "./CampaignDialog";
 
@@ -9,7 +9,7 @@ export function CampaignControls({ campaign, onNew }: { campaign: Campaign; onNe
   const { id, state } = campaign;
   const [setting, setSetting] = useState(false);
   const turn = useCrowdChange((to: Campaign["state"]) => changeCampaign(id, { state: to }));
-  const close = useCrowdChange<void, Campaign>(() => changeCampaign(id, { state: "ended" }));
+  const close = useCrowdChange(() => changeCampaign(id, { state: "ended" }));
   return (
     <div className="row">
       <Problem error={turn.error} />

@@ -1,6 +1,7 @@
 import { Lightbulb, Users } from "lucide-react";
 import { type Campaign, type Dashboard, useDashboard } from "../api/campaigns";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
+import { FigureList } from "../ui/FigureList";
 import { count, number, percent } from "../ui/format";
 import { Loading } from "../ui/Loading";
 import { Rounds } from "./Rounds";
@@ -76,14 +77,7 @@ function Summary({ board }: { board: Dashboard }) {
         <h2 className="muted">Round {campaign.round}</h2>
         <p className="answer">{headline(campaign)}</p>
       </div>
-      <dl className="figures">
-        {Object.entries(figures).map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <FigureList figures={figures} />
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import { type Dashboard, ofCampaign, useCrowdChange } from "../api/campaigns";
 import { answer, api } from "../api/client";
 import { useMay } from "../api/me";
-import { Card, Note } from "../training/Card";
+import { Card, Note } from "../ui/Card";
 import { number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Table } from "./Table";

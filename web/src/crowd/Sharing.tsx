@@ -1,8 +1,8 @@
 import { RefreshCw } from "lucide-react";
-import { Confirm } from "../account/Confirm";
 import { type Campaign, ofCampaign, useCrowdChange, useWidget } from "../api/campaigns";
 import { answer, api } from "../api/client";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
+import { Confirm } from "../ui/Confirm";
 import { Problem } from "../ui/Problem";
 import { Copyable } from "./Copyable";
 import { WidgetCard } from "./WidgetCard";
@@ -13,7 +13,7 @@ const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 export function Sharing({ campaign }: { campaign: Campaign }) {
   const widget = useWidget(campaign.id);
   const params = ofCampaign(campaign.id);
-  const relink = useCrowdChange<void, Campaign>(() =>
+  const relink = useCrowdChange(() =>
     answer(api.POST("/api/campaigns/{campaign_id}/link", { params })),
   );
   const renew = (

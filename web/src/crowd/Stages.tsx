@@ -1,6 +1,6 @@
 import type { Dashboard } from "../api/campaigns";
 import { useSelecting } from "../navigation/lists";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 

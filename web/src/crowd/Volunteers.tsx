@@ -3,7 +3,7 @@ import { useState } from "react";
 import { type Campaign, ofCampaign, useCrowdChange, useVolunteers } from "../api/campaigns";
 import { answer, api } from "../api/client";
 import { useMay } from "../api/me";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Empty } from "../ui/Empty";
 import { moment, number, percent } from "../ui/format";
 import { Loading } from "../ui/Loading";

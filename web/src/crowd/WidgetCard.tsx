@@ -1,9 +1,9 @@
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
-import { Confirm } from "../account/Confirm";
 import { type Campaign, ofCampaign, useCrowdChange, type Widget } from "../api/campaigns";
 import { answer, api } from "../api/client";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
+import { Confirm } from "../ui/Confirm";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { Copyable } from "./Copyable";

@@ -1,6 +1,5 @@
 import { Dialog } from "../ui/Dialog";
-
-export type KeyGroups = Record<string, [keys: string[], does: string][]>;
+import { type KeyGroups, KeyList } from "../ui/KeyList";
 
 const GROUPS: KeyGroups = {
   Images: [
@@ -54,26 +53,3 @@ export function KeysDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-export function KeyList({ groups }: { groups: KeyGroups }) {
-  return (
-    <div className="keys">
-      {Object.entries(groups).map(([title, rows]) => (
-        <section key={title} className="stack tight">
-          <h3>{title}</h3>
-          <dl className="stack tight">
-            {rows.map(([keys, does]) => (
-              <div key={does} className="row">
-                <dt className="row">
-                  {keys.map((key) => (
-                    <kbd key={key}>{key}</kbd>
-                  ))}
-                </dt>
-                <dd className="grow">{does}</dd>
-              </div>
-            ))}
-          </dl>
-        </section>
-      ))}
-    </div>
-  );
-}

@@ -1,12 +1,12 @@
 import { Eye, EyeOff, RotateCcw, Sparkles } from "lucide-react";
 import type { LabelClass } from "../api/types";
 import { IconButton } from "../ui/IconButton";
+import { Slider } from "../ui/Slider";
 import { useKeys } from "../ui/useKeys";
 import { clamp } from "../viewport/view";
 import { prefer } from "./preferences";
 import type { Dispatch } from "./reducer";
 import type { Sieve } from "./sieve";
-import { Slider } from "./Slider";
 
 /** A card holds no detection below the lower end. */
 const RANGE: [number, number] = [0.02, 1];

@@ -1,11 +1,11 @@
 import { Crosshair, Diamond, MoveDiagonal2, SunMedium, Tag, WandSparkles } from "lucide-react";
 import { memo, useState } from "react";
 import { IconButton } from "../ui/IconButton";
+import { Slider } from "../ui/Slider";
 import { useKeys } from "../ui/useKeys";
 import type { Tool } from "./pointer";
 import { PLAIN_PICTURE, prefer, usePreferences } from "./preferences";
 import type { Dispatch } from "./reducer";
-import { Slider } from "./Slider";
 
 const TOOLS = [
   { name: "snap", key: "v", icon: WandSparkles, label: "Select, or click an object (V)" },

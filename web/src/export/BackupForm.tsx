@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { answer, api } from "../api/client";
-import type { components } from "../api/schema";
+import type { Schemas } from "../api/types";
 import { useTask } from "../api/useTask";
 import { Choice } from "../ui/Choice";
 import { count, megabytes } from "../ui/format";
@@ -11,7 +11,7 @@ import { download } from "./download";
 
 export function BackupForm() {
   const [images, setImages] = useState(false);
-  const task = useTask<components["schemas"]["BackupReport"]>();
+  const task = useTask<Schemas["BackupReport"]>();
   const start = () =>
     task.mutate(async ({ query }) => {
       const packed = await answer(

@@ -2,8 +2,8 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import { useFormats } from "../api/queries";
-import type { components } from "../api/schema";
 import { useStatus } from "../api/status";
+import type { Schemas } from "../api/types";
 import { useTask } from "../api/useTask";
 import { Only } from "../shell/Only";
 import { Choice } from "../ui/Choice";
@@ -14,7 +14,7 @@ import { TaskProgress } from "../ui/TaskProgress";
 import { download } from "./download";
 import { formatName } from "./formats";
 
-type Result = components["schemas"]["ExportReport"] & { downloaded?: boolean };
+type Result = Schemas["ExportReport"] & { downloaded?: boolean };
 
 export function ExportForm() {
   const { labeled, boxes, states, model_labeled, tiles = 0 } = useStatus();

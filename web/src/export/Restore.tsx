@@ -1,13 +1,13 @@
 import { ArchiveRestore } from "lucide-react";
 import { useState } from "react";
-import { Field } from "../account/Field";
 import { openProject } from "../account/NewProject";
 import { answer, api } from "../api/client";
 import { useMe } from "../api/me";
 import { useTask } from "../api/useTask";
 import { send } from "../intake/upload";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Dialog } from "../ui/Dialog";
+import { Field } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 import { TaskProgress } from "../ui/TaskProgress";

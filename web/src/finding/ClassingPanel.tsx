@@ -1,8 +1,9 @@
-import { configure, useChange, useClassing } from "../api/search";
-import { type Settings, useSettings } from "../api/strategies";
+import { useSearchChange, useClassing } from "../api/search";
+import { configure, type Settings, useSettings } from "../api/strategies";
 import { Only } from "../shell/Only";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { count } from "../ui/format";
+import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
 import { ExampleImages } from "./ExampleImages";
 import { Threshold } from "./Threshold";
@@ -38,7 +39,7 @@ export function ClassingPanel() {
 
 function Methods({ settings }: { settings: Settings }) {
   const report = useClassing().data;
-  const save = useChange(configure);
+  const save = useSearchChange(configure);
   const detail = `${settings.cutout_side},${settings.cutout_turns}`;
   const tools = (
     <>
@@ -97,11 +98,7 @@ interface PickProps {
 function Pick({ label, names, value, onChange }: PickProps) {
   return (
     <select aria-label={label} value={value} onChange={(event) => onChange(event.target.value)}>
-      {Object.entries({ ...names, [value]: names[value] ?? "Custom" }).map(([key, name]) => (
-        <option key={key} value={key}>
-          {name}
-        </option>
-      ))}
+      <Options labels={{ ...names, [value]: names[value] ?? "Custom" }} />
     </select>
   );
 }

@@ -3,9 +3,9 @@ import { useRef, useState } from "react";
 import { url } from "../api/base";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
-import { useChange, useExampleImages } from "../api/search";
+import { useSearchChange, useExampleImages } from "../api/search";
 import { ClassLabel } from "../classes/ClassName";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
@@ -16,7 +16,7 @@ export function ExampleImages() {
   const examples = useExampleImages().data ?? [];
   const [name, setName] = useState("");
   const picker = useRef<HTMLInputElement>(null);
-  const add = useChange(async (files: File[]) => {
+  const add = useSearchChange(async (files: File[]) => {
     for (const file of files) {
       const form = new FormData();
       form.append("file", file);
@@ -25,7 +25,7 @@ export function ExampleImages() {
       await answer(api.POST("/api/search/examples/files", { body, bodySerializer: () => form }));
     }
   });
-  const remove = useChange((example_id: number) =>
+  const remove = useSearchChange((example_id: number) =>
     answer(api.DELETE("/api/search/examples/{example_id}", { params: { path: { example_id } } })),
   );
   return (

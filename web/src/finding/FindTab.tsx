@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { answer, api } from "../api/client";
-import { configure, type Search, useChange, usePreview, useSearchState } from "../api/search";
-import { useStatus } from "../api/status";
-import { useSettings } from "../api/strategies";
+import { type Search, useSearchChange, usePreview, useSearchState } from "../api/search";
+import { useJob } from "../api/status";
+import { configure, useSettings } from "../api/strategies";
 import { Loading } from "../ui/Loading";
 import { Problem } from "../ui/Problem";
 import { ClassingPanel } from "./ClassingPanel";
@@ -42,11 +42,11 @@ function Find({ last, saved }: { last: Search; saved: string }) {
   const search = { ...options, words: parseWords(text) };
   const change = (more: Partial<Search>) => setOptions({ ...options, ...more });
   const preview = usePreview(search);
-  const sample = useChange(async ({ words, page }: { words: string[]; page: number }) => {
+  const sample = useSearchChange(async ({ words, page }: { words: string[]; page: number }) => {
     await configure({ finder: finder.trim() });
     await answer(api.POST("/api/search/sample", { body: { words, page } }));
   });
-  const job = useStatus().jobs.find(({ kind, state }) => kind === "preview" && state !== "failed");
+  const job = useJob("preview");
   const tried = preview.data?.finder === saved ? preview.data.answer : undefined;
 
   function tryWords(words = search.words, page = preview.data?.page ?? 0) {

@@ -3,20 +3,21 @@ import { Link } from "wouter";
 import { useRun } from "../api/assure";
 import { answer, api } from "../api/client";
 import { useReviewSummary } from "../api/review";
-import { configure, type Search, useChange, useSearchState } from "../api/search";
+import { type Search, useSearchChange, useSearchState } from "../api/search";
 import { useStatus } from "../api/status";
+import { configure } from "../api/strategies";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 
 export function RunPanel({ search, finder }: { search: Search; finder: string }) {
   const state = useSearchState().data;
-  const start = useChange(async (body: Search) => {
+  const start = useSearchChange(async (body: Search) => {
     await configure({ finder: finder.trim() });
     await answer(api.POST("/api/search", { body }));
   });
-  const stop = useChange(() => answer(api.DELETE("/api/search")));
-  const label = useChange(() => answer(api.POST("/api/search/labels")));
-  const undo = useChange(() => answer(api.DELETE("/api/rest")).then(label.reset));
+  const stop = useSearchChange(() => answer(api.DELETE("/api/search")));
+  const label = useSearchChange(() => answer(api.POST("/api/search/labels")));
+  const undo = useSearchChange(() => answer(api.DELETE("/api/rest")).then(label.reset));
   const { jobs, model_labeled } = useStatus();
   const run = useRun().data;
   const classing = jobs.some(({ kind }) => kind === "cutouts" || kind === "classify");

@@ -1,7 +1,7 @@
 import type { Search } from "../api/search";
-import { Slider } from "../editor/Slider";
 import { Choice } from "../ui/Choice";
 import { percent } from "../ui/format";
+import { Slider } from "../ui/Slider";
 
 interface Props {
   search: Search;

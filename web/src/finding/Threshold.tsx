@@ -1,15 +1,15 @@
 import { useState } from "react";
-import { configure, type Histogram, useChange, useHistogram } from "../api/search";
-import type { Settings } from "../api/strategies";
+import { type Histogram, useSearchChange, useHistogram } from "../api/search";
+import { configure, type Settings } from "../api/strategies";
 import { Cutout } from "../images/Cutout";
-import { Card, Note } from "../training/Card";
+import { Card, Note } from "../ui/Card";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 
 export function Threshold({ settings }: { settings: Settings }) {
   const [dragged, setDragged] = useState<number>();
   const histogram = useHistogram(dragged).data;
-  const save = useChange(configure);
+  const save = useSearchChange(configure);
   const commit = (changes: Parameters<typeof configure>[0]) =>
     save.mutate(changes, { onSuccess: () => setDragged(undefined) });
   const tools = (

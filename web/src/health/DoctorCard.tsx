@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, CircleX, Stethoscope, TriangleAlert } from "lucide-react";
 import { answer, api } from "../api/client";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Verdict } from "./Verdict";

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { answer, api } from "../api/client";
 import { useDuplicates } from "../api/health";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { Group } from "./Group";

@@ -6,7 +6,7 @@ import { useFileProblems } from "../api/health";
 import { queryClient } from "../api/queries";
 import { useStatus } from "../api/status";
 import { Only } from "../shell/Only";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { RelinkDialog } from "./RelinkDialog";

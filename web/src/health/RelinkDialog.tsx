@@ -1,5 +1,5 @@
 import { answer, api } from "../api/client";
-import type { components } from "../api/schema";
+import type { Schemas } from "../api/types";
 import { useTask } from "../api/useTask";
 import { FolderBrowser } from "../intake/FolderBrowser";
 import { Dialog } from "../ui/Dialog";
@@ -8,7 +8,7 @@ import { Problem } from "../ui/Problem";
 import { TaskProgress } from "../ui/TaskProgress";
 
 export function RelinkDialog({ onClose }: { onClose: () => void }) {
-  const task = useTask<components["schemas"]["RelinkReport"]>();
+  const task = useTask<Schemas["RelinkReport"]>();
   const search = (folder: string) =>
     task.isPending ||
     task.mutate(async ({ query }) => {

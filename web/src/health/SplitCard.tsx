@@ -1,7 +1,7 @@
 import { Split } from "lucide-react";
 import { useState } from "react";
 import { useSplitSizes } from "../api/health";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Problem } from "../ui/Problem";
 import { SplitDialog } from "./SplitDialog";
 import { SplitTable } from "./SplitTable";

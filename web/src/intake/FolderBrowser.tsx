@@ -3,6 +3,7 @@ import { CornerLeftUp, FileArchive, Folder, HardDrive } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { BASE } from "../api/base";
 import { answer, api } from "../api/client";
+import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
 
@@ -42,7 +43,6 @@ export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
     <section className="card folder-browser">
       {children ?? (
         <>
-          {" "}
           <h3>Use a folder on {BASE ? "the server" : "this computer"}</h3>
           <p className="muted">
             Or type a bucket, as <code>s3://bucket/prefix</code>. The images stay where they are,
@@ -50,13 +50,7 @@ export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
           </p>
         </>
       )}
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          browse(shown.trim());
-        }}
-      >
+      <Form className="row" onSend={() => browse(shown.trim())}>
         <input
           className="grow"
           aria-label="Path"
@@ -65,7 +59,7 @@ export function FolderBrowser({ onChoose, action, children, ofServer }: Props) {
           onChange={(event) => setTyped(event.target.value)}
         />
         <button>Open</button>
-      </form>
+      </Form>
       {error && !path && (BASE || ofServer) ? (
         <p className="report">
           {error.message} <a href="/admin">Open Administration</a>

@@ -1,5 +1,5 @@
 import { answer, api } from "../api/client";
-import type { components } from "../api/schema";
+import type { Schemas } from "../api/types";
 import { useTask } from "../api/useTask";
 import { Dialog } from "../ui/Dialog";
 import { count } from "../ui/format";
@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function UndoDialog({ id, onUndone, onClose }: Props) {
-  const task = useTask<components["schemas"]["UndoReport"]>();
+  const task = useTask<Schemas["UndoReport"]>();
   const undo = () =>
     task.mutate(
       ({ query }) =>

@@ -6,8 +6,8 @@ import { FILTERS, SOURCES, STATES, useMapOptions } from "../navigation/options";
 import { usePlace } from "../navigation/place";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
+import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
-import { Options } from "./Options";
 
 /** Ties form fields to the filter in the URL. */
 export function useFilterFields() {

@@ -3,8 +3,9 @@ import type { Layout } from "../api/atlas";
 import { useStatus } from "../api/status";
 import { useTrainingReport } from "../api/training";
 import { Dialog } from "../ui/Dialog";
+import { Form, type Values } from "../ui/Form";
+import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
-import { Options } from "./Options";
 import { useArranging } from "./useArranging";
 
 const METHODS = { tsne: "t-SNE", umap: "UMAP", pca: "PCA" };
@@ -26,17 +27,15 @@ export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () 
   const hasYolo = useTrainingReport().data?.versions.some(({ learner }) => learner === "yolo");
   const parameters = PARAMETERS.filter((parameter) => parameter.method === method);
 
-  function submit(event: React.SyntheticEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const numbers = Object.fromEntries(parameters.map(({ key }) => [key, Number(form.get(key))]));
-    const source = form.get("source") as Layout["source"];
+  function submit(value: Values) {
+    const numbers = Object.fromEntries(parameters.map(({ key }) => [key, Number(value(key))]));
+    const source = value("source") as Layout["source"];
     redraw.mutate({ ...layout, ...numbers, method, source }, { onSuccess: onClose });
   }
 
   return (
     <Dialog title="Layout of the map" onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
+      <Form onSend={submit}>
         <label className="field">
           Put images together that
           <select name="source" defaultValue={layout.source}>
@@ -83,7 +82,7 @@ export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () 
             Redraw the map
           </button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

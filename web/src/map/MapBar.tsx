@@ -6,10 +6,10 @@ import { useStatus } from "../api/status";
 import { COLOURINGS, HEAT_MODES, useMapOptions } from "../navigation/options";
 import { Only } from "../shell/Only";
 import { IconButton } from "../ui/IconButton";
+import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
 import { FilterBar, useFilterFields } from "./FilterBar";
 import { LayoutDialog } from "./LayoutDialog";
-import { Options } from "./Options";
 import { useArranging } from "./useArranging";
 
 const ABOUT_HEAT =

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Layout } from "../api/atlas";
 import { answer, api } from "../api/client";
-import { useStatus } from "../api/status";
+import { useJob } from "../api/status";
 
 /** Asks the worker for a new layout or for clusters, and tells whether it is at that. */
 export function useArranging() {
@@ -11,6 +11,6 @@ export function useArranging() {
   const cluster = useMutation({
     mutationFn: (count?: number) => answer(api.POST("/api/map/clusters", { body: { count } })),
   });
-  const working = useStatus().jobs.some((job) => job.kind === "arrange" && job.state !== "failed");
+  const working = !!useJob("arrange");
   return { redraw, cluster, busy: working || redraw.isPending || cluster.isPending };
 }

@@ -1,8 +1,8 @@
 import { useMemo } from "react";
 import { useSearchParams } from "wouter";
-import { navigate } from "./navigate";
 import type { HeatMode, ImageFilter } from "../api/atlas";
 import type { State } from "../api/types";
+import { navigate } from "./navigate";
 
 export const COLOURINGS = {
   label: "Your labels",

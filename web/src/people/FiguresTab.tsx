@@ -1,7 +1,7 @@
 import { Users } from "lucide-react";
 import { Link } from "wouter";
 import { usePeople } from "../api/together";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Empty } from "../ui/Empty";
 import { count, duration, moment, number, percent } from "../ui/format";
 import { Headings } from "../ui/Headings";

@@ -1,15 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { GitFork } from "lucide-react";
 import { useState } from "react";
-import { Field } from "../account/Field";
 import { openProject } from "../account/NewProject";
 import { useMembers } from "../account/team";
 import { answer, api } from "../api/client";
 import { useMe } from "../api/me";
 import { useSettings, useStrategies } from "../api/strategies";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
+import { Field } from "../ui/Field";
 import { Form, type Values } from "../ui/Form";
 import { Problem } from "../ui/Problem";
 

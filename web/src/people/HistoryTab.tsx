@@ -1,6 +1,6 @@
 import { History } from "lucide-react";
 import { useHistory } from "../api/together";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Empty } from "../ui/Empty";
 import { Loading } from "../ui/Loading";
 import { Problem } from "../ui/Problem";

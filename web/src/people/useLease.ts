@@ -2,7 +2,7 @@ import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { answer, api, ofImage } from "../api/client";
 import { useMe } from "../api/me";
-import { queryClient } from "../api/queries";
+import { queryClient, refresh } from "../api/queries";
 import { useSentBack } from "../api/together";
 import { usePlace } from "../navigation/place";
 import { outbox } from "../saving/saves";
@@ -44,7 +44,7 @@ export function useLease(id: number, following: boolean) {
   const sentBack = useSentBack().at(-1);
   useEffect(() => {
     // What was just sent back takes the place of the image that was set aside.
-    if (sentBack) void queryClient.invalidateQueries({ queryKey: ["lease"] });
+    if (sentBack) void refresh("lease");
   }, [sentBack]);
   useEffect(() => {
     if (!team) return undefined;

@@ -1,14 +1,15 @@
 import { CircleCheck, LayoutGrid } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { navigate } from "../navigation/navigate";
 import { useClasses } from "../api/queries";
 import type { ObjectQuery, ReviewSummary } from "../api/review";
 import { useStatus } from "../api/status";
 import { recall, remember } from "../navigation/memory";
+import { navigate } from "../navigation/navigate";
 import { oneOf } from "../navigation/options";
 import { Empty } from "../ui/Empty";
 import { count } from "../ui/format";
+import { Options } from "../ui/Options";
 import { once, useKeys } from "../ui/useKeys";
 import { Collect } from "./Collect";
 import { NAMES, openIn } from "./Groups";
@@ -40,11 +41,7 @@ export function ObjectList({ shown, summary }: { shown: string; summary: ReviewS
           target.blur();
         }}
       >
-        {Object.entries(ORDERS).map(([value, name]) => (
-          <option key={value} value={value}>
-            {name}
-          </option>
-        ))}
+        <Options labels={ORDERS} />
       </select>
     </>
   );

@@ -1,5 +1,5 @@
-import { KeyList, type KeyGroups } from "../editor/KeysDialog";
 import { Dialog } from "../ui/Dialog";
+import { KeyList, type KeyGroups } from "../ui/KeyList";
 
 const GROUPS: KeyGroups = {
   Choosing: [

@@ -1,14 +1,15 @@
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { Confirm } from "../account/Confirm";
 import { answer, api } from "../api/client";
 import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
 import { useSuggesting } from "../api/strategies";
 import { CampaignDialog } from "../crowd/CampaignDialog";
 import { Thumbnail } from "../images/Thumbnail";
 import { visitEditor } from "../navigation/place";
-import { Card, Note } from "../training/Card";
+import { Card, Note } from "../ui/Card";
 import { Choice } from "../ui/Choice";
+import { Confirm } from "../ui/Confirm";
+import { FigureList } from "../ui/FigureList";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { NumberField } from "./NumberField";
@@ -18,7 +19,7 @@ const PICTURES = 12;
 export function KeptCard({ endpoint }: { endpoint: Endpoint }) {
   const { total, uncertain, novel, done } = endpoint.kept;
   const { settings, change, error } = useServingSettings(endpoint);
-  const figures = { Kept: total, Uncertain: uncertain, Novel: novel, Done: done };
+  const figures = { Kept: number(total), Uncertain: number(uncertain), Novel: number(novel), Done: number(done) };
   return (
     <Card title="Images from use" wide>
       <div className="from-use">
@@ -46,20 +47,14 @@ export function KeptCard({ endpoint }: { endpoint: Endpoint }) {
         </div>
         {total ? (
           <div className="stack">
-            <dl className="figures">
-              {Object.entries(figures).map(([name, value]) => (
-                <div key={name}>
-                  <dt>{name}</dt>
-                  <dd>{number(value)}</dd>
-                </div>
-              ))}
-              <div className="quota">
+            <FigureList figures={figures}>
+<div className="quota">
                 <dt>{total < settings.quota ? "Quota" : "The quota is used up"}</dt>
                 <dd>
                   <progress aria-label="Quota" value={total} max={settings.quota} />
                 </dd>
               </div>
-            </dl>
+            </FigureList>
             <Waiting kept={endpoint.kept} />
           </div>
         ) : (

@@ -1,12 +1,12 @@
 import { useState } from "react";
-import { Confirm } from "../account/Confirm";
-import { ShownOnce } from "../account/ShownOnce";
 import { answer, api } from "../api/client";
 import { type Endpoint, useEndpointChange, useServingSettings } from "../api/serving";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
+import { Confirm } from "../ui/Confirm";
 import { Form } from "../ui/Form";
 import { count, moment, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { ShownOnce } from "../ui/ShownOnce";
 import { NumberField } from "./NumberField";
 
 export function KeysCard({ endpoint }: { endpoint: Endpoint }) {

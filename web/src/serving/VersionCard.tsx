@@ -4,7 +4,7 @@ import { type Endpoint, useEndpointChange, useServingSettings } from "../api/ser
 import { useStatus } from "../api/status";
 import { useTrainingReport } from "../api/training";
 import { isUnderWay } from "../shell/jobs";
-import { Card } from "../training/Card";
+import { Card } from "../ui/Card";
 import { Choice } from "../ui/Choice";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";

@@ -1,6 +1,7 @@
 import "../ui/theme.css";
 import "../ui/controls.css";
 import "../ui/layout.css";
+import "../ui/card.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { createRoot } from "react-dom/client";

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { useSearchParams } from "wouter";
 import { answer, api } from "../api/client";
 import { useBaselines } from "../api/strategies";
 import { Only } from "../shell/Only";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
 import { Problem } from "../ui/Problem";
-import { useSearchParams } from "wouter";
 
 /** The baselines on offer and the chosen one, which the URL keeps. */
 export function useBaseline() {

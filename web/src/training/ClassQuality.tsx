@@ -2,10 +2,11 @@ import { useClasses } from "../api/queries";
 import type { ModelVersion } from "../api/training";
 import { useArrowKeys } from "../charts/useArrowKeys";
 import { ClassName } from "../classes/ClassName";
+import { Card } from "../ui/Card";
 import { number } from "../ui/format";
-import { Card, Note, TOO_FEW } from "./Card";
 import { useFocus } from "./ClassSelect";
 import { ALL_METRICS, METRICS, Reading } from "./Figures";
+import { TooFew } from "./TooFew";
 
 export function ClassQuality({ model }: { model: ModelVersion }) {
   const [focus, choose] = useFocus();
@@ -57,7 +58,7 @@ export function ClassQuality({ model }: { model: ModelVersion }) {
           </table>
         </div>
       ) : (
-        <Note>{TOO_FEW}</Note>
+        <TooFew />
       )}
     </Card>
   );

@@ -1,20 +1,16 @@
-import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { answer, api } from "../api/client";
 import { type InterruptedTraining, useLearners } from "../api/training";
 import { percent } from "../ui/format";
 import { Problem } from "../ui/Problem";
-import { refreshTraining } from "./useTraining";
+import { useTrainingChange } from "./useTraining";
 
 /** A full detector's training that was cancelled or cut off. */
 export function Interrupted({ training }: { training: InterruptedTraining }) {
   const { options, step, steps } = training;
   const learner = useLearners().data?.find(({ name }) => name === options.learner);
-  const act = useMutation({
-    mutationFn: async (resume: boolean) => {
+  const act = useTrainingChange(async (resume: boolean) => {
       await answer(resume ? api.POST("/api/train/resume") : api.DELETE("/api/train/interrupted"));
-    },
-    onSettled: refreshTraining,
   });
   return (
     <>

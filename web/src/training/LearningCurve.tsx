@@ -1,11 +1,12 @@
 import type { TrainingReport } from "../api/training";
 import { LineChart, type Point } from "../charts/LineChart";
 import { classColour } from "../classes/colours";
+import { Card } from "../ui/Card";
 import { Problem } from "../ui/Problem";
 import { BaselinePicker, useBaseline } from "./BaselinePicker";
-import { Card, Note, TOO_FEW } from "./Card";
 import { ClassSelect, useFocus } from "./ClassSelect";
 import { ALL_METRICS, METRICS } from "./Figures";
+import { TooFew } from "./TooFew";
 import { useView } from "./useView";
 
 export function LearningCurve({ report: { versions, rounds } }: { report: TrainingReport }) {
@@ -69,7 +70,7 @@ export function LearningCurve({ report: { versions, rounds } }: { report: Traini
           ]}
         />
       ) : (
-        <Note>{TOO_FEW}</Note>
+        <TooFew />
       )}
     </Card>
   );

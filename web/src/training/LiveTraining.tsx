@@ -8,9 +8,9 @@ import {
 } from "../api/training";
 import { LineChart } from "../charts/LineChart";
 import { JobProgress } from "../shell/JobProgress";
+import { Card, Note } from "../ui/Card";
 import { count, duration, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
-import { Card, Note } from "./Card";
 import { Interrupted } from "./Interrupted";
 import { SemiLine } from "./Semi";
 import { OWN } from "./useModelDownload";

@@ -1,11 +1,12 @@
 import { useClasses } from "../api/queries";
 import type { Confusion } from "../api/training";
 import { useArrowKeys } from "../charts/useArrowKeys";
+import { Card } from "../ui/Card";
 import { count, number } from "../ui/format";
-import { Card, Note, TOO_FEW } from "./Card";
 import { ClassSelect, useFocus } from "./ClassSelect";
 import { Examples } from "./Examples";
 import { cellKey, mistakesAmong, MOST_SHOWN, shownClasses } from "./matrix";
+import { TooFew } from "./TooFew";
 import { useView } from "./useView";
 
 /** The confusion matrix, and the examples of one of its cells. */
@@ -92,7 +93,7 @@ export function Mistakes({ cells }: { cells: Confusion[] }) {
           <Examples key={cellKey(open)} cell={open} title={inWords(open)} />
         </div>
       ) : (
-        <Note>{TOO_FEW}</Note>
+        <TooFew />
       )}
     </Card>
   );

@@ -5,7 +5,7 @@ import { type DragEvent, useState } from "react";
 import { rememberCard, useCard } from "../api/cards";
 import { answer, api, ofImage } from "../api/client";
 import { useMay } from "../api/me";
-import { queryClient } from "../api/queries";
+import { refresh } from "../api/queries";
 import { Thumbnail } from "../images/Thumbnail";
 import { usePlace } from "../navigation/place";
 import { Only } from "../shell/Only";
@@ -32,8 +32,7 @@ export function RoundImages({ ids }: { ids: number[] }) {
     onSuccess: (card) => {
       rememberCard(card);
       // At once, or labeling that starts right away would pass the image over as done.
-      const stale = ["map", "suggestions", "round"];
-      return Promise.all(stale.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
+      return refresh("map", "suggestions", "round");
     },
   });
   return (

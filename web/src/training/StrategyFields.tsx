@@ -1,6 +1,6 @@
-import { type Settings, useStrategies } from "../api/strategies";
 import { useStatus } from "../api/status";
-import { Options } from "../map/Options";
+import { type Settings, useStrategies } from "../api/strategies";
+import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
 
 const AGGREGATES = { mean: "Their mean", sum: "Their sum", max: "The greatest" };

@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { answer, api } from "../api/client";
-import type { Settings } from "../api/strategies";
+import { configure, type Settings } from "../api/strategies";
 
 /** Settings as a form has them. Only those that were changed are sent. */
 export function useSettingsForm(saved: Settings, onSaved: () => void) {
@@ -10,7 +9,7 @@ export function useSettingsForm(saved: Settings, onSaved: () => void) {
     ([key, to]) => to !== saved[key as keyof Settings],
   );
   const save = useMutation({
-    mutationFn: () => answer(api.PATCH("/api/settings", { body: Object.fromEntries(changed) })),
+    mutationFn: () => configure(Object.fromEntries(changed)),
     onSuccess: onSaved,
   });
   return {

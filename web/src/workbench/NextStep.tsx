@@ -10,7 +10,7 @@ import { useNextImage } from "../people/useLease";
 import { useTraining } from "../training/useTraining";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
-import { useKeys } from "../ui/useKeys";
+import { once, useKeys } from "../ui/useKeys";
 
 interface Step {
   title: string;
@@ -93,7 +93,7 @@ export function NextStep() {
   const { to_recheck } = useStatus();
   const recheck = useRecheck(to_recheck > 0).data ?? [];
   const { openImage } = usePlace();
-  useKeys({ enter: (event) => event.repeat || action?.run() });
+  useKeys({ enter: once(() => action?.run()) });
   return (
     <section className="section" aria-label="Next step">
       <div className="next-step stack tight">

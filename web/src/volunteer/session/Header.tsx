@@ -1,10 +1,10 @@
 import { CircleHelp } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { components } from "../../api/schema";
+import type { Schemas } from "../../api/types";
 import { Dialog } from "../../ui/Dialog";
 import { IconButton } from "../../ui/IconButton";
 
-export type Welcome = components["schemas"]["Welcome"];
+export type Welcome = Schemas["Welcome"];
 
 export function Header({ welcome, children }: { welcome: Welcome; children?: ReactNode }) {
   const [helping, setHelping] = useState(false);

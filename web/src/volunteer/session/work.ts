@@ -1,12 +1,12 @@
 /** A volunteer's round trip: take a task, show it, keep the answer, deliver it. */
 
 import type { ApiError } from "../../api/errors";
-import type { components } from "../../api/schema";
+import type { Schemas } from "../../api/types";
 import type { Answer, Kind, Task } from "../tasks/types";
 import { kept } from "./kept";
 import { fetchPicture, pause, sendAnswer, takeTask } from "./requests";
 
-type Offer = components["schemas"]["TaskOffer"];
+type Offer = Schemas["TaskOffer"];
 
 export interface Answered {
   ticket: string;

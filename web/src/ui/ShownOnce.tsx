@@ -1,7 +1,7 @@
 import { Check, Copy } from "lucide-react";
 import type { ReactNode } from "react";
-import { Problem } from "../ui/Problem";
-import { useCopy } from "../ui/useCopy";
+import { Problem } from "./Problem";
+import { useCopy } from "./useCopy";
 
 /** A link or a token that the server does not keep. */
 export function ShownOnce(props: { label: string; secret: string; children: ReactNode }) {

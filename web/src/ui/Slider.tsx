@@ -1,4 +1,5 @@
-import { percent } from "../ui/format";
+import { percent } from "./format";
+import "./slider.css";
 
 interface Props {
   label: string;

@@ -24,5 +24,3 @@ export function Card({ title, tools, wide, children }: Props) {
 export const Note = ({ children }: { children: ReactNode }) => (
   <p className="chart-note muted">{children}</p>
 );
-
-export const TOO_FEW = "This needs a model that was tested on held-out images. Label a few more.";

@@ -1,7 +1,7 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Dialog } from "../ui/Dialog";
-import { Problem } from "../ui/Problem";
-import { useTeamChange } from "./team";
+import { Dialog } from "./Dialog";
+import { Problem } from "./Problem";
 
 interface Props {
   /** On the button that asks, and on the one that does it. */
@@ -15,7 +15,7 @@ interface Props {
 
 export function Confirm({ action, question, run, icon, children }: Props) {
   const [asking, setAsking] = useState(false);
-  const change = useTeamChange(run);
+  const change = useMutation({ mutationFn: run });
   function close() {
     setAsking(false);
     change.reset();
