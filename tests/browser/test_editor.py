@@ -138,6 +138,9 @@ def test_a_new_class_brings_a_quick_pass_and_can_be_merged_and_deleted(page, ser
 
     button(page, "Rename, merge or delete <i>cat").click()
     button(page, "Delete class").click()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_accessible_name("Class “<i>cat”")
+    button(page, "Delete class").click()
     button(page.get_by_role("dialog", name="Delete “<i>cat”?"), "Delete class").click()
     expect(region(page, "Classes").get_by_role("listitem")).to_have_count(1)
     assert stored(page, server) == ("done", [])

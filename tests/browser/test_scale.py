@@ -89,3 +89,78 @@ def test_lassoing_and_labeling(page, server):
     atlas.hover()
     page.mouse.wheel(0, -1_500)
     expect(page.get_by_text("A sample of")).to_be_hidden()
+
+
+def open_map(page, server, images):
+    synthetic.build(server.project, images, model=False)
+    make_files_on_demand(page, server.project)
+    server.start()
+    page.goto(server.link)
+    atlas = page.get_by_role("application", name=f"Map of {images:,}")
+    expect(atlas).to_be_visible()
+    return atlas, region(page, "Images")
+
+
+def lasso(page, atlas, right):
+    drag(page, atlas, (0.01, 0.1), (right, 0.1), (right, 0.9), (0.01, 0.9))
+
+
+def test_ticks_do_not_spread_to_a_wider_list(page, server):
+    _, images = open_map(page, server, 6_000)
+    page.get_by_label("Find by name").fill("frame-0000")
+    expect(images.get_by_text("999 images")).to_be_visible()
+    images.get_by_label("Tick all").check()
+    page.get_by_label("Find by name").fill("frame-000")
+    expect(images.get_by_label("Page", exact=True)).to_be_visible()
+    button(images, "Skip").click()
+    expect(images.get_by_role("status")).to_contain_text("Skipped")
+    assert server.call("/status")["states"]["skipped"] == 999 - synthetic.DONE
+
+
+def test_a_late_lasso_does_not_replace_a_later_one(page, server):
+    atlas, images = open_map(page, server, 6_000)
+    held = []
+
+    def hold_the_first(route):
+        if held or "polygon" not in route.request.post_data_json:
+            route.continue_()
+        else:
+            held.append(route)
+
+    page.route("**/api/find?*", hold_the_first)
+    lasso(page, atlas, 0.3)
+    lasso(page, atlas, 0.7)
+    expect(images.get_by_label("Page", exact=True)).to_be_visible()
+    later = page.evaluate("history.state.selection")
+    with page.expect_request_finished(lambda request: request == held[0].request):
+        held[0].continue_()
+    button(images, "Next page").click()
+    assert page.evaluate("history.state.selection") == later
+
+
+def test_a_new_layout_clears_a_lasso_that_would_hold_other_images(page, server):
+    atlas, images = open_map(page, server, 6_000)
+    lasso(page, atlas, 0.7)
+    expect(images.get_by_label("Page", exact=True)).to_be_visible()
+    button(page, "Layout of the map").click()
+    page.get_by_label("Method").select_option("pca")
+    expect(page.get_by_role("dialog")).to_contain_text("the lasso is cleared")
+    button(page, "Redraw the map").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert page.evaluate("history.state.selection") is None
+
+
+def test_the_data_view_reads_no_file_unasked(page, server):
+    open_map(page, server, 60_000)
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
+    page.get_by_role("link", name="Data").click()
+    copies = region(page, "Duplicates")
+    expect(copies).to_contain_text("60,000 images have not been compared yet")
+    expect(region(page, "Splits").get_by_role("row").nth(1)).to_have_text("Images60,00000")
+    expect_accessible(page)
+    assert [url for url in sent if "compare" in url or "check" in url] == []
+
+    button(page, "Make splits").click()
+    button(page.get_by_role("dialog"), "Look for copies").click()
+    expect(copies).to_contain_text("Looking for resized and recompressed copies")

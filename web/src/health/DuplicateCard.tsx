@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { answer, api } from "../api/client";
 import { useDuplicates } from "../api/health";
 import { Card } from "../ui/Card";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { Comparing } from "./Comparing";
 import { Group } from "./Group";
 import { Verdict } from "./Verdict";
 
@@ -13,25 +14,15 @@ const PAGE = 24;
 export function DuplicateCard() {
   const [shown, setShown] = useState(PAGE);
   const { data: report, error } = useDuplicates(shown);
-  const compare = useMutation({ mutationFn: () => answer(api.POST("/api/duplicates/compare")) });
   const fix = useMutation({ mutationFn: () => answer(api.POST("/api/duplicates/fix-leaks")) });
   const { groups = [], total = 0, exact = 0, waiting = 0 } = report ?? {};
   const { val = 0, test = 0 } = report?.leaked ?? {};
-  const { mutate } = compare;
-  useEffect(() => {
-    if (waiting) mutate();
-  }, [waiting, mutate]);
   const held = [test && count(test, "test image"), val && count(val, "validation image")];
   return (
     <Card title="Duplicates" wide>
-      <Problem error={error ?? compare.error ?? fix.error} />
-      {!error && (!report || waiting > 0) && (
-        <Verdict
-          mood="busy"
-          title="Looking for resized and recompressed copies…"
-          detail={waiting > 1 ? `${count(waiting, "image")} to go.` : ""}
-        />
-      )}
+      <Problem error={error ?? fix.error} />
+      {!report && !error && <Verdict mood="busy" title="Looking for copies…" />}
+      {waiting > 0 && <Comparing waiting={waiting} />}
       {val + test > 0 && (
         <Verdict
           mood="bad"

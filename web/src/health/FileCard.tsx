@@ -9,12 +9,11 @@ import { Only } from "../shell/Only";
 import { Card } from "../ui/Card";
 import { count, number } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { MAX_READ_UNASKED } from "./limits";
 import { RelinkDialog } from "./RelinkDialog";
 import { Verdict } from "./Verdict";
 
 const MAX_LISTED = 100;
-/** A larger project's files take seconds to look at, so that waits for a click. */
-const MAX_CHECKED_UNASKED = 50_000;
 
 export function FileCard() {
   const { data: problems = [], error } = useFileProblems();
@@ -26,7 +25,7 @@ export function FileCard() {
     onSuccess: (found) => queryClient.setQueryData(["health", "files"], found),
   });
   const { mutate } = check;
-  const unasked = images <= MAX_CHECKED_UNASKED;
+  const unasked = images <= MAX_READ_UNASKED;
   useEffect(() => {
     if (unasked) mutate();
   }, [unasked, mutate]);
@@ -66,7 +65,7 @@ export function FileCard() {
         <Verdict mood="good" title="Every file is in its place, and unchanged." />
       ) : check.isIdle && !unasked ? (
         <Verdict
-          mood="good"
+          mood="unknown"
           title="No file is known to have changed or gone."
           detail={`“Check now” looks at all ${number(images)}.`}
         />

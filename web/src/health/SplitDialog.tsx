@@ -6,6 +6,7 @@ import { Choice } from "../ui/Choice";
 import { Dialog } from "../ui/Dialog";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { Comparing } from "./Comparing";
 import { SPLITS } from "./splits";
 import { SplitTable } from "./SplitTable";
 import { Verdict } from "./Verdict";
@@ -17,11 +18,11 @@ const split = (body: Shares, dry_run: boolean) =>
 
 export function SplitDialog({ onClose }: { onClose: () => void }) {
   const [wanted, setWanted] = useState({ val: 0.1, test: 0.1, seed: 0, anew: false });
-  const compared = useDuplicates().data?.waiting === 0;
+  const { data: { waiting } = {}, error } = useDuplicates();
   const preview = useQuery({
     queryKey: ["split preview", wanted],
     queryFn: () => split(wanted, true),
-    enabled: compared,
+    enabled: waiting === 0,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -68,15 +69,17 @@ export function SplitDialog({ onClose }: { onClose: () => void }) {
       </Choice>
       {preview.data ? (
         <SplitTable sizes={preview.data.sizes} />
+      ) : waiting ? (
+        <Comparing waiting={waiting} />
       ) : (
-        !preview.error && <Verdict mood="busy" title="Looking for copies first…" />
+        !preview.error && !error && <Verdict mood="busy" title="Dealing the images…" />
       )}
       {preview.data?.notes.map((note) => (
         <p key={note} className="report">
           {note}
         </p>
       ))}
-      <Problem error={apply.error ?? preview.error} />
+      <Problem error={apply.error ?? preview.error ?? error} />
       <div className="row">
         <span className="grow muted">
           {preview.data && (moved ? "This is a preview." : "No image would move.")}

@@ -1,7 +1,7 @@
-import { CircleCheck, LoaderCircle, TriangleAlert } from "lucide-react";
+import { CircleCheck, CircleHelp, LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 
-const ICONS = { good: CircleCheck, bad: TriangleAlert, busy: LoaderCircle };
+const ICONS = { good: CircleCheck, bad: TriangleAlert, unknown: CircleHelp, busy: LoaderCircle };
 
 interface Props {
   mood: keyof typeof ICONS;

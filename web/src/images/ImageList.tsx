@@ -1,5 +1,5 @@
 import { ScanSearch } from "lucide-react";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { Images } from "../api/atlas";
 import { useSuggestions } from "../api/queries";
 import { usePlace } from "../navigation/place";
@@ -10,6 +10,7 @@ import { useImageActions } from "./actions";
 import { ImageGrid } from "./ImageGrid";
 import { sweep, useSweeping } from "./sweeping";
 import { Tile } from "./Tile";
+import { useTicks } from "./useTicks";
 
 interface Props {
   /** The page on show, of a list of `total` `images`. */
@@ -28,32 +29,8 @@ export function ImageList({ ids, images, total, memory, onPoint, children }: Pro
   const { similar, mark } = useImageActions();
   const batch = useSuggestions().data;
   const suggestions = useMemo(() => new Map(batch?.map((entry) => [entry.id, entry])), [batch]);
-  const [ticks, setTicks] = useState<ReadonlySet<number>>(new Set());
-  const anchor = useRef(-1);
-  const ticked = useMemo(() => ids.filter((id) => ticks.has(id)), [ids, ticks]);
-  const untick = () => setTicks(new Set());
+  const { ticked, isTicked, beyond, tick, tickAll, untick } = useTicks(ids, images, total);
   const sweeping = useSweeping((state) => !!state.step);
-  // “Tick all” reaches beyond the page, for as long as nothing else is ticked or unticked.
-  const [whole, setWhole] = useState<ReadonlySet<number>>();
-  const beyond = whole === ticks && total > ids.length;
-
-  function tickAll() {
-    const all = new Set(ids);
-    setTicks(all);
-    setWhole(all);
-  }
-
-  function tick(id: number, range: boolean) {
-    const here = ids.indexOf(id);
-    const from = range && ids.includes(anchor.current) ? ids.indexOf(anchor.current) : here;
-    const next = new Set(ticks);
-    for (const each of ids.slice(Math.min(from, here), Math.max(from, here) + 1)) {
-      if (ticks.has(id)) next.delete(each);
-      else next.add(each);
-    }
-    anchor.current = id;
-    setTicks(next);
-  }
 
   const settle = (verdict: "empty" | "skipped") => ({
     disabled: mark.isPending || sweeping,
@@ -104,7 +81,7 @@ export function ImageList({ ids, images, total, memory, onPoint, children }: Pro
             key={id}
             id={id}
             suggestion={suggestions.get(id)}
-            ticked={ticks.has(id)}
+            ticked={isTicked(id)}
             onOpen={() => openImage(id, ids)}
             onPoint={onPoint}
             onTick={tick}

@@ -2,10 +2,12 @@ import { useState } from "react";
 import type { Layout } from "../api/atlas";
 import { useStatus } from "../api/status";
 import { useTrainingReport } from "../api/training";
+import { usePlace } from "../navigation/place";
 import { Dialog } from "../ui/Dialog";
 import { Form, type Values } from "../ui/Form";
 import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
+import { restsOnLasso } from "./detail";
 import { useArranging } from "./useArranging";
 
 const METHODS = { tsne: "t-SNE", umap: "UMAP", pca: "PCA" };
@@ -23,6 +25,7 @@ const PARAMETERS = [
 export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () => void }) {
   const [method, setMethod] = useState(layout.method ?? "tsne");
   const { redraw } = useArranging();
+  const { selection } = usePlace();
   const { model } = useStatus();
   const hasYolo = useTrainingReport().data?.versions.some(({ learner }) => learner === "yolo");
   const parameters = PARAMETERS.filter((parameter) => parameter.method === method);
@@ -77,7 +80,7 @@ export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () 
         <p className="muted">{ABOUT[method]}</p>
         <Problem error={redraw.error} />
         <div className="row">
-          <p className="grow muted">Every point moves. Labels and the selection stay.</p>
+          <p className="grow muted">Every point moves. {restsOnLasso(selection) ? "Labels stay, and the lasso is cleared." : "Labels and the selection stay."}</p>
           <button className="primary" disabled={redraw.isPending}>
             Redraw the map
           </button>

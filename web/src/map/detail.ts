@@ -26,6 +26,10 @@ export function thinned(outline: Point[]) {
   return outline.filter((_, index) => index % every === 0);
 }
 
+/** Whether other images would be in it after a new layout. */
+export const restsOnLasso = (selection: Images = []) =>
+  !Array.isArray(selection) && [selection, ...(selection.steps ?? [])].some((step) => step.polygon);
+
 /** The selection after a lasso, for the server to resolve: Shift adds to it, Alt takes from it. */
 export function described(selection: Images, caught: SelectionStep, keys: Keys): ImageFilter {
   if (!keys.shiftKey && !keys.altKey) return caught;
