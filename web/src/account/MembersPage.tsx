@@ -66,7 +66,8 @@ function Members() {
     return answer(api.PUT("/api/members/{name}", request));
   });
   const remove = useTeamChange((name: string) =>
-    answer(api.DELETE("/api/members/{name}", { params: { path: { name } } })));
+    answer(api.DELETE("/api/members/{name}", { params: { path: { name } } })),
+  );
   const leave = () => answer(api.POST("/api/leave")).then(() => location.assign("/"));
   return (
     <Panel title="Members" about="The server’s administrators are in every project too.">
@@ -91,7 +92,11 @@ function Members() {
                 </Confirm>
               ) : (
                 owner && (
-                  <Confirm action="Remove" question={`Remove ${name}?`} run={() => remove.mutateAsync(name)}>
+                  <Confirm
+                    action="Remove"
+                    question={`Remove ${name}?`}
+                    run={() => remove.mutateAsync(name)}
+                  >
                     They lose access at once. Their labels stay.
                   </Confirm>
                 )

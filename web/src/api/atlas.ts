@@ -3,7 +3,6 @@ import { answer, api } from "./client";
 import { readTensors } from "./tensors";
 import type { Schemas } from "./types";
 
-
 export type BulkChange = Schemas["BulkChange"];
 export type Heat = Schemas["Heat"];
 export type ImageFilter = Schemas["ImageFilter"];

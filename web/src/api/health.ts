@@ -2,7 +2,6 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { answer, api } from "./client";
 import type { Schemas } from "./types";
 
-
 export type Duplicates = Schemas["Duplicates"];
 export type Shares = Schemas["Shares"];
 export type SplitSizes = Schemas["SplitReport"]["sizes"];

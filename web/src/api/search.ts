@@ -43,4 +43,3 @@ export const useHistogram = (threshold?: number) =>
   });
 
 export const useSearchChange = changing("objects", "round");
-

@@ -13,7 +13,7 @@ export interface Point {
   mark?: string;
 }
 
-export interface Series {
+interface Series {
   name: string;
   colour: string;
   dotted?: boolean;

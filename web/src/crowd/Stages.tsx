@@ -1,5 +1,5 @@
 import type { Dashboard } from "../api/campaigns";
-import { useSelecting } from "../navigation/lists";
+import { useSelecting } from "../navigation/selecting";
 import { Card } from "../ui/Card";
 import { number } from "../ui/format";
 import { Problem } from "../ui/Problem";

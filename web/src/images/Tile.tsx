@@ -7,7 +7,7 @@ import { Thumbnail } from "./Thumbnail";
 
 export const PICTURE_HEIGHT = 128;
 
-export interface TileActions {
+interface TileActions {
   onOpen: (id: number) => void;
   onPoint: (id: number | undefined) => void;
   /** With `range`, every image from the one ticked last. */

@@ -1,29 +1,13 @@
 import { X } from "lucide-react";
 import { useFound } from "../api/atlas";
 import { useClasses } from "../api/queries";
-import { useSelecting } from "../navigation/lists";
-import { FILTERS, SOURCES, STATES, useMapOptions } from "../navigation/options";
-import { usePlace } from "../navigation/place";
+import { SOURCES, STATES, useMapOptions } from "../navigation/options";
+import { useSelecting } from "../navigation/selecting";
 import { number } from "../ui/format";
 import { IconButton } from "../ui/IconButton";
 import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
-
-/** Ties form fields to the filter in the URL. */
-export function useFilterFields() {
-  const { params, change } = useMapOptions();
-  const { list } = usePlace();
-  // These two lists are never filtered, so the matches show in another.
-  const reveal = list === "suggested" || list === "selection" ? { show: "all" } : {};
-  return {
-    field: (name: (typeof FILTERS)[number]) => ({
-      value: params.get(name) ?? "",
-      onChange: ({ target }: { target: { value: string } }) =>
-        change({ [name]: target.value, ...reveal }),
-    }),
-    clear: () => change(Object.fromEntries(FILTERS.map((name) => [name, ""]))),
-  };
-}
+import { useFilterFields } from "./useFilterFields";
 
 /** `sources`: whether some images came from the prediction endpoint. */
 export function FilterBar({ sources }: { sources: boolean }) {

@@ -7,7 +7,7 @@ import { Dialog } from "../ui/Dialog";
 import { Form, type Values } from "../ui/Form";
 import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
-import { restsOnLasso } from "./detail";
+import { restsOnLasso } from "./describing";
 import { useArranging } from "./useArranging";
 
 const METHODS = { tsne: "t-SNE", umap: "UMAP", pca: "PCA" };
@@ -80,7 +80,12 @@ export function LayoutDialog({ layout, onClose }: { layout: Layout; onClose: () 
         <p className="muted">{ABOUT[method]}</p>
         <Problem error={redraw.error} />
         <div className="row">
-          <p className="grow muted">Every point moves. {restsOnLasso(selection) ? "Labels stay, and the lasso is cleared." : "Labels and the selection stay."}</p>
+          <p className="grow muted">
+            Every point moves.{" "}
+            {restsOnLasso(selection)
+              ? "Labels stay, and the lasso is cleared."
+              : "Labels and the selection stay."}
+          </p>
           <button className="primary" disabled={redraw.isPending}>
             Redraw the map
           </button>

@@ -8,9 +8,10 @@ import { Only } from "../shell/Only";
 import { IconButton } from "../ui/IconButton";
 import { Options } from "../ui/Options";
 import { Problem } from "../ui/Problem";
-import { FilterBar, useFilterFields } from "./FilterBar";
+import { FilterBar } from "./FilterBar";
 import { LayoutDialog } from "./LayoutDialog";
 import { useArranging } from "./useArranging";
+import { useFilterFields } from "./useFilterFields";
 
 const ABOUT_HEAT =
   "Total adds up the uncertainty of the images in a region. Per image divides that by their " +

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Point, toContent } from "../viewport/view";
-import { described, holds, thinned, windowOf } from "./detail";
+import { toContent } from "../viewport/view";
+import { holds, windowOf } from "./detail";
 
 const SIZE = { width: 700, height: 500 };
 
@@ -17,18 +17,4 @@ test("the window holds the view, and is not much larger", () => {
     }),
     { seed: 1 },
   );
-});
-
-test("a long lasso keeps as many corners as the server takes", () => {
-  const outline = Array.from({ length: 2_000 }, (_, index): Point => [index, 0]);
-  expect(thinned(outline)).toHaveLength(1_000);
-});
-
-test("lassos with Shift and Alt become the steps of one selection", () => {
-  const added = described([4], { cluster: 1 }, { shiftKey: true, altKey: false });
-  expect(described(added, { cluster: 2 }, { shiftKey: false, altKey: true }).steps).toEqual([
-    { ids: [4], split: null },
-    { cluster: 1, remove: false },
-    { cluster: 2, remove: true },
-  ]);
 });

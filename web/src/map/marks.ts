@@ -5,7 +5,7 @@ import type { Colouring } from "../navigation/options";
 import { clamp } from "../viewport/view";
 import { clusterColour, confidenceColour, GREY } from "./colours";
 
-export const SHAPES = { circle: 0, diamond: 1, triangle: 2, cross: 3, square: 4 };
+const SHAPES = { circle: 0, diamond: 1, triangle: 2, cross: 3, square: 4 };
 
 /** The kinds of point, in the server's order, the topmost last. Sizes are in CSS pixels. */
 export const LAYERS = {

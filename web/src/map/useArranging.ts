@@ -3,7 +3,7 @@ import type { Layout } from "../api/atlas";
 import { answer, api } from "../api/client";
 import { useJob } from "../api/status";
 import { usePlace } from "../navigation/place";
-import { restsOnLasso } from "./detail";
+import { restsOnLasso } from "./describing";
 
 /** Asks the worker for a new layout or for clusters, and tells whether it is at that. */
 export function useArranging() {

@@ -1,7 +1,7 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { filterFor, type ImageFilter, type Images, listingQuery, PAGE } from "../api/atlas";
-import { queryClient, useRecheck, useSuggestions } from "../api/queries";
+import { useRecheck, useSuggestions } from "../api/queries";
 import { useUnsaved } from "../saving/saves";
 import { isOpen, openFirst } from "./batch";
 import { useMapOptions } from "./options";
@@ -43,22 +43,6 @@ export function useList() {
     ids: part ?? listing?.id,
     total: named?.length ?? listing?.total,
   };
-}
-
-/**
- * Selects the images that meet a filter. Up to a page of them stay selected, come what may. Only
- * the latest answer counts, and none once the person has gone elsewhere.
- */
-export function useSelecting() {
-  const { select } = usePlace();
-  const { mutate, error } = useMutation({ mutationFn: resolve });
-  return { select: (filter: ImageFilter) => mutate(filter, { onSuccess: select }), error };
-}
-
-/** The images that meet a filter now: by their ids, if those fit on a page. */
-export async function resolve(filter: ImageFilter): Promise<Images> {
-  const { id, total } = await queryClient.fetchQuery({ ...listingQuery(filter), staleTime: 0 });
-  return total > id.length ? filter : id;
 }
 
 /**

@@ -19,7 +19,12 @@ const PICTURES = 12;
 export function KeptCard({ endpoint }: { endpoint: Endpoint }) {
   const { total, uncertain, novel, done } = endpoint.kept;
   const { settings, change, error } = useServingSettings(endpoint);
-  const figures = { Kept: number(total), Uncertain: number(uncertain), Novel: number(novel), Done: number(done) };
+  const figures = {
+    Kept: number(total),
+    Uncertain: number(uncertain),
+    Novel: number(novel),
+    Done: number(done),
+  };
   return (
     <Card title="Images from use" wide>
       <div className="from-use">
@@ -48,7 +53,7 @@ export function KeptCard({ endpoint }: { endpoint: Endpoint }) {
         {total ? (
           <div className="stack">
             <FigureList figures={figures}>
-<div className="quota">
+              <div className="quota">
                 <dt>{total < settings.quota ? "Quota" : "The quota is used up"}</dt>
                 <dd>
                   <progress aria-label="Quota" value={total} max={settings.quota} />

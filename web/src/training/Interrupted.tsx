@@ -10,7 +10,7 @@ export function Interrupted({ training }: { training: InterruptedTraining }) {
   const { options, step, steps } = training;
   const learner = useLearners().data?.find(({ name }) => name === options.learner);
   const act = useTrainingChange(async (resume: boolean) => {
-      await answer(resume ? api.POST("/api/train/resume") : api.DELETE("/api/train/interrupted"));
+    await answer(resume ? api.POST("/api/train/resume") : api.DELETE("/api/train/interrupted"));
   });
   return (
     <>

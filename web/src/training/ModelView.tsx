@@ -6,8 +6,8 @@ import { useClasses } from "../api/queries";
 import { useConfidence, useRound } from "../api/training";
 import { BoxPlot, ScoreAxis } from "../charts/BoxPlot";
 import { type ClassRow, ClassRows, Part } from "../charts/ClassRows";
-import { resolve } from "../navigation/lists";
 import { usePlace } from "../navigation/place";
+import { resolve } from "../navigation/selecting";
 import { count, number, percent } from "../ui/format";
 import { Problem } from "../ui/Problem";
 

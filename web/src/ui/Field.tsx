@@ -16,4 +16,3 @@ export function Field({ label, hint, ...input }: FieldProps) {
     </div>
   );
 }
-

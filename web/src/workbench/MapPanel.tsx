@@ -14,7 +14,7 @@ export function MapPanel({ highlight }: { highlight?: number }) {
   return (
     <section className="map-panel" aria-label="Map">
       {summary?.images ? (
-        <DataView summary={summary} highlight={highlight} />
+        <DrawnMap summary={summary} highlight={highlight} />
       ) : (
         <NoMap error={error} loading={!summary} />
       )}
@@ -22,7 +22,7 @@ export function MapPanel({ highlight }: { highlight?: number }) {
   );
 }
 
-function DataView({ summary, highlight }: { summary: MapSummary; highlight?: number }) {
+function DrawnMap({ summary, highlight }: { summary: MapSummary; highlight?: number }) {
   const { heatMode, hidden } = useMapOptions();
   const hasHeat = useStatus().model !== null;
   const heated = hasHeat && !hidden.has("heat");
