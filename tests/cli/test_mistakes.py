@@ -70,3 +70,8 @@ def test_a_failed_download_says_what_to_do(vilod, tmp_path):
         hub.shutdown()
     assert "Could not download the model facebook/dinov2-small" in refusal(result)
     assert "To work offline" in refusal(result)
+
+
+def test_a_name_that_the_output_can_t_spell_is_escaped(vilod):
+    result = vilod("classes", "--add", "猫", PYTHONIOENCODING="cp1252")
+    assert (result.returncode, result.stdout) == (0, "1\t\\u732b\t0 boxes\n")

@@ -105,3 +105,9 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
 @given(st.text("'=-01.ea"))
 def test_guarding_is_undone_exactly(text):
     assert unguarded(guarded(text)) == text
+
+
+@pytest.mark.parametrize(("columns", "is_told"), [("x,y", True), ("left,top", False)])
+def test_fractions_that_may_be_centres_are_told(tmp_path, columns, is_told):
+    read = single(tmp_path, f"image,class,{columns},w,h\na.jpg,cat,0.105,0.2,0.2,0.6")
+    assert (read.boxes, "x_center" in read.said) == ({"a.jpg": BOX}, is_told)

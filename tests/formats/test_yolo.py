@@ -159,3 +159,27 @@ def test_captions_beside_photos_are_not_labels(tmp_path):
     write(tmp_path / "test/a.txt", "2 dogs on a beach, evening light")
     read = Read(tmp_path)
     assert (read.format, read.splits, read.said) == ("images", {"test/a.jpg": None}, "")
+
+
+@pytest.mark.parametrize(
+    ("names", "warning"),
+    [
+        ("zebra\n\nant\n", "classes.txt:2: This blank line is no class"),
+        ("# animals\nant\n", "classes.txt:1: This line is a class, not a comment"),
+    ],
+)
+def test_a_line_that_may_shift_the_ids_is_told(tmp_path, names, warning):
+    picture(tmp_path / "images/a.jpg")
+    write(tmp_path / "labels/a.txt", ROW)
+    write(tmp_path / "classes.txt", names)
+    for source in (tmp_path, tmp_path / "images"):
+        read = Read(source)
+        assert list(read.boxes.values()) == [BOX]
+        assert warning in read.said
+
+
+def test_a_count_that_the_names_miss_is_told(tmp_path):
+    single(tmp_path, ROW, "nc: 3\nnames: [zebra lion, ant]")
+    read = Read(tmp_path / "data.yaml")
+    assert read.boxes == {"images/a.jpg": BOX}
+    assert "`nc` is 3, but `names` gives 2" in read.said

@@ -15,7 +15,7 @@ def write_video(path, images, rate=10, rotation=0, mirrored=False, **options):
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w", options=options) as container:
         stream = container.add_stream("libx264", rate=rate, options={"preset": "ultrafast"})
-        stream.width, stream.height = images[0].size
+        stream.codec_context.width, stream.codec_context.height = images[0].size
         if rotation or mirrored:
             stream.set_display_rotation(rotation, hflip=mirrored)
         for image in images:

@@ -138,3 +138,10 @@ def test_an_export_counts_drafts_and_is_not_named_like_a_label_file(project, yol
     assert note.startswith("Drafts left out")
     with pytest.raises(VilodError, match="Name a folder"):
         project.export("coco", tmp_path / "labels.json")
+
+
+def test_a_new_class_that_looks_like_another_is_told(project, yolo):
+    write(yolo / "classes.txt", "red fox\nRed_Fox.\nfox")
+    told = "“Red_Fox.” and “red fox” are two classes. If one is meant, merge them."
+    assert said(project.add(yolo), "summary") == told
+    assert not said(project.add(yolo), "summary")

@@ -94,3 +94,9 @@ def test_one_class_is_learned_from_the_readable_pool_alone(empty_project, animal
         assert (card.state, card.predictions[0].class_id) == ("unlabeled", 4)
     with pytest.raises(VilodError, match="present frozen models"):
         project.configure(embedder="facebook/dinov2-base")
+
+
+def test_a_project_that_is_refused_is_closed_again(sqlite, tmp_path):
+    with pytest.raises(VilodError, match="not a Ray address") as refusal:
+        Project(tmp_path / "project", ray="nowhere")
+    assert refusal.tb and not (tmp_path / "project" / "vilod.db-wal").exists()

@@ -1,9 +1,11 @@
 import time
+from unittest.mock import Mock
 
 import pytest
 
 from tests.team.hosting import PASSWORD
 from vilod.core.errors import NotFoundError, SignInError, ThrottledError, VilodError
+from vilod.store.database import StorageError
 from vilod.team import throttle
 from vilod.team.rows import DAY
 from vilod.team.throttle import Throttle
@@ -161,3 +163,10 @@ def test_guesses_are_throttled_for_a_while(attempt, most):
         now = throttle.WINDOW_SECONDS
     with guard.attempt(*attempt(most)):
         pass
+
+
+def test_a_key_works_while_its_use_can_t_be_noted(team, monkeypatch):
+    team.accounts.create("ada", PASSWORD)
+    secret = team.keys.create_token("ada", "script").secret
+    monkeypatch.setattr(team.db, "write", Mock(side_effect=StorageError("The disk is full.")))
+    assert team.keys.identify(secret).name == "ada"

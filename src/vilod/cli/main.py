@@ -1,5 +1,6 @@
 """The `vilod` command."""
 
+import io
 import sys
 
 import typer
@@ -71,6 +72,9 @@ app.add_typer(campaigning.app, name="campaign")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has a code page that lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except (VilodError, OSError) as error:

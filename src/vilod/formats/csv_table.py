@@ -32,6 +32,10 @@ from vilod.formats.text import (
 
 COLUMNS = ["filename", "width", "height", "class", "xmin", "ymin", "xmax", "ymax"]
 COLUMNS += ["score", "ignore", "difficult", "split", DONE]
+CORNER_OR_CENTRE = (
+    "x and y are read as a box's top left corner. If they are its centre, as in YOLO, "
+    "name the columns x_center and y_center."
+)
 Row = tuple[int, list[str]]
 """A line's number and its cells."""
 
@@ -94,6 +98,8 @@ def _listing(source: Source, file: Path) -> Listing | None:
     boxes = [box for item in items if isinstance(item.labels, Labels) for box in item.labels.boxes]
     if boxes and all(max(box.x1, box.y1, box.x2, box.y2) <= MAX_FRACTION for box in boxes):
         remarks.append(caution(file, "No coordinate is above 1, so all are read as fractions."))
+        if header.box[0] == header.columns.get("x"):
+            remarks.append(caution(file, CORNER_OR_CENTRE))
         items = [
             replace(i, labels=replace(i.labels, relative=True))
             if isinstance(i.labels, Labels)

@@ -56,8 +56,9 @@ class Yolo:
                 splits[image] = (config and config.splits.get(image)) or by_folder[config]
         labels = sidecars.read(lambda image, file: _parse(file, configs[image]))
         groups: dict[Config | None, list[Entry]] = defaultdict(list)
+        listing = stated and (stated.splits or any(remark.left_out for remark in stated.remarks))
         for image, config in configs.items():
-            if splits[image] or not (stated and (stated.splits or stated.remarks)):
+            if splits[image] or not listing:
                 groups[config].append(Entry(image, splits[image], labels.get(image)))
         if stated:
             groups.setdefault(stated, [])
@@ -129,7 +130,8 @@ def _dataset(source: Source, config: Config | None, entries: list[Entry]) -> Dat
         return Dataset(list(map(str, range(last + 1))), entries, [caution(source.path, message)])
     names = config.names or []
     # What a YAML says of other splits is of no concern to someone who adds just one.
-    remarks = list(config.remarks) if config.file.is_relative_to(source.folder) or not names else []
+    whole = config.file.is_relative_to(source.folder) or not names
+    remarks = [remark for remark in config.remarks if whole or not remark.left_out]
     if not config.file.is_relative_to(source.root):
         remarks.append(caution(config.file, "The class names are taken from this file."))
     if len(set(map(plain_name, names))) < len(names):

@@ -8,7 +8,7 @@ import yaml
 
 from vilod.core.vocabulary import Split
 from vilod.formats.documents import TOO_DEEP
-from vilod.formats.records import Remark
+from vilod.formats.records import Remark, caution
 from vilod.formats.source import Source, tidy
 from vilod.formats.splits import WORDS, folder_split
 from vilod.formats.text import MB, LabelError, holds, read_bytes, read_lines
@@ -18,6 +18,7 @@ NAME_LISTS = ("classes.txt", "_darknet.labels")
 MAX_CLASSES = 10_000
 MAX_YAML_BYTES = 2 * MB
 MAX_PATH_PARTS = 50
+CHECK_IDS = "Check that the boxes have the right classes."
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ def read_config(source: Source, file: Path) -> Config | None:
     """None for a YAML about something else."""
     try:
         if file.suffix.lower() not in YAML_SUFFIXES:
-            return Config(file, [name for _, name in read_lines(file)])
+            return _listed(file)
         content = _load(file, certain=file == source.description)
         if not isinstance(content, dict) or not content.keys() & {"names", "nc"}:
             return None
@@ -54,6 +55,10 @@ def read_config(source: Source, file: Path) -> Config | None:
         config = Config(file, _names(content), keypoints="kpt_shape" in content)
     except LabelError as error:
         return Config(file, None, remarks=[error.remark(file)])
+    stated_count, count = content.get("nc"), len(config.names or ())
+    if isinstance(stated_count, str) and stated_count != str(count):
+        message = f"`nc` is {stated_count:.20}, but `names` gives {count:,}. {CHECK_IDS}"
+        config.remarks.append(caution(file, message))
     prefix = content.get("path")
     for key, split in WORDS.items():
         stated = content.get(key, [])
@@ -62,6 +67,18 @@ def read_config(source: Source, file: Path) -> Config | None:
             if isinstance(text, str) and text not in ("", "null", "~", "None"):
                 _add_split(source, config, prefix if isinstance(prefix, str) else "", text, split)
     return config
+
+
+def _listed(file: Path) -> Config:
+    """A name's place is its id, and tools differ on whether every line has one."""
+    lines, remarks = read_lines(file), []
+    if gap := next((place for place, (line, _) in enumerate(lines, 1) if line != place), None):
+        remarks.append(Remark(file, gap, f"This blank line is no class. {CHECK_IDS}", False))
+    if note := next((line for line, name in lines if name.startswith("#")), None):
+        remarks.append(
+            Remark(file, note, f"This line is a class, not a comment. {CHECK_IDS}", False)
+        )
+    return Config(file, [name for _, name in lines], remarks=remarks)
 
 
 def _load(file: Path, certain: bool) -> object:

@@ -38,10 +38,11 @@ def video_writer(path: Path) -> Iterator[Callable[[Image.Image, float], None]]:
 
     with av.open(str(path), "w", "mp4") as container:
         stream = container.add_stream("libx264", time_base=MILLISECOND)
+        codec = stream.codec_context
 
         def add(image: Image.Image, seconds: float) -> None:
-            if not stream.codec_context.is_open:
-                stream.width, stream.height = (side + side % 2 for side in image.size)
+            if not codec.is_open:
+                codec.width, codec.height = (side + side % 2 for side in image.size)
             frame = av.VideoFrame.from_image(image)
             frame.pts, frame.time_base = round(1000 * seconds), MILLISECOND
             container.mux(stream.encode(frame))

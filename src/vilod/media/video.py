@@ -63,11 +63,11 @@ def read_frames(path: Path, every: float = 0, progress: Progress = silent) -> It
             if not container.streams.video:
                 raise ImageError("The file holds no video.")
             stream = container.streams.video[0]
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             length = float((stream.duration or 0) * (stream.time_base or 0))
             length = length or (container.duration or 0) / av.time_base
             period = 1 / float(stream.average_rate or 25)
-            if stream.width * stream.height > MAX_PIXELS:
+            if stream.codec_context.width * stream.codec_context.height > MAX_PIXELS:
                 raise ImageError(f"A frame is over {MAX_PIXELS // 10**6} million pixels.")
             if length / max(every, period) > MAX_FRAMES:
                 raise ImageError(f"That is over {MAX_FRAMES:,} frames. Choose a longer interval.")

@@ -11,7 +11,7 @@ from vilod.jobs.cluster.link import Cluster
 from vilod.learn.base import Watch
 from vilod.project.data.health_records import RelinkReport
 from vilod.project.data.pieces import Cutting
-from vilod.project.data.whereabouts import follow_project, relink
+from vilod.project.data.relinking import follow_project, relink
 from vilod.project.finding.search_records import ObjectLabels, Search, SearchState
 from vilod.project.forking import fork_into
 from vilod.project.learning import training
@@ -59,10 +59,14 @@ class Project(Parts):
         ray: str | None = None,
     ) -> None:
         super().__init__(Workspace(absolute(folder), author), progress)
-        follow_project(self.workspace)
-        if ray is not None:
-            self.workspace.cluster = Cluster(ray)
-            self.library.cluster_workers()  # A cluster that won't do is refused before any work.
+        try:
+            follow_project(self.workspace)
+            if ray is not None:
+                self.workspace.cluster = Cluster(ray)
+                self.library.cluster_workers()  # One that won't do is refused before any work.
+        except BaseException:
+            self.close()
+            raise
 
     @classmethod
     def restore(cls, backup: Location, folder: Location, *, progress: Progress = silent) -> Self:

@@ -1,13 +1,14 @@
 """Signing in, and the logins and API tokens that stand for a person afterwards."""
 
 import time
+from contextlib import suppress
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from vilod.core.errors import NotFoundError, SignInError, VilodError
 from vilod.core.keys import digest
-from vilod.store.database import Database
+from vilod.store.database import Database, StorageError
 from vilod.store.team.schema import AccountRow, KeyKind, KeyRow
 from vilod.team.hashing import hash_password, is_password, new_secret
 from vilod.team.records import AccountKey, Identity, NewAccountKey
@@ -78,7 +79,8 @@ class Keys:
         if key is None or not _works(key):
             return None
         if time.time() - (key.used_at or 0) > USE_SECONDS:
-            with self._db.write() as session:
+            # On a full disk, people can still read and export.
+            with suppress(StorageError), self._db.write() as session:
                 session.execute(update(KeyRow).filter_by(id=key.id).values(used_at=time.time()))
         return Identity(
             name=key.account.name,

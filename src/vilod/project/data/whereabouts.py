@@ -1,27 +1,23 @@
-"""Source files that changed, vanished or moved. Their labels stay, whatever happens to them."""
+"""Source files that changed or vanished. Their labels stay, whatever happens to them."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
-from vilod.core.errors import BucketError, VilodError
+from vilod.core.errors import BucketError
 from vilod.core.progress import Progress, silent
-from vilod.media.bucket_visit import current, together, visiting
+from vilod.media.bucket_visit import current, visiting
 from vilod.media.objects import ObjectPath
-from vilod.media.scan import find_files
 from vilod.media.video import file_digest
-from vilod.project.data.health_records import FileProblem, RelinkReport
+from vilod.project.data.health_records import FileProblem
 from vilod.project.data.originals import first_pieces
 from vilod.project.history import images_by_id
-from vilod.project.transfer.import_files import MISSING, nowhere, real_paths, stamp
+from vilod.project.transfer.import_files import MISSING, real_paths, stamp
 from vilod.project.turns import in_turns
 from vilod.project.workspace import Workspace
-from vilod.store.database import FILE_NAME
 from vilod.store.schema import ImageRow, OriginalRow
 
 FileRow = ImageRow | OriginalRow
@@ -37,14 +33,14 @@ def check_files(
     A bucket that is out of reach flags nothing, and raises once all other files are checked.
     """
     with visiting(progress):
-        away = _survey(_in_buckets(workspace)) if buckets else {}
-        _check(workspace, progress, tuple(away) if buckets else (BUCKETS,))
+        away = survey(in_buckets(workspace)) if buckets else {}
+        flag_files(workspace, progress, tuple(away) if buckets else (BUCKETS,))
     for error in away.values():
         raise error
     return file_problems(workspace)
 
 
-def _check(workspace: Workspace, progress: Progress, passed: tuple[str, ...]) -> None:
+def flag_files(workspace: Workspace, progress: Progress, passed: tuple[str, ...]) -> None:
     """`passed` is what the URIs start with that are left alone."""
     changes: list[tuple[FileRow, dict[str, object]]] = []
     rows = _suspects(workspace, passed)
@@ -57,12 +53,12 @@ def _check(workspace: Workspace, progress: Progress, passed: tuple[str, ...]) ->
                 changes.append((row, {"modified_ns": now[1], "problem": None}))
             elif (problem := f"{path}: {CHANGED if now[0] >= 0 else MISSING}") != row.problem:
                 changes.append((row, {"problem": problem}))
-        elif (row.problem or "").endswith((MISSING, CHANGED)) and _digest(path) == row.digest:
+        elif (row.problem or "").endswith((MISSING, CHANGED)) and digest_of(path) == row.digest:
             changes.append((row, {"problem": None}))
-    _store(workspace, changes)
+    store_changes(workspace, changes)
 
 
-def _in_buckets(workspace: Workspace) -> list[str]:
+def in_buckets(workspace: Workspace) -> list[str]:
     images = select(ImageRow.uri).filter_by(project_id=workspace.id)
     with workspace.db.read() as session:
         return [
@@ -71,7 +67,7 @@ def _in_buckets(workspace: Workspace) -> list[str]:
         ]
 
 
-def _survey(uris: Iterable[str]) -> dict[str, BucketError]:
+def survey(uris: Iterable[str]) -> dict[str, BucketError]:
     """Looks objects up in bulk. Returns the buckets that are out of reach, as starts of URIs."""
     by_bucket: dict[str, list[ObjectPath]] = defaultdict(list)
     for path in (ObjectPath.stored(uri) for uri in uris if uri.startswith(BUCKETS)):
@@ -92,13 +88,13 @@ def forgive(workspace: Workspace) -> None:
         rows = session.scalars(flagged.where(ImageRow.problem.is_not(None))).all()
     changes: list[tuple[FileRow, dict[str, object]]] = []
     with visiting():
-        away = tuple(_survey(row.uri for row in rows))
+        away = tuple(survey(row.uri for row in rows))
         for row in (row for row in rows if not row.uri.startswith(away)):
             path, was_changed = workspace.path(row.uri), CHANGED in str(row.problem)
             # Some editors keep a file's time, so that alone can't clear a change that was seen.
-            if holds(path, row) and (not was_changed or _digest(path) == row.digest):
+            if holds(path, row) and (not was_changed or digest_of(path) == row.digest):
                 changes.append((row, {"modified_ns": stamp(path)[1], "problem": None}))
-    _store(workspace, changes)
+    store_changes(workspace, changes)
 
 
 def file_problems(
@@ -130,79 +126,9 @@ def file_problems(
     ]
 
 
-def relink(workspace: Workspace, folder: Path, progress: Progress = silent) -> RelinkReport:
-    """Points each file that is gone or changed at one below `folder` with the bytes it had.
-
-    The objects of a bucket that is out of reach count as gone.
-    """
-    with visiting(progress):
-        return _relink(workspace, folder, progress)
-
-
-def _relink(workspace: Workspace, folder: Path, progress: Progress) -> RelinkReport:
-    fence = workspace.fence()
-    candidates = find_files(fence.require(folder).resolve(), fence.holds)
-    away = tuple(_survey(_in_buckets(workspace)))
-    _check(workspace, progress, away)
-    rows = _files(workspace)
-    lost = [row for row in rows if row.problem or row.uri.startswith(away)]
-    sizes, real = {row.file_size for row in lost}, real_paths()
-    taken = {real(workspace.path(row.uri)) for row in rows if not row.problem}
-    candidates = [p for p in candidates if stamp(p)[0] in sizes and real(p) not in taken]
-    by_digest: dict[str | None, list[Path]] = defaultdict(list)
-    digests = together(_digest, candidates, "Looking for the files", progress)
-    for path, digest in zip(candidates, digests, strict=True):
-        by_digest[digest].append(path)
-
-    found: dict[FileRow, Path] = {}
-    # Copies may have different labels, so those that kept their names are paired first.
-    for by_name in (True, False):
-        for row in lost:
-            fitting = (p for p in by_digest[row.digest] if not by_name or _named(p, row))
-            if row not in found and (chosen := next(fitting, None)):
-                by_digest[row.digest].remove(chosen)
-                found[row] = chosen
-    _move(workspace, found, [row for row in lost if row not in found])
-    return RelinkReport(found=len(found), missing=len(lost) - len(found))
-
-
-def follow_project(workspace: Workspace) -> None:
-    """After the project has moved, finds the files that lie beside it as they did before."""
-    with workspace.db.read() as session:
-        before = workspace.row(session).folder
-    if before == str(workspace.folder):
-        return
-    if before is not None:
-        if workspace.db.shares_tables_with(Path(before, FILE_NAME)):
-            raise VilodError(
-                f"{workspace.folder} is a copy of {before}, and both point to the same tables in "
-                "PostgreSQL. Delete one of them. To copy a project, back it up and restore it."
-            )
-
-        @cache
-        def moved(folder: Path) -> Path:
-            try:
-                way = os.path.relpath(folder.resolve(), before)
-            except ValueError:  # On another drive.
-                return folder
-            return (workspace.folder / way).resolve()
-
-        rows = [row for row in _files(workspace) if row.uri.startswith("file:")]
-        taken, found = {row.uri for row in rows}, {}
-        for row in rows:
-            old = workspace.path(row.uri)
-            new = moved(old.parent) / old.name
-            if workspace.uri(new) not in taken and holds(new, row):
-                taken.add(workspace.uri(new))
-                found[row] = new
-        _move(workspace, found)
-    with workspace.db.write() as session:
-        workspace.row(session).folder = str(workspace.folder)
-
-
 def source_files(workspace: Workspace) -> list[Path]:
     """Where the project's images and videos lie."""
-    return [workspace.path(row.uri) for row in _files(workspace)]
+    return [workspace.path(row.uri) for row in file_rows(workspace)]
 
 
 def images_in(workspace: Workspace, places: Sequence[Path]) -> list[int]:
@@ -221,7 +147,7 @@ def amend(session: Session, row: FileRow, **values: object) -> None:
     session.execute(change, execution_options={"synchronize_session": False})
 
 
-def _files(workspace: Workspace) -> list[FileRow]:
+def file_rows(workspace: Workspace) -> list[FileRow]:
     with workspace.db.read() as session:
         images = session.scalars(select(ImageRow).filter_by(project_id=workspace.id))
         return [*images, *(row for row, _ in first_pieces(workspace, session))]
@@ -243,40 +169,19 @@ def _suspects(workspace: Workspace, passed: tuple[str, ...]) -> list[FileRow]:
         return [*wholes, *images_by_id(session, odd)]
 
 
-def _named(path: Path, row: FileRow) -> bool:
-    return path.as_posix().endswith(f"/{row.name}")
-
-
 def holds(path: Path, row: FileRow) -> bool:
     size, modified = stamp(path)
-    return size == row.file_size and (modified == row.modified_ns or _digest(path) == row.digest)
+    return size == row.file_size and (modified == row.modified_ns or digest_of(path) == row.digest)
 
 
-def _digest(path: Path) -> str | None:
+def digest_of(path: Path) -> str | None:
     try:
         return file_digest(path)
     except OSError:
         return None
 
 
-def _move(workspace: Workspace, found: dict[FileRow, Path], lost: Sequence[FileRow] = ()) -> None:
-    # Files may have swapped names, and no two images share a place even for a moment.
-    places = {row: workspace.uri(path) for row, path in found.items()}
-    wanted = set(places.values())
-    changes: list[tuple[FileRow, dict[str, object]]] = [
-        (row, {"uri": f"moving:{row.uri}"}) for row in found if row.uri in wanted
-    ]
-    changes += [
-        (row, {"uri": nowhere(row), "problem": MISSING})
-        for row in lost
-        if isinstance(row, ImageRow) and row.uri in wanted
-    ]
-    for row, path in found.items():
-        changes.append((row, {"uri": places[row], "modified_ns": stamp(path)[1], "problem": None}))
-    _store(workspace, changes, at_once=bool(wanted & {row.uri for row in (*found, *lost)}))
-
-
-def _store(
+def store_changes(
     workspace: Workspace, changes: list[tuple[FileRow, dict[str, object]]], at_once: bool = False
 ) -> None:
     for batch in [changes] if at_once and changes else in_turns(changes):

@@ -1,7 +1,9 @@
 """An import's labels: fitting them to their images, and storing those that may be stored."""
 
+import re
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -57,6 +59,17 @@ def check_classes(arrivals: Sequence[Arrival]) -> None:
             clean_name(name)
     except VilodError as error:
         raise VilodError(f"The data set has a class that can't be used. {error}") from error
+
+
+def namesakes(names: Mapping[int, str], new: Collection[int]) -> list[str]:
+    """A note for each new class that may be another one, typed in another way."""
+    first: dict[str, str] = {}
+    notes = []
+    for key, name in names.items():
+        letters = re.sub(r"[\s_-]|\.$", "", unicodedata.normalize("NFKC", name).casefold())
+        if (other := first.setdefault(letters, name)) != name and key in new:
+            notes.append(f"“{name}” and “{other}” are two classes. If one is meant, merge them.")
+    return notes
 
 
 def offers(arrivals: Sequence[Arrival], notes: Notes, tally: Tally) -> list[Offer]:

@@ -155,6 +155,7 @@ def _report(batches: Batches, place: import_copies.Place, images: int, dry_run: 
                 f"Images with a model's labels, kept as drafts to check: {record.drafts:,}."
             )
         names = ClassTable(batches.workspace, session).names
+        batches.notes.summary += import_labels.namesakes(names, record.class_ids)
         report = AddReport(
             id=record.id if record.changed_something and not dry_run else None,
             dry_run=dry_run,
