@@ -37,6 +37,7 @@ export function FileCard() {
   return (
     <Card title="Source files" tools={again} wide>
       <Problem error={check.error ?? error} />
+      {check.isPending && <Verdict mood="busy" title="Checking the files…" />}
       {problems.length ? (
         <>
           <Verdict
@@ -63,14 +64,15 @@ export function FileCard() {
         </>
       ) : check.isSuccess ? (
         <Verdict mood="good" title="Every file is in its place, and unchanged." />
-      ) : check.isIdle && !unasked ? (
-        <Verdict
-          mood="unknown"
-          title="No file is known to have changed or gone."
-          detail={`“Check now” looks at all ${number(images)}.`}
-        />
       ) : (
-        !check.error && <Verdict mood="busy" title="Checking the files…" />
+        check.isIdle &&
+        !unasked && (
+          <Verdict
+            mood="unknown"
+            title="No file is known to have changed or gone."
+            detail={`“Check now” looks at all ${number(images)}.`}
+          />
+        )
       )}
       {relinking && <RelinkDialog onClose={() => setRelinking(false)} />}
     </Card>

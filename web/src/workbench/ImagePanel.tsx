@@ -1,4 +1,4 @@
-import { Images, TriangleAlert } from "lucide-react";
+import { Images, TriangleAlert, X } from "lucide-react";
 import { useStatus } from "../api/status";
 import { ImageList } from "../images/ImageList";
 import { Notice } from "../images/Notice";
@@ -9,6 +9,7 @@ import { useMapOptions } from "../navigation/options";
 import { type ListName, LISTS, usePlace } from "../navigation/place";
 import { Only } from "../shell/Only";
 import { Empty } from "../ui/Empty";
+import { IconButton } from "../ui/IconButton";
 
 const TABS: ListName[] = ["suggested", "selection", "done", "draft", "skipped", "all"];
 const SPLITS: ListName[] = ["all", "val", "test"];
@@ -58,9 +59,7 @@ export function ImagePanel({ onPoint }: { onPoint: (id: number | undefined) => v
               )}
             </Only>
             {list === "selection" && (
-              <button className="quiet" onClick={() => select([])}>
-                Clear selection
-              </button>
+              <IconButton icon={X} label="Clear selection" onClick={() => select([])} />
             )}
           </ImageList>
         ) : ids ? (
