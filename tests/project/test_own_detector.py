@@ -75,13 +75,13 @@ def test_the_fast_learner_takes_its_candidates_and_ships_with_it(empty_project, 
     assert names(project, 4) == ["Cats"]
 
     Image.new("RGB", (100, 80)).save(pictures / "nothing.png")
-    project.predict(pictures, tmp_path / "found.json", min_score=0)
+    project.predict(pictures, tmp_path / "found.json", min_score=0.01)
     here = json.loads((tmp_path / "found.json").read_text())
     project.export_model(tmp_path / "out")
     detect = Detector(tmp_path / "out")
     for image in here["images"]:
         scores = [a["score"] for a in here["annotations"] if a["image_id"] == image["id"]]
-        there = detect(Image.open(pictures / image["file_name"]), 0)
+        there = detect(Image.open(pictures / image["file_name"]), 0.01)
         assert [one["score"] for one in there] == pytest.approx(scores, abs=0.03)
 
     # The model is fitted to this detector's candidates, so without it there is news to learn.
@@ -125,7 +125,7 @@ def test_a_transformers_model_finds_an_animal(empty_project, animals, tmp_path):
     empty_project.detector.choose("facebook/detr-resnet-50")
     name, found = prelabels(empty_project, 1)[0]
     corners = np.array([[b.x1, b.y1, b.x2, b.y2] for b in (found, true)])
-    assert name == kinds[true.class_id - 1] and iou(corners, corners).min() > 0.7
+    assert name == kinds[true.class_id - 1] and iou(corners, corners).min() > 0.85
 
 
 def yolo_file(folder):

@@ -28,7 +28,8 @@ class Pretrained:
     about: About
     network: Network
     padded: bool
-    """Images keep their shape in a square, unless the model has learned from stretched ones."""
+    """Images keep their shape in a square, as YOLO has learned them. The others get stretched
+    ones: DETR takes padding for outside the image, and would scale its boxes wrongly."""
 
     @within_memory()
     def detect(self, render: Render, size: tuple[int, int]) -> Detections:
@@ -67,4 +68,4 @@ def open_pretrained(source: str, progress: Progress) -> Pretrained:
     library, threshold = KINDS[kind]
     names = list(found.names)
     about = About(source, library, digest.hexdigest()[:16], names, [threshold] * len(names))
-    return Pretrained(about, network.to(device()).eval(), padded=not found.square)
+    return Pretrained(about, network.to(device()).eval(), padded=kind == "yolo")
