@@ -97,7 +97,7 @@ def test_novel_images_are_kept_once_under_the_quota(served, data, tmp_path):
     serving.configure(keep=True, quota=5, uncertain_below=0)
     assert served.settings().bounded_rounds
     rhino = next(p for p, _ in photos(data, "2", 0, 5) if serving.predict(p).kept == "novel")
-    assert serving.predict(photos(data, "1", 20, 1)[0][0]).kept is None
+    assert serving.predict(photos(data, "1", 21, 1)[0][0]).kept is None
 
     serving.configure(uncertain_below=1)
     Image.open(rhino).save(tmp_path / "again.png")
