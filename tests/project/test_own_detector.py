@@ -153,7 +153,7 @@ def test_a_pretrained_model_finds_the_same_inside_an_export(name, tmp_path, monk
     source = yolo_file(tmp_path) if learner_of(name) == "yolo" else tiny(name, tmp_path)
     opened = open_detector(source, silent)
     assert opened.about.names[3] in ("kind 3", "LABEL_3")
-    size = opened.network.size[0], 320
+    size = (opened.network.size[0], 320) if opened.padded else opened.network.size
     pixels = np.random.default_rng(0).integers(256, size=(*size[::-1], 3), dtype=np.uint8)
     here = opened.detect(lambda _: pixels, size)
     onnx.save(own.graph(opened), tmp_path / "own.onnx")

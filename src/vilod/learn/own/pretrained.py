@@ -62,10 +62,11 @@ def open_pretrained(source: str, progress: Progress) -> Pretrained:
         network.load_state_dict(found.state)
     except RuntimeError as error:
         raise VilodError(f"The weights of {source} don't fit the layers that it names.") from error
-    digest = hashlib.sha256(repr((found.config, found.names, size)).encode())
+    padded = kind == "yolo"
+    digest = hashlib.sha256(repr((found.config, found.names, size, padded)).encode())
     for weights in network.arrays().values():
         digest.update(weights.tobytes())
     library, threshold = KINDS[kind]
     names = list(found.names)
     about = About(source, library, digest.hexdigest()[:16], names, [threshold] * len(names))
-    return Pretrained(about, network.to(device()).eval(), padded=kind == "yolo")
+    return Pretrained(about, network.to(device()).eval(), padded)
