@@ -122,7 +122,7 @@ def own_cache(cache, tmp_path, monkeypatch):
 
 
 def test_two_nodes_give_the_local_results_also_when_one_is_killed(
-    sqlite, own_cache, safari, nodes, cache, tmp_path, monkeypatch
+    sqlite, safari, nodes, cache, tmp_path, monkeypatch
 ):
     safari.train()
     safari.close()
