@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Box } from "../api/types";
 import type { Point } from "../viewport/view";
@@ -264,8 +264,8 @@ describe("after any actions", () => {
   const always = (check: (state: Editing) => void) =>
     fc.assert(fc.property(states, check), { seed: 1, numRuns: 400 });
 
-  test("every box has an area inside the image, and the selection is on show", () => {
-    always(({ boxes, shown, selected }) => {
+  test("every box has an area inside the image, and the selection is on show", async () => {
+    await always(({ boxes, shown, selected }) => {
       for (const { x1, y1, x2, y2 } of boxes) {
         expect(0 <= x1 && x1 < x2 && x2 <= IMAGE.width).toBe(true);
         expect(0 <= y1 && y1 < y2 && y2 <= IMAGE.height).toBe(true);
@@ -274,8 +274,8 @@ describe("after any actions", () => {
     });
   });
 
-  test("undo leads back to the start, and redo forth again", () => {
-    always((reached) => {
+  test("undo leads back to the start, and redo forth again", async () => {
+    await always((reached) => {
       const state = run(reached, { type: "cancel" });
       const undone = run(state, ...state.past.map((): Action => ({ type: "undo" })));
       expect(undone.boxes).toEqual(START.boxes);
@@ -285,8 +285,8 @@ describe("after any actions", () => {
     });
   });
 
-  test("a box that still counts as the model's is as the model made it", () => {
-    always(({ boxes }) => {
+  test("a box that still counts as the model's is as the model made it", async () => {
+    await always(({ boxes }) => {
       for (const box of boxes.filter(({ origin }) => origin === "model"))
         expect(box).toEqual(PRELABEL);
     });

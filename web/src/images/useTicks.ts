@@ -18,13 +18,9 @@ export function useTicks(ids: number[], images: Images, total: number) {
   function tick(id: number, range: boolean) {
     const here = ids.indexOf(id);
     const from = range && ids.includes(anchor.current) ? ids.indexOf(anchor.current) : here;
-    const next = new Set(ticks.ids);
-    for (const each of ids.slice(Math.min(from, here), Math.max(from, here) + 1)) {
-      if (ticks.ids.has(id)) next.delete(each);
-      else next.add(each);
-    }
+    const span = new Set(ids.slice(Math.min(from, here), Math.max(from, here) + 1));
     anchor.current = id;
-    setTicks({ ids: next });
+    setTicks({ ids: ticks.ids.has(id) ? ticks.ids.difference(span) : ticks.ids.union(span) });
   }
 
   return {

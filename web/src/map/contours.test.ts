@@ -1,11 +1,11 @@
 import { polygonCentroid } from "d3-polygon";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { contoursOf } from "./contours";
 
-test("every contour of a lone peak is centred on its node", () => {
+test("every contour of a lone peak is centred on its node", async () => {
   const inner = (count: number) => fc.integer({ min: 1, max: count - 2 });
-  fc.assert(
+  await fc.assert(
     fc.property(inner(9), inner(5), (column, row) => {
       const values = Array.from({ length: 45 }, (_, index) => Number(index === row * 9 + column));
       const levels = contoursOf({ x1: -1, y1: 2, x2: 1, y2: 6, columns: 9, values });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compose, fit, type Point, toContent, toScreen } from "../viewport/view";
 import { boundsOf, combine, covering, enclosed, nearest, placeOf, spacedOut } from "./picking";
@@ -32,10 +32,10 @@ test("the nearest point within reach is picked", () => {
   expect(nearest(POINTS, [2, 0], 1)).toBeUndefined();
 });
 
-test("pictures never overlap, and one is left out only where another is in its way", () => {
+test("pictures never overlap, and one is left out only where another is in its way", async () => {
   const coordinate = fc.integer({ min: 0, max: 50 });
   const places = fc.array(fc.record({ id: fc.nat(), x: coordinate, y: coordinate }));
-  fc.assert(
+  await fc.assert(
     fc.property(places, (all) => {
       const kept = spacedOut(all, 10);
       const crowds = kept.map((a) =>

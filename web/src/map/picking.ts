@@ -48,7 +48,5 @@ export function spacedOut<Kind extends Place>(places: Kind[], side: number): Kin
 /** The selection after a lasso: Shift adds to it, Alt takes from it. */
 export function combine(selection: number[], caught: number[], keys: Keys) {
   if (keys.shiftKey) return [...new Set([...selection, ...caught])];
-  if (!keys.altKey) return caught;
-  const taken = new Set(caught);
-  return selection.filter((id) => !taken.has(id));
+  return keys.altKey ? [...new Set(selection).difference(new Set(caught))] : caught;
 }

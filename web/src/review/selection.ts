@@ -18,11 +18,8 @@ export const at = (cursor: number, chosen: ReadonlySet<number> = new Set()): Sel
 export const between = (a: number, b: number) =>
   Array.from({ length: Math.abs(a - b) + 1 }, (_, step) => Math.min(a, b) + step);
 
-export function toggled({ chosen }: Selection, index: number): Selection {
-  const now = new Set(chosen);
-  if (!now.delete(index)) now.add(index);
-  return at(index, now);
-}
+export const toggled = ({ chosen }: Selection, index: number) =>
+  at(index, chosen.symmetricDifference(new Set([index])));
 
 const reaching = (from: Selection, cursor: number, indices: number[]): Selection => ({
   ...from,

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Board, COLUMNS, lineThrough, rivalsMove, type Side } from "./four";
 import { NEW_MATCH, nextGame, play, standing } from "./match";
@@ -33,12 +33,12 @@ test("a win raises the level, and ends the game", () => {
   expect(nextGame(won)).toEqual({ ...NEW_MATCH, moves: 1, wins: 1 });
 });
 
-test("whatever is tapped, turns alternate and each disc costs one move", () => {
+test("whatever is tapped, turns alternate and each disc costs one move", async () => {
   const taps = fc.array(fc.tuple(fc.nat(COLUMNS - 1), fc.constantFrom<Side>("you", "rival")), {
     size: "medium",
     maxLength: 100,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(25), taps, (moves, tapped) => {
       const end = tapped.reduce((match, tap) => play(match, ...tap), { ...NEW_MATCH, moves });
       const discs = (side: Side) => end.board.flat().filter((disc) => disc === side).length;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Point, toContent } from "../../viewport/view";
 import { stroked } from "./marking";
@@ -17,8 +17,8 @@ test("what is under two fingers stays under them", () => {
   ]);
 });
 
-test("no pinching moves the picture out of its frame", () => {
-  fc.assert(
+test("no pinching moves the picture out of its frame", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(point, point, point)), (steps) => {
       const view = steps.reduce((before, step) => pinched(before, ...step, FRAME), WHOLE);
       const [first, last] = [toContent(view, [0, 0]), toContent(view, [400, 300])];
@@ -52,8 +52,8 @@ test.each([
   expect(after.map(({ x1, y1, x2, y2 }) => [x1, y1, x2, y2])).toEqual(expected);
 });
 
-test("any strokes leave boxes that the server takes", () => {
-  fc.assert(
+test("any strokes leave boxes that the server takes", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(point, point, fc.nat(3))), (strokes) => {
       const boxes = strokes.reduce<Mark[]>(
         (before, [from, to, selected]) =>
