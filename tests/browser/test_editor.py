@@ -17,8 +17,10 @@ from tests.browser.driving import (
     press_and_move_on,
     region,
 )
+from tests.project.test_class_deletion import after_one_image, stop
 from tests.support import draw_pictures, eventually
 from vilod import Project
+from vilod.project.records import Edit
 
 
 @pytest.fixture(autouse=True)
@@ -148,6 +150,38 @@ def test_a_new_class_brings_a_quick_pass_and_can_be_merged_and_deleted(page, ser
     button(page, "Restore <i>cat").click()
     expect(region(page, "Classes").get_by_role("listitem")).to_have_count(2)
     assert stored(page, server) == ("done", [[1, 10, 8, 40, 40]])
+
+
+def test_a_partly_deleted_class_is_shown_once_and_can_be_restored_or_finished(page, server):
+    press_and_move_on(page, "Enter")
+    whole, classes = stored(page, server), region(page, "Classes")
+    with Project(server.project) as project:
+        project.labels.save(2, Edit(boxes=project.labels.cards()[0].boxes))
+
+    def both_images():
+        return [stored(page, server, image_id) for image_id in (1, 2)]
+
+    def stop_a_deletion():
+        assert both_images() == [whole, whole]
+        with Project(server.project) as project, pytest.MonkeyPatch.context() as patch:
+            after_one_image(patch, stop)
+            with pytest.raises(KeyboardInterrupt):
+                project.classes.delete(1)
+        assert both_images() == [("done", []), whole]
+        expect(classes.get_by_role("listitem")).to_contain_text("Partly deleted.")
+        expect(classes.get_by_text("<i>cat")).to_have_count(1)
+
+    stop_a_deletion()
+    expect_accessible(page)
+    button(classes, "Restore its boxes").click()
+    expect(classes.get_by_role("listitem")).to_have_text("<i>cat2")
+
+    stop_a_deletion()
+    button(classes, "Finish deleting").click()
+    button(page.get_by_role("dialog", name="Delete “<i>cat”?"), "Finish deleting").click()
+    expect(classes.get_by_text("Deleted (1)")).to_be_visible()
+    expect(classes.get_by_role("listitem")).to_have_count(0)
+    assert both_images() == [("done", []), ("done", [])]
 
 
 def test_two_tabs_never_overwrite_each_other_unseen(page, server, expected_errors):

@@ -1,13 +1,12 @@
-import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { answer, api } from "../api/client";
 import { useClasses } from "../api/queries";
 import type { LabelClass } from "../api/types";
-import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
 import { Form } from "../ui/Form";
 import { count } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { DeleteClass } from "./DeleteClass";
 import { Merged } from "./Merged";
 import { useClassChange } from "./useClassChange";
 
@@ -21,9 +20,6 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
   );
   const merge = useClassChange(() =>
     answer(api.POST("/api/classes/{class_id}/merge", { params, body: { into: Number(into) } })),
-  );
-  const remove = useClassChange<void>(() =>
-    answer(api.DELETE("/api/classes/{class_id}", { params })),
   );
   const boxes = count(edited.boxes, "box", "boxes");
   return (
@@ -67,17 +63,7 @@ export function ClassDialog({ edited, onClose }: { edited: LabelClass; onClose: 
       <Merged into={edited} onUndone={onClose} />
       <Problem error={rename.error ?? merge.error} />
       <div className="row">
-        <Confirm
-          action="Delete class"
-          question={`Delete “${edited.name}”?`}
-          icon={<Trash2 />}
-          run={() => remove.mutateAsync().then(onClose)}
-        >
-          {edited.boxes ? `It goes from every image, with its ${boxes}.` : "It has no boxes."}
-          {edited.threshold !== null &&
-            " The model in use knows it, so there are no pre-labels until a new one is trained."}{" "}
-          You can restore it under the list of classes.
-        </Confirm>
+        <DeleteClass item={edited} action="Delete class" onDeleted={onClose} />
       </div>
     </Dialog>
   );

@@ -9,10 +9,14 @@ import { IconButton } from "../ui/IconButton";
 import { ClassDialog } from "./ClassDialog";
 import { ClassName } from "./ClassName";
 import { Deleted } from "./Deleted";
+import { useRestorable } from "./deletion";
 import { NameForm } from "./NameForm";
+import { PartlyDeleted } from "./PartlyDeleted";
+import "./classes.css";
 
 export function ClassList() {
   const classes = useClasses();
+  const restorable = useRestorable();
   const reviewer = useMay("reviewer");
   const [edited, setEdited] = useState<LabelClass>();
   return (
@@ -27,18 +31,21 @@ export function ClassList() {
       )}
       <ul>
         {classes.map((item) => (
-          <li key={item.id} className="row">
-            <ClassName id={item.id} />
-            <span className="muted" title={count(item.boxes, "box", "boxes")}>
-              {number(item.boxes)}
-            </span>
-            <Only to="owner">
-              <IconButton
-                icon={Pencil}
-                label={`Rename, merge or delete ${item.name}`}
-                onClick={() => setEdited(item)}
-              />
-            </Only>
+          <li key={item.id}>
+            <div className="row">
+              <ClassName id={item.id} />
+              <span className="muted" title={count(item.boxes, "box", "boxes")}>
+                {number(item.boxes)}
+              </span>
+              <Only to="owner">
+                <IconButton
+                  icon={Pencil}
+                  label={`Rename, merge or delete ${item.name}`}
+                  onClick={() => setEdited(item)}
+                />
+              </Only>
+            </div>
+            {item.id in restorable && <PartlyDeleted item={item} />}
           </li>
         ))}
       </ul>

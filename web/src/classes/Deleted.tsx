@@ -1,20 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
-import { answer, api } from "../api/client";
+import { useClasses } from "../api/queries";
 import { IconButton } from "../ui/IconButton";
 import { Problem } from "../ui/Problem";
-import { useClassChange } from "./useClassChange";
+import { useRestorable, useRestore } from "./deletion";
 
 /** The deleted classes, each with its way back. */
 export function Deleted() {
-  const { data = {} } = useQuery({
-    queryKey: ["classes", "deleted"],
-    queryFn: () => answer(api.GET("/api/classes/deleted")),
-  });
-  const restore = useClassChange((class_id: number) =>
-    answer(api.POST("/api/classes/{class_id}/restore", { params: { path: { class_id } } })),
-  );
-  const deleted = Object.entries(data);
+  const inUse = new Set(useClasses().map(({ id }) => String(id)));
+  const deleted = Object.entries(useRestorable()).filter(([id]) => !inUse.has(id));
+  const restore = useRestore();
   if (!deleted.length) return null;
   return (
     <details>
