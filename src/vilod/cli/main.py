@@ -1,5 +1,7 @@
 """The `vilod` command."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -72,6 +74,8 @@ app.add_typer(campaigning.app, name="campaign")
 
 
 def main() -> None:
+    # At exit, the collector would visit every imported object: a fifth of a quick command.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows has a code page that lacks most letters.
         sys.stdout.reconfigure(errors="backslashreplace")
