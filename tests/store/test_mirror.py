@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sqlalchemy import delete, insert, update
 
-from tests.support import box
+from tests.support import box, draw_pictures
 from vilod import Project
 from vilod.project.records import Edit
 from vilod.store import mirror
@@ -78,3 +78,25 @@ def test_a_new_process_takes_the_saved_columns_only_if_they_are_right(
         assert project.workspace.columns().in_state("skipped").sum() == (harm != "newer")
         assert len(readings) == (harm != "none")
         assert_current(project, tmp_path)
+
+
+def test_a_removal_does_not_make_anyone_read_all_again(
+    each_database, small_project, tmp_path, monkeypatch
+):
+    project = small_project
+    write(project, insert(PointRow), [{"image_id": k, "embedding": b"00"} for k in (1, 2, 3)])
+    project.add(draw_pictures(tmp_path / "more", 2, seed=1))
+    assert len(project.workspace.columns()) == 5
+    with monkeypatch.context() as patch:
+        patch.delattr(mirror, "_read_all")
+        # Both take the row with its table's highest stamp, and another row changes unseen.
+        project.imports.undo(2)
+        project.labels.save(2, Edit(state="skipped"))
+        write(project, delete(PointRow).filter_by(image_id=3))
+        write(project, update(PointRow), [{"image_id": 2, "x": 1.5, "y": 2}])
+        project.workspace.columns()
+    columns = assert_current(project, tmp_path)
+    assert columns.embedded.tolist() == [True, True, False] and columns.x[1] == 1.5
+    assert columns.in_state("skipped").tolist() == [False, True, False]
+    write(project, delete(PointRow))
+    assert not assert_current(project, tmp_path).embedded.any()

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 from sqlalchemy import ColumnElement, case, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from vilod.core.arrays import Ints
 from vilod.core.collector import collector_paused
@@ -18,6 +18,7 @@ from vilod.store.cache import pack, unpack
 from vilod.store.columns import SPLITS, STATES, Columns, contents, features_code
 from vilod.store.database import Database
 from vilod.store.schema import BoxRow, ImageRow, PointRow, PredictionRow, ProjectRow
+from vilod.store.schema.stamps import same_stamps
 
 FILE_NAME = ".columns"
 CHUNK = 5_000
@@ -83,13 +84,31 @@ class Mirror:
             self._columns = _read_all(session)
             self._unsaved = len(self._columns)
         else:
-            chunks = (changed[start : start + CHUNK] for start in range(0, len(changed), CHUNK))
-            parts = [_read(session, ImageRow.id.in_(chunk)) for chunk in chunks]
-            self._columns = self._columns.updated(_joined(parts))
-            self._unsaved += len(changed)
+            self._read_again(session, changed)
+            if now[0] != self._marks[0]:
+                self._follow_removals(session)
         self._marks = now
         if self._unsaved >= WORTH_SAVING:
             self._save()
+
+    def _read_again(self, session: Session, ids: Sequence[int]) -> None:
+        chunks = (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
+        parts = [_read(session, ImageRow.id.in_(chunk)) for chunk in chunks]
+        self._columns = self._columns.updated(_joined(parts))
+        self._unsaved += len(ids)
+
+    def _follow_removals(self, session: Session) -> None:
+        gone = _gone(session, ImageRow.id, self._columns.id)
+        if len(gone):
+            left = ~self._columns.among(gone)
+            self._columns = Columns(**{k: v[left] for k, v in self._columns.arrays().items()})
+        columns = self._columns
+        emptied = np.union1d(
+            _gone(session, PointRow.image_id, columns.id[columns.embedded]),
+            _gone(session, PredictionRow.image_id, columns.id[columns.version >= 0]),
+        )
+        self._read_again(session, emptied.tolist())
+        self._unsaved += len(columns)  # Finding them took a look at all ids.
 
     def _load(self, now: Marks) -> None:
         """Takes the file's columns, if they are of these tables and no older than its own."""
@@ -110,7 +129,17 @@ class Mirror:
 
 
 def _precedes(then: Sequence[int], now: Sequence[int]) -> bool:
-    return bool(then) and then[0] == now[0] and all(a <= b for a, b in zip(then, now, strict=True))
+    if not then or not same_stamps(then[0], now[0]):
+        return False
+    return all(a <= b for a, b in zip(then, now, strict=True))
+
+
+def _gone(session: Session, key: InstrumentedAttribute[int], known: Ints) -> Ints:
+    """Of the known ids, which are all of the table's and maybe more, those that it lacks."""
+    if session.scalar(select(func.count()).select_from(key.class_)) == len(known):
+        return known[:0]
+    present = np.fromiter(session.connection().scalars(select(key)), np.int64)
+    return known[~np.isin(known, present)]
 
 
 def _changed(session: Session, then: Marks, now: Marks, most: int) -> list[int] | None:

@@ -3,8 +3,23 @@
 import secrets
 from typing import Any
 
-from sqlalchemy import BigInteger, Connection, Delete, Engine, column, event, table, text, update
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Delete,
+    Engine,
+    TextClause,
+    column,
+    event,
+    select,
+    table,
+    text,
+    update,
+)
 from sqlalchemy.orm import MappedColumn, mapped_column
+
+REMOVALS = 2**24
+"""An epoch's remainder by this counts the removals. The rest of it is drawn at random."""
 
 
 def stamp_of(name: str) -> MappedColumn[int]:
@@ -12,18 +27,41 @@ def stamp_of(name: str) -> MappedColumn[int]:
 
     That is an order in time, as a database has one writer at a time.
     """
-    higher = text(f"(SELECT coalesce(max(stamp), 0) + 1 FROM {name})")
+    higher = _higher(name)
     return mapped_column(
         BigInteger, default=higher, onupdate=higher, server_default="0", index=True, deferred=True
     )
 
 
+def _higher(name: str) -> TextClause:
+    return text(f"(SELECT coalesce(max(stamp), 0) + 1 FROM {name})")
+
+
 def new_epoch() -> int:
-    return secrets.randbits(62)
+    return secrets.randbits(38) * REMOVALS
+
+
+def same_stamps(epoch: int, other: int) -> bool:
+    """Whether the stamps of one epoch go on in the other, though rows may be gone."""
+    return epoch // REMOVALS == other // REMOVALS
 
 
 @event.listens_for(Engine, "before_execute")
 def _note_removal(connection: Connection, statement: object, *_: Any) -> None:
-    # A deleted row leaves no stamp, so its table has to be read again.
+    """A deleted row leaves no stamp, so the epoch tells of it."""
     if isinstance(statement, Delete) and "stamp" in statement.table.c:
-        connection.execute(update(table("projects", column("epoch"))).values(epoch=new_epoch()))
+        projects = table("projects", column("epoch"))
+        epoch = projects.c.epoch + 1 if _stamp_a_survivor(connection, statement) else new_epoch()
+        connection.execute(update(projects).values(epoch=epoch))
+
+
+def _stamp_a_survivor(connection: Connection, removal: Delete) -> bool:
+    """Or the highest stamp could go with its row, and be given out again."""
+    if removal.whereclause is None:
+        return False
+    (key,) = removal.table.primary_key
+    survivor = connection.scalar(select(key).where(~removal.whereclause).limit(1))
+    if survivor is not None:
+        renewal = update(removal.table).where(key == survivor)
+        connection.execute(renewal.values(stamp=_higher(removal.table.description)))
+    return survivor is not None
