@@ -50,7 +50,7 @@ class Python:
             return psutil.Process(
                 int((self.folder / str(started.pid)).read_text()) if self.folder else started.pid
             )
-        except (OSError, ValueError, psutil.Error):
+        except OSError, ValueError, psutil.Error:
             return None
 
 

@@ -41,7 +41,7 @@ class Trial:
     seed: int
 
     @classmethod
-    def of(cls, pool: list[Example], count: int, seed: int) -> "Trial":
+    def of(cls, pool: list[Example], count: int, seed: int) -> Trial:
         drawn = set(np.random.default_rng(seed).permutation(len(pool))[:count].tolist())
         examples = [example for place, example in enumerate(pool) if place in drawn]
         teacher = quick = LEARNER.fit(examples, None, seed, silent)

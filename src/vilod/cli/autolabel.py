@@ -68,7 +68,7 @@ def autolabel(
     return show(run, as_json, describe_run(run) if run else none)
 
 
-def describe_run(run: "Run") -> str:
+def describe_run(run: Run) -> str:
     amount = f"{counted(run.accepted, 'image')} with {counted(run.boxes, 'box', 'boxes')}"
     minutes, check = max(1, round(run.review_seconds / 60)), run.check
     lines = [f"Accepted   {amount}, asked for precision {run.precision:g}"]

@@ -195,7 +195,7 @@ def settle(
     show(answer, as_json, f"Task {task} is settled.")
 
 
-def _line(campaign: "Campaign") -> str:
+def _line(campaign: Campaign) -> str:
     state = campaign.state + (f" ({campaign.ending})" if campaign.ending else "")
     link = f"/open/crowd/{campaign.link}"
     return f"{campaign.id}\t{campaign.title}\t{state}, round {campaign.round}\t{link}"

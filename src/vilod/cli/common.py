@@ -44,7 +44,7 @@ def assignments(given: list[str] | None) -> dict[str, str]:
 
 
 @contextmanager
-def opened(folder: Path, ray: str | None = None) -> Iterator["Project"]:
+def opened(folder: Path, ray: str | None = None) -> Iterator[Project]:
     from vilod.project.project import Project
 
     with progress_display() as progress:

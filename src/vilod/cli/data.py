@@ -87,7 +87,7 @@ def add(
     show(reports, as_json, describe_added(reports))
 
 
-def describe_added(reports: Sequence["AddReport"], most: int = MAX_NOTES) -> str:
+def describe_added(reports: Sequence[AddReport], most: int = MAX_NOTES) -> str:
     """With at most `most` notes of each kind."""
     lines = []
     for report in reports:

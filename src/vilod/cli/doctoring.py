@@ -27,7 +27,7 @@ def doctor(
     end_with(checkup, as_json)
 
 
-def end_with(checkup: "Checkup", as_json: bool) -> None:
+def end_with(checkup: Checkup, as_json: bool) -> None:
     lines, width = [], max(len(check.subject) for check in checkup.checks) + 1
     for check in checkup.checks:
         lines.append(f"{check.state:<8} {check.subject:<{width}} {check.found}")

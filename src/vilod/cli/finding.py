@@ -67,7 +67,7 @@ def find(
     show(result, as_json, "\n".join(lines))
 
 
-def add_examples(project: "Project", examples: list[Path] | None) -> None:
+def add_examples(project: Project, examples: list[Path] | None) -> None:
     for source in examples or []:
         project.examples.add(source)
 
@@ -76,6 +76,6 @@ def split(words: list[str] | None) -> list[str]:
     return [word for text in words or [] for word in text.split(",") if word.strip()]
 
 
-def describe_search(state: "SearchState") -> list[str]:
+def describe_search(state: SearchState) -> list[str]:
     found = f"{counted(state.objects, 'object')} in {counted(state.images, 'image')}"
     return [f"{state.answer.back_end if state.answer else 'The search'} found {found}."]

@@ -83,7 +83,7 @@ def relink(
     show(report, as_json, text)
 
 
-def describe_splits(report: "SplitReport", verb: str = "Moved") -> str:
+def describe_splits(report: SplitReport, verb: str = "Moved") -> str:
     lines = [f"{verb} {counted(report.moved, 'image')}."]
     for name, size in report.sizes.items():
         boxes = "".join(f", {label}: {count:,}" for label, count in size.boxes.items())

@@ -46,13 +46,13 @@ def imports(
     show(result, as_json, text)
 
 
-def _describe_past(past: "PastImport") -> str:
+def _describe_past(past: PastImport) -> str:
     state = " (undone)" if past.undone else "" if past.finished else " (unfinished)"
     amount = f"{counted(past.added, 'new image')}, labels for {past.labeled + past.drafts:,}"
     return f"{past.id:>3}  {moment(past.at)}  {past.source}: {amount}{state}"
 
 
-def _describe_undone(report: "UndoReport") -> str:
+def _describe_undone(report: UndoReport) -> str:
     lines = [f"Removed {counted(report.removed, 'image')}, and put back {report.restored:,}."]
     if report.removed_classes:
         lines.append(f"Removed classes: {', '.join(report.removed_classes)}")
@@ -109,7 +109,7 @@ def move(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
     show(report, as_json, describe_moved(report))
 
 
-def describe_moved(report: "MoveReport") -> str:
+def describe_moved(report: MoveReport) -> str:
     place = f"{report.server}, in the schema {report.schema_name}"
     if not report.kept:
         return f"{report.folder} is at {place}, already."

@@ -146,7 +146,7 @@ def _train_options(context: typer.Context) -> dict[str, object]:
     return {k: v for k, v in context.params.items() if k in fields and v != defaults[k]}
 
 
-def _describe_semi(model: "ModelVersion") -> str:
+def _describe_semi(model: ModelVersion) -> str:
     if (semi := model.semi) is None:
         return (
             "Unlabeled images were not used. That takes some, enough labels to hold a few out, "
@@ -159,7 +159,7 @@ def _describe_semi(model: "ModelVersion") -> str:
     )
 
 
-def _describe_estimate(plan: "TrainingEstimate") -> str:
+def _describe_estimate(plan: TrainingEstimate) -> str:
     minutes = round(plan.seconds / 60)
     time = f"{minutes / 60:.1f} hours" if minutes > 100 else counted(max(1, minutes), "minute")
     return (
@@ -169,7 +169,7 @@ def _describe_estimate(plan: "TrainingEstimate") -> str:
     )
 
 
-def _tell_epoch(curve: "list[Checkpoint]") -> None:
+def _tell_epoch(curve: list[Checkpoint]) -> None:
     if (last := curve[-1]).map50 is not None:
         tell(
             f"Step {last.step:,} of {last.steps:,}: class loss {last.class_loss:.3f}, "
@@ -251,7 +251,7 @@ def export_model(
     show(report, as_json, f"Wrote {what} to {report.folder}. Its detect.py shows how to run it.")
 
 
-def describe_model(model: "ModelVersion") -> str:
+def describe_model(model: ModelVersion) -> str:
     text = f"version {model.version} from {counted(model.images, 'image')}"
     if model.rested:
         text += f", of which {model.rested:,} sat out"

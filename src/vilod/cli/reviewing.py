@@ -79,7 +79,7 @@ def review(
     show(result[0], json, result[1])
 
 
-def _listed(project: "Project", query: "ObjectQuery") -> Result:
+def _listed(project: Project, query: ObjectQuery) -> Result:
     page, names = project.review_objects(query), {c.id: c.name for c in project.classes.all()}
     lines = [
         f"{one.id}  {names.get(one.class_id or 0, 'other')}  {1 - one.doubt:.0%}  {one.image}"

@@ -60,7 +60,7 @@ def serving(
     show(state, as_json, _described(state))
 
 
-def _described(state: "ServingState") -> str:
+def _described(state: ServingState) -> str:
     kept, settings = state.kept, state.settings
     lines = [
         "No version is served." if state.version is None else f"Serving version {state.version}.",

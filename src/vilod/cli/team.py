@@ -32,7 +32,7 @@ app = typer.Typer(
 )
 
 
-def _team(home: Path) -> "Team":
+def _team(home: Path) -> Team:
     from vilod.team.team import Team
 
     team = Team(home)
@@ -285,7 +285,7 @@ def doctor(
     end_with(checkup, as_json)
 
 
-def _show_project(team: "Team", name: str, as_json: bool) -> None:
+def _show_project(team: Team, name: str, as_json: bool) -> None:
     folder, url = team.projects.folders()[name], f"{team.address}/p/{name}/"
     show(
         {"name": name, "folder": str(folder), "url": url},
@@ -294,7 +294,7 @@ def _show_project(team: "Team", name: str, as_json: bool) -> None:
     )
 
 
-def _show_link(team: "Team", sent: "NewInvitation", as_json: bool) -> None:
+def _show_link(team: Team, sent: NewInvitation, as_json: bool) -> None:
     tell(f"This link works once, until {moment(sent.expires_at)}:")
     url = team.address + sent.path
     show({"url": url, "expires_at": sent.expires_at}, as_json, url)

@@ -3,15 +3,10 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 from urllib.parse import quote, unquote
 
 from vilod.core.errors import VilodError
-
-if TYPE_CHECKING:
-    _NativePath = Path
-else:
-    _NativePath = type(Path())  # Python 3.11 can't subclass `Path` itself.
 
 SCHEME = "s3:"
 MARK = "\ud800"
@@ -41,7 +36,7 @@ def as_text(parts: str) -> str:
     return parts.replace(MARK, "")
 
 
-class BucketPath(_NativePath):
+class BucketPath(Path):
     """Its parts are `s3:`, the bucket, and those of the key."""
 
     __slots__ = ()

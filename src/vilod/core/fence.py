@@ -39,7 +39,7 @@ class Fence:
             )
         return path
 
-    def around(self, source: Path) -> "Fence":
+    def around(self, source: Path) -> Fence:
         """What was uploaded into the project has no business in the roots."""
         return Fence((), own=self.own) if self.own and source.is_relative_to(self.own) else self
 

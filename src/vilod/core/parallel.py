@@ -3,18 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from vilod.core.progress import Progress
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 THREADS = 2
 """Images at a time, each with its share of the cores, so that decoding overlaps with inference."""
 
 
-def each(
+def each[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], step: str, progress: Progress
 ) -> Iterator[Result]:
     """The results in order. Only a few are held at a time."""

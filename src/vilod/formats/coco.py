@@ -68,7 +68,7 @@ def holds_predictions(path: Path) -> bool:
         content = json.loads(path.read_bytes())
         scored = all("score" in found for found in content["annotations"])
         return scored and content["info"] == {"description": PREDICTED}
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return False
 
 

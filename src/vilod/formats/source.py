@@ -133,6 +133,6 @@ class Source:
             with scandir(folder) as entries:
                 visible = (entry for entry in entries if not entry.name.startswith("."))
                 names = [e.name for e in visible if not e.is_symlink() or holds(folder / e.name)]
-        except (OSError, DeniedError):
+        except OSError, DeniedError:
             return {}  # Nothing says that the folders around a source are open to its user.
         return {folded(name): name for name in names} | {name: name for name in names}

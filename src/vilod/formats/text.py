@@ -85,7 +85,7 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 def number(value: Any, line: int | None = None) -> float:
     try:
         result = float(value)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         result = math.nan
     if not math.isfinite(result) or isinstance(value, bool):
         raise LabelError(f"{reprlib.repr(value)} is not a number.", line)

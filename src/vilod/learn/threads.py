@@ -4,15 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from vilod.core.progress import Progress, silent
 from vilod.models.runtime import cores
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MAX_THREADS = 4
 
@@ -32,7 +28,7 @@ def single_threaded_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(before)
 
 
-def spread_over_cores(
+def spread_over_cores[Item, Result](
     work: Callable[[Item], Result],
     items: Sequence[Item],
     step: str = "",

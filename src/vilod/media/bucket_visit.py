@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from vilod.core.bucket_path import BucketPath, as_part
 from vilod.core.errors import DeniedError
@@ -16,8 +15,6 @@ from vilod.core.progress import Progress, silent
 from vilod.media import s3
 from vilod.media.s3 import FOLDER, Status
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Parts = tuple[str, ...]
 Listing = dict[str, Status]
 """By name. A folder's ends in a slash, as an object may have the same."""
@@ -160,7 +157,7 @@ def visiting(progress: Progress = silent, copies: Path | None = None) -> Iterato
         _current.reset(token)
 
 
-def together(
+def together[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], step: str, progress: Progress
 ) -> list[Result]:
     """For work that mostly waits for storage."""

@@ -152,6 +152,6 @@ def _orientation(image: Image.Image, data: bytes) -> int:
         skip = image.format == "PNG" and b"eXIf" not in data
         exif = Image.Image.getexif(image) if skip else image.getexif()
         value = exif.get(ExifTags.Base.Orientation, 1)
-    except (SyntaxError, ValueError, struct.error):
+    except SyntaxError, ValueError, struct.error:
         return 1  # Viewers show an image with broken EXIF as it is stored.
     return int(value) if value in TURNS else 1

@@ -117,7 +117,7 @@ def _unexplained(pixels: Array, other: Array) -> Bools:
     return outside[1:-1, 1:-1]
 
 
-def _upright(frame: "VideoFrame", pixel_aspect: float) -> Image.Image:
+def _upright(frame: VideoFrame, pixel_aspect: float) -> Image.Image:
     width = max(1, round(frame.width * min(pixel_aspect, 4)))
     image = Image.fromarray(frame.to_ndarray(width=width, format="rgb24"))
     # The matrix, unlike the angle, also tells of a front camera's mirroring.

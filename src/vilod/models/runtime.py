@@ -66,7 +66,7 @@ def within_memory(remedy: str = "Close other programs that use it") -> Iterator[
         raise VilodError(f"The GPU's memory is full. {remedy}, or set VILOD_DEVICE=cpu.") from error
 
 
-def converted(build: Callable[[], "nn.Module"], file: Path) -> Path:
+def converted(build: Callable[[], nn.Module], file: Path) -> Path:
     if not _is_whole(file):
         _without_telemetry()
         from filelock import FileLock
@@ -84,13 +84,13 @@ def _is_whole(file: Path) -> bool:
     return file.exists() and not seal.is_broken(file.read_bytes())
 
 
-def load_network(build: Callable[[], "nn.Module"], file: Path) -> Network:
+def load_network(build: Callable[[], nn.Module], file: Path) -> Network:
     """Makes a module callable on arrays. Its ONNX form is made once and kept in `file`."""
     key = file, device()
     return _loaded.get(key) or _loaded.setdefault(key, _load(build, *key))
 
 
-def _load(build: Callable[[], "nn.Module"], file: Path, chosen: str) -> Network:
+def _load(build: Callable[[], nn.Module], file: Path, chosen: str) -> Network:
     if chosen != "cpu":
         return on_torch(build(), chosen)
 
@@ -118,7 +118,7 @@ def session_of(file: Path, threads: int) -> Any:
 
 
 @within_memory()
-def on_torch(module: "nn.Module", device_name: str) -> Network:
+def on_torch(module: nn.Module, device_name: str) -> Network:
     import torch
 
     module = module.eval().to(device_name)

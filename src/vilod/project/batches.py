@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import methodcaller
-from typing import TypeVar
 
 from vilod.core.detections import Detections
 from vilod.core.errors import ImageError
@@ -15,12 +14,11 @@ from vilod.learn.base import Model, Needs
 from vilod.media.read_ahead import expecting
 from vilod.project.seen import SeenImage
 
-Result = TypeVar("Result")
-Task = Callable[[Sequence[SeenImage]], list[Result | ImageError]]
+type Task[Result] = Callable[[Sequence[SeenImage]], list[Result | ImageError]]
 """Gives each image's result. To run on Ray it must pickle, and write only to the images' cache."""
 
 
-def for_each(
+def for_each[Result](
     work: Callable[[SeenImage], Result], step: str = "", progress: Progress = silent
 ) -> Task[Result]:
     return partial(_attempt_all, work, step, progress)
@@ -62,7 +60,7 @@ class Detect:
             yield found
 
 
-def _attempt_all(
+def _attempt_all[Result](
     work: Callable[[SeenImage], Result], step: str, progress: Progress, images: Sequence[SeenImage]
 ) -> list[Result | ImageError]:
     def attempt(image: SeenImage) -> Result | ImageError:

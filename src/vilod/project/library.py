@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import aliased
@@ -24,8 +24,6 @@ from vilod.project.shards import TURNS, spread
 from vilod.project.workspace import Workspace
 from vilod.store.cache import Cache
 from vilod.store.schema import ImageRow
-
-Result = TypeVar("Result")
 
 MAX_SLICE = 8_192
 
@@ -100,7 +98,7 @@ class Library:
         """How many images a slice of bulk work takes, given its size on one machine."""
         return min(here * TURNS * self.cluster_workers(), MAX_SLICE) or here
 
-    def outcomes(
+    def outcomes[Result](
         self, task: Task[Result], images: Sequence[ImageRow | ImageFile], bulk: bool
     ) -> list[Result | ImageError]:
         """`bulk` work goes to the cluster, if there is one. What a person waits for stays here."""
@@ -117,7 +115,7 @@ class Library:
 
         return spread(cluster, task, files, cache, models, report)
 
-    def visit(
+    def visit[Result](
         self,
         work: Callable[[SeenImage], Result],
         images: Sequence[ImageRow],
@@ -126,7 +124,7 @@ class Library:
         """`run`, for any function of one image, on this machine."""
         return self.run(for_each(work, step, self.progress if step else silent), images, bulk=False)
 
-    def run(
+    def run[Result](
         self, task: Task[Result], images: Sequence[ImageRow], bulk: bool = True
     ) -> list[tuple[ImageRow, Result]]:
         """Works on each image. One that can't be read any more is flagged and left out."""

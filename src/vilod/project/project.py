@@ -336,7 +336,7 @@ class Project(Parts):
         name: str | None = None,
         strategy: str | None = None,
         labels: bool = True,
-    ) -> "Project":
+    ) -> Project:
         """Makes and opens a project of the same images, whose labels and models are its own.
 
         Without `labels` its pool is unlabeled. Validation and test labels always go along.

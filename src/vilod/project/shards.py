@@ -14,7 +14,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from PIL.Image import Image
 
@@ -28,7 +27,6 @@ from vilod.project.history import chunks
 from vilod.project.seen import SeenImage
 from vilod.store.cache import Cache
 
-Result = TypeVar("Result")
 Entries = dict[tuple[str, str], bytes]
 """Files of the cache, by kind and digest."""
 
@@ -43,7 +41,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Shard(Generic[Result]):
+class Shard[Result]:
     node: str
     outcomes: list[Result | ImageError]
     entries: Entries
@@ -75,7 +73,7 @@ class _Unopened(SeenImage):
         raise ImageError("The cache is not enough.")
 
 
-def spread(
+def spread[Result](
     cluster: Cluster,
     task: Task[Result],
     files: Sequence[ImageFile],
@@ -108,7 +106,9 @@ def spread(
     return outcomes
 
 
-def make_shard(task: Task[Result], models: Carried[FrozenModels], batch: Batch) -> Shard[Result]:
+def make_shard[Result](
+    task: Task[Result], models: Carried[FrozenModels], batch: Batch
+) -> Shard[Result]:
     """Runs on a node, and leaves nothing there."""
     with tempfile.TemporaryDirectory(prefix="vilod-") as folder:
         _store(batch.entries, Cache(Path(folder)))
@@ -123,7 +123,7 @@ def _store(entries: Entries, cache: Cache) -> None:
         cache.put(kind, digest, content)
 
 
-def _checked(
+def _checked[Result](
     outcome: Result | ImageError, file: ImageFile, shard: Shard[Result], here: _Noting
 ) -> Result | ImageError:
     if isinstance(outcome, ImageError):

@@ -2,11 +2,8 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from vilod.core.progress import Progress, silent
-
-Item = TypeVar("Item")
 
 FEWEST, BATCH = 200, 3_000
 TURN_SECONDS = 0.2
@@ -14,7 +11,7 @@ GAP_SECONDS = 0.06
 """SQLite has no queue. In its first quarter second, a writer that waits looks every 0.05 s."""
 
 
-def in_turns(
+def in_turns[Item](
     items: Sequence[Item], step: str = "", progress: Progress = silent, fewest: int = FEWEST
 ) -> Iterator[Sequence[Item]]:
     """The items, as many at a time as go into one short transaction."""

@@ -5,7 +5,7 @@ import getpass
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 from urllib.request import url2pathname
 
 from sqlalchemy import Select, select, update
@@ -24,7 +24,6 @@ from vilod.store.schema import AuthorRow, ImageRow, ProjectRow
 
 Location = str | os.PathLike[str]
 Part = Literal["labels", "map", "predictions", "suggestions", "objects"]
-Named = TypeVar("Named", ProjectRow, AuthorRow)
 
 
 class Workspace:
@@ -96,7 +95,7 @@ class Workspace:
             return ObjectPath.stored(uri)
         return Path(url2pathname(location))
 
-    def _ensure(self, query: Select[Named], new: Named) -> int:
+    def _ensure[Named: (ProjectRow, AuthorRow)](self, query: Select[Named], new: Named) -> int:
         # Reading comes first, so that opening a project does not wait for a long import.
         with self.db.read() as session:
             row = session.scalar(query)
@@ -132,5 +131,5 @@ def existing(folder: Path) -> Path:
 def _login() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # A container may run under an id that has no name.
+    except KeyError, OSError:  # A container may run under an id that has no name.
         return "user"

@@ -16,7 +16,7 @@ class Site:
     """An origin, as a browser spells it. None for a server that only this machine reaches."""
 
     @classmethod
-    def at(cls, url: str | None) -> "Site":
+    def at(cls, url: str | None) -> Site:
         if not url:
             return cls()
         wrong = VilodError(

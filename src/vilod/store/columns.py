@@ -124,7 +124,7 @@ class Columns:
         """Those, less the copies of validation and test images."""
         return self.pool & ~self.copies_of(~self.in_split("pool"))
 
-    def updated(self, changed: "Columns") -> "Columns":
+    def updated(self, changed: Columns) -> Columns:
         """With these rows in place of the old ones. A new image's id is above all others."""
         rows = self.rows(changed.id)
         arrays = self.arrays()

@@ -168,7 +168,7 @@ class Database:
         return schema.signpost
 
 
-def _schema(signpost: Signpost | None) -> "Schema":
+def _schema(signpost: Signpost | None) -> Schema:
     """The schema that a signpost points to, or one with a new name."""
     if not postgres_url():
         where = f"The data is in PostgreSQL, at {signpost.server}. " if signpost else ""

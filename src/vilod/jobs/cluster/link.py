@@ -17,14 +17,12 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 from vilod.core.errors import VilodError, needs_extra
 from vilod.store.cache import Cache
 
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
 Tick = Callable[[], None]
 """Called now and then during a wait. It may raise to stop the work."""
 
@@ -50,7 +48,7 @@ class Cluster:
         with self._connected(tick):
             return self._workers
 
-    def map(
+    def map[Batch, Result](
         self, work: Callable[[Batch], Result], batches: Sequence[Batch], tick: Tick
     ) -> Generator[tuple[int, Result]]:
         """Each batch's number and result, once, as they finish. Everything must pickle."""
@@ -67,7 +65,7 @@ class Cluster:
             driver.close()
 
     @contextmanager
-    def _connected(self, tick: Tick) -> Iterator["_Driver"]:
+    def _connected(self, tick: Tick) -> Iterator[_Driver]:
         try:
             if self._driver is None:
                 self._driver = _Driver(self.address)

@@ -7,18 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from vilod.core.errors import VilodError, cause_of
 
-Held = TypeVar("Held")
-
-_made: dict[Callable[..., Any], "Carried[Any]"] = {}
+_made: dict[Callable[..., Any], Carried[Any]] = {}
 """The latest model from each function that makes one."""
 
 
 @dataclass(frozen=True)
-class Carried(Generic[Held]):
+class Carried[Held]:
     """A model inside a task. A worker gets only `make`, and calls it once for each `key`."""
 
     value: Held
@@ -29,7 +27,7 @@ class Carried(Generic[Held]):
         return _arrive, (self.key, self.make)
 
 
-def _arrive(key: str, make: partial[Held]) -> Carried[Held]:
+def _arrive[Held](key: str, make: partial[Held]) -> Carried[Held]:
     if make.func not in _made or _made[make.func].key != key:
         _made[make.func] = Carried(make(), key, make)
     return _made[make.func]

@@ -35,7 +35,7 @@ class Memory:
 @dataclass(frozen=True)
 class FastModel:
     general: General | None
-    dense: "Dense | None"
+    dense: Dense | None
     scorer: Scorer
     thresholds: Floats
     memory: Memory

@@ -56,7 +56,7 @@ class Scorer:
     calibration: Floats
     """From a box's expected tightness to the chance that it is right at IoU 0.5."""
 
-    def fit(self, offered: Sequence[Offered], truth: Sequence[Labels]) -> "Scorer":
+    def fit(self, offered: Sequence[Offered], truth: Sequence[Labels]) -> Scorer:
         """Moves the weights from their present values towards what these images show."""
         trusting = {
             name: replace(

@@ -44,7 +44,7 @@ class Standing:
     curve: list[Checkpoint] = field(default_factory=list)
 
     @classmethod
-    def load(cls, arrays: Arrays) -> "Standing":
+    def load(cls, arrays: Arrays) -> Standing:
         notes: dict[str, Any] = from_array(arrays["standing"])
         notes["curve"] = [Checkpoint(**point) for point in notes["curve"]]
         return cls(**notes)

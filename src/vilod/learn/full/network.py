@@ -75,7 +75,7 @@ class Blueprint:
     side: int | None
     """The side that was asked for, if any."""
 
-    def build(self) -> "Network":
+    def build(self) -> Network:
         network: Network = adapter(self.kind).NETWORK(self)
         return network
 
@@ -162,7 +162,7 @@ class Network(nn.Module):
         return {"blueprint": as_array(vars(self.blueprint))} | nested(weights=weights)
 
     @staticmethod
-    def load(arrays: Arrays) -> "Network":
+    def load(arrays: Arrays) -> Network:
         with torch.random.fork_rng(devices=[]):
             network = Blueprint(**from_array(arrays["blueprint"])).build()
         network.load_state_dict({k: torch.tensor(v) for k, v in section(arrays, "weights").items()})

@@ -22,7 +22,7 @@ def read(folder: Path) -> Arrays | None:
     """A damaged file counts as none."""
     try:
         return load_file(folder / STATE)
-    except (FileNotFoundError, SafetensorError):
+    except FileNotFoundError, SafetensorError:
         return None
 
 
@@ -31,5 +31,5 @@ def reached(folder: Path) -> tuple[int, int]:
     try:
         with safe_open(folder / STATE, "numpy") as file:
             return int(file.metadata()["step"]), int(file.metadata()["steps"])
-    except (FileNotFoundError, SafetensorError):
+    except FileNotFoundError, SafetensorError:
         return 0, 0

@@ -113,7 +113,7 @@ class Learners:
         try:
             if time.time() - file.stat().st_mtime < FRESH_SECONDS:
                 return self._reckon(wanted, _PACE.validate_json(file.read_bytes()))
-        except (FileNotFoundError, ValidationError):
+        except FileNotFoundError, ValidationError:
             pass
         asked = wanted.model_dump(include={"learner", "weights", "side", "freeze"})
         with self._workspace.db.read() as session:

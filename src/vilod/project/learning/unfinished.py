@@ -63,7 +63,7 @@ def interrupted(workspace: Workspace) -> InterruptedTraining | None:
                 step, steps = state.reached(file.parent)
                 if steps and asked.class_ids == class_ids:
                     return InterruptedTraining(options=asked.options, step=step, steps=steps)
-    except (ConflictError, FileNotFoundError, ValidationError):
+    except ConflictError, FileNotFoundError, ValidationError:
         pass
     return None
 

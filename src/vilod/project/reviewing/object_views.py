@@ -1,17 +1,13 @@
 """What the worker has worked out about the objects, kept for the server to show."""
 
-from typing import TypeVar
-
 from sqlalchemy.orm import Session
 
 from vilod.project.records import Record
 from vilod.project.workspace import Workspace
 from vilod.store.schema import ObjectViewRow
 
-View = TypeVar("View", bound=Record)
 
-
-def read_view(session: Session, kind: type[View]) -> View | None:
+def read_view[View: Record](session: Session, kind: type[View]) -> View | None:
     row = session.get(ObjectViewRow, kind.__name__)
     return kind(**row.content) if row else None
 

@@ -200,8 +200,8 @@ def _alike(ours: list[dict[str, Any]], theirs: list[dict[str, Any]], arrival: Ar
     def same(a: dict[str, Any], b: dict[str, Any]) -> bool:
         return (
             all(a[name] == b[name] for name in fields)
-            and all(map(near, corners(a), corners(b)))
+            and all(map(near, corners(a), corners(b), strict=True))
             and (b["score"] is None or abs(b["score"] - (a["score"] or 0)) <= SAME_SCORE)
         )
 
-    return len(ours) == len(theirs) and all(map(same, ours, theirs))
+    return len(ours) == len(theirs) and all(map(same, ours, theirs, strict=True))

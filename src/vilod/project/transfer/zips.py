@@ -22,7 +22,7 @@ def kind_of(path: Path) -> str:
     try:
         with ZipFile(path) as archive:
             return archive.comment.decode(errors="replace")
-    except (BadZipFile, IsADirectoryError):
+    except BadZipFile, IsADirectoryError:
         return ""
 
 

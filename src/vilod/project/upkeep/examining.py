@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from sqlalchemy import func, select
 
@@ -26,8 +25,6 @@ from vilod.project.upkeep import sweeping
 from vilod.project.upkeep.records import FIX, Result, fine
 from vilod.store.database import Database
 from vilod.store.schema import ImageRow
-
-Item = TypeVar("Item")
 
 SECONDS = 1.5
 """For each check that grows with the project, unless it is to be thorough."""
@@ -164,7 +161,7 @@ class Examination:
             ids = random.sample(range(1, last + 1), min(last, SAMPLE))
             return list(session.scalars(select(ImageRow).where(ImageRow.id.in_(ids))))
 
-    def _in_time(self, items: Iterable[Item]) -> Iterator[Item]:
+    def _in_time[Item](self, items: Iterable[Item]) -> Iterator[Item]:
         deadline = time.monotonic() + SECONDS
         for item in items:
             yield item

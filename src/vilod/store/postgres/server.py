@@ -117,7 +117,7 @@ def _parse(address: str) -> URL:
     )
     try:
         url = make_url(address)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         raise bad from None
     if url.get_backend_name() not in ("postgres", "postgresql") or address.count("@") > 1:
         raise bad
