@@ -28,6 +28,6 @@ def cluster(features: Floats, count: int | None, seed: int) -> Ints:
         judged = labels[:JUDGED]
         return float(silhouette_score(reduced[:JUDGED], judged)) if np.ptp(judged) else -1.0
 
-    best: Ints = max(tries, key=silhouette)
-    ranks: Ints = np.argsort(np.argsort(-np.bincount(best), kind="stable"))
+    best = max(tries, key=silhouette)
+    ranks = np.argsort(np.argsort(-np.bincount(best), kind="stable"))
     return ranks[best]

@@ -26,20 +26,17 @@ class Surface:
     def at(self, points: Floats) -> Floats:
         from scipy.interpolate import interpn
 
-        found: Floats = interpn((self.y, self.x), self.values, points[:, ::-1])
-        return found
+        return interpn((self.y, self.x), self.values, points[:, ::-1])
 
 
 def uncertainty(confidence: Floats) -> Floats:
     """The weight of an image in Holm's VILOD thesis (2025)."""
-    weights: Floats = (1 - confidence) ** 2
-    return weights
+    return (1 - confidence) ** 2
 
 
 def presence(best_score: Floats, min_score: float) -> Floats:
     """From 0 for an image that the model is sure is empty, to 1 for one with a detection."""
-    counted: Floats = np.minimum(best_score / max(min_score, 1e-6), 1) ** 2
-    return counted
+    return np.minimum(best_score / max(min_score, 1e-6), 1) ** 2
 
 
 def density(points: Floats, weights: Floats) -> Surface:
@@ -72,8 +69,7 @@ def _bandwidth(points: Floats, shares: Floats) -> Floats:
     centred = points - shares @ points
     spread = (centred.T * shares) @ centred / max(1 - concentration, 1e-9)
     variances, directions = np.linalg.eigh(spread * concentration ** (1 / 3))
-    covariance: Floats = (directions * np.maximum(variances, NARROWEST**2)) @ directions.T
-    return covariance
+    return (directions * np.maximum(variances, NARROWEST**2)) @ directions.T
 
 
 def _axes(points: Floats, covariance: Floats) -> tuple[Floats, Floats]:
@@ -106,5 +102,5 @@ def _smooth(points: Floats, weights: Floats, x: Floats, y: Floats, covariance: F
     top, left = np.array(kernel.shape) // 2
     padded = len(y) + 2 * top, len(x) + 2 * left
     spectrum = np.fft.rfft2(binned.reshape(len(y), len(x)), padded) * np.fft.rfft2(kernel, padded)
-    smooth: Floats = np.fft.irfft2(spectrum, padded, (0, 1))[top:, left:][: len(y), : len(x)]
+    smooth = np.fft.irfft2(spectrum, padded, (0, 1))[top:, left:][: len(y), : len(x)]
     return np.maximum(smooth, 0)

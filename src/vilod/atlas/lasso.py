@@ -16,7 +16,7 @@ def enclosed(x: Floats, y: Floats, polygon: Floats) -> Bools:
         return found
 
     def band(heights: Floats) -> Ints:
-        shares: Floats = (heights.astype(float) - top) / (bottom - top)
+        shares = (heights.astype(float) - top) / (bottom - top)
         return (shares * BANDS).astype(np.uint16)
 
     # Sorted into horizontal bands, the points that an edge can pass are one slice.
@@ -26,7 +26,7 @@ def enclosed(x: Floats, y: Floats, polygon: Floats) -> Bools:
     xs, ys, inside = x[rows], y[rows], np.zeros(len(rows), bool)
     for (x1, y1), (x2, y2) in zip(polygon, np.roll(polygon, 1, axis=0), strict=True):
         if y1 != y2:
-            low, high = band(np.sort([y1, y2])).tolist()
+            low, high = band(np.sort(np.array([y1, y2]))).tolist()
             near = slice(starts[low], starts[high + 1])
             passes = (ys[near] < y1) != (ys[near] < y2)
             inside[near] ^= passes & (xs[near] < x1 + (ys[near] - y1) / (y2 - y1) * (x2 - x1))

@@ -71,10 +71,7 @@ def principal_components(features: Floats, seed: int) -> Floats:
 
     # A trace of noise keeps identical images from making every distance zero.
     noise = np.random.default_rng(seed).normal(0, 1e-4, features.shape).astype(np.float32)
-    reduced: Floats = PCA(min(50, *features.shape), random_state=seed).fit_transform(
-        features + noise
-    )
-    return reduced
+    return PCA(min(50, *features.shape), random_state=seed).fit_transform(features + noise)
 
 
 def fit(
@@ -85,7 +82,7 @@ def fit(
     if count > most:
         sample, rest = np.split(np.random.default_rng(seed).permutation(count), [most])
         known = features[sample]
-        points: Floats = np.empty((count, 2))
+        points = np.empty((count, 2))
         points[sample] = fit(known, seed, projection, most)
         points[rest] = place(neighbours(features, known)[rest], points[sample], seed)
         return points
@@ -96,8 +93,7 @@ def fit(
 
     points = (projection or tsne())(principal_components(features, seed), seed)
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
-    scaled: Floats = points / max(np.abs(points).max(), 1e-9)
-    return scaled
+    return points / max(np.abs(points).max(), 1e-9)
 
 
 def neighbours(new: Floats, known: Floats) -> Ints:
@@ -118,7 +114,7 @@ def neighbours(new: Floats, known: Floats) -> Ints:
 def place(nearest: Ints, known_points: Floats, seed: int) -> Floats:
     """Puts new images beside their `neighbours`, which stay where they are."""
     # The median stays inside a cluster where the mean would fall between two.
-    points: Floats = np.median(known_points[nearest], axis=1)
+    points = np.median(known_points[nearest], axis=1)
     # Images with the same neighbours must not hide each other, nor stray on a crowded map.
     scatter = min(SCATTER, 0.35 / np.sqrt(len(known_points)))
     return points + np.random.default_rng(seed).normal(0, scatter, points.shape)

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 def autolabel(
     precision: Annotated[
         float | None,
-        typer.Option(help="The share of accepted boxes that must be right. Default: 0.95."),
+        typer.Option(description="The share of accepted boxes that must be right. Default: 0.95."),
     ] = None,
     report: Annotated[
-        bool, typer.Option("--report", help="Only show where the last run stands.")
+        bool, typer.Option("--report", description="Only show where the last run stands.")
     ] = False,
     undo: Annotated[
-        bool, typer.Option("--undo", help="Take back the last run. A person's edits stay.")
+        bool, typer.Option("--undo", description="Take back the last run. A person's edits stay.")
     ] = False,
     words: finding.Words = None,
     examples: finding.Examples = None,

@@ -20,12 +20,12 @@ from vilod.core.errors import VilodError
 if TYPE_CHECKING:
     from vilod.project.campaigns.campaign_records import Campaign
 
-app = typer.Typer(help="Let volunteers check and correct the model.", no_args_is_help=True)
+app = typer.Typer(description="Let volunteers check and correct the model.", no_args_is_help=True)
 
-Id = Annotated[int, typer.Argument(min=0, max=MAX_ID)]
+Id = Annotated[int, typer.Argument(ge=0, le=MAX_ID)]
 Changes = Annotated[list[str] | None, typer.Argument(metavar="[SETTING=VALUE]...")]
-Limit = Annotated[int, typer.Option(min=1, max=MAX_ID, help="Most lines.")]
-Text = Annotated[str | None, typer.Option(help="What volunteers read.")]
+Limit = Annotated[int, typer.Option(ge=1, le=MAX_ID, description="Most lines.")]
+Text = Annotated[str | None, typer.Option(description="What volunteers read.")]
 
 
 @app.command("open")
@@ -34,7 +34,8 @@ def open_campaign(
     settings: Changes = None,
     instructions: Text = None,
     within: Annotated[
-        list[Path] | None, typer.Option(metavar="PATH", help="Only this folder's or this image.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", description="Only this folder's or this image."),
     ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
@@ -90,7 +91,9 @@ def change(
     title: Text = None,
     instructions: Text = None,
     state: Annotated[str | None, typer.Option(metavar="open|paused|ended")] = None,
-    renew_link: Annotated[bool, typer.Option("--renew-link", help="Void the old link.")] = False,
+    renew_link: Annotated[
+        bool, typer.Option("--renew-link", description="Void the old link.")
+    ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -109,7 +112,9 @@ def change(
 @app.command()
 def advance(
     campaign: Id,
-    next_round: Annotated[bool, typer.Option("--next-round", help="End this round now.")] = False,
+    next_round: Annotated[
+        bool, typer.Option("--next-round", description="End this round now.")
+    ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -140,7 +145,7 @@ def volunteers(
 def block(
     campaign: Id,
     volunteer: Id,
-    undo: Annotated[bool, typer.Option("--undo", help="Let them back in.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", description="Let them back in.")] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -154,7 +159,7 @@ def block(
 def queue(
     campaign: Id,
     limit: Limit = 20,
-    everything: Annotated[bool, typer.Option("--all", help="With the open tasks.")] = False,
+    everything: Annotated[bool, typer.Option("--all", description="With the open tasks.")] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -174,7 +179,9 @@ def queue(
 def settle(
     campaign: Id,
     task: Id,
-    verdict: Annotated[str, typer.Argument(help="yes, no, a count, unclear, or JSON as in queue.")],
+    verdict: Annotated[
+        str, typer.Argument(description="yes, no, a count, unclear, or JSON as in queue.")
+    ],
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

@@ -11,16 +11,20 @@ Pair = tuple[str, str] | None
 
 
 def classes(
-    add: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A new class.")] = None,
-    rename: Annotated[Pair, typer.Option(metavar="OLD NEW", help="Give it another name.")] = None,
+    add: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", description="A new class.")
+    ] = None,
+    rename: Annotated[
+        Pair, typer.Option(metavar="OLD NEW", description="Give it another name.")
+    ] = None,
     merge: Annotated[
-        Pair, typer.Option(metavar="NAME INTO", help="Give its boxes to another class.")
+        Pair, typer.Option(metavar="NAME INTO", description="Give its boxes to another class.")
     ] = None,
     delete: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Remove it, with its boxes.")
+        str | None, typer.Option(metavar="NAME", description="Remove it, with its boxes.")
     ] = None,
     restore: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Undo its merge or its deletion.")
+        str | None, typer.Option(metavar="NAME", description="Undo its merge or its deletion.")
     ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,24 +17,25 @@ if TYPE_CHECKING:
 DEFAULT_PROJECT = Path("vilod-project")
 Folder = Annotated[
     Path,
-    typer.Option("--project", metavar="DIR", envvar="VILOD_PROJECT", help="The project's folder."),
+    typer.Option(
+        "--project", metavar="DIR", envvar="VILOD_PROJECT", description="The project's folder."
+    ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Json = Annotated[bool, typer.Option("--json", description="Print JSON alone on standard output.")]
 Ray = Annotated[
     str | None,
     typer.Option(
         metavar="local|HOST:PORT",
-        help="Run on Ray: one started here, or a cluster's head node. Default: VILOD_RAY.",
+        description="Run on Ray: one started here, or a cluster's head node. Default: VILOD_RAY.",
     ),
 ]
 MAX_ID = 2**31 - 1
-Seed = Annotated[int | None, typer.Option(min=0, max=MAX_ID, help="The random seed.")]
+Seed = Annotated[int | None, typer.Option(ge=0, le=MAX_ID, description="The random seed.")]
 
 
 def id_option(what: str, metavar: str = "ID") -> typer.models.OptionInfo:
     """Bounded, as a database fails on a number that is too large for it."""
-    option: typer.models.OptionInfo = typer.Option(metavar=metavar, min=0, max=MAX_ID, help=what)
-    return option
+    return typer.Option(metavar=metavar, ge=0, le=MAX_ID, description=what)
 
 
 def assignments(given: list[str] | None) -> dict[str, str]:
@@ -44,7 +45,7 @@ def assignments(given: list[str] | None) -> dict[str, str]:
 
 
 @contextmanager
-def opened(folder: Path, ray: str | None = None) -> Iterator[Project]:
+def opened(folder: Path, ray: str | None = None) -> Generator[Project]:
     from vilod.project.project import Project
 
     with progress_display() as progress:
@@ -55,7 +56,7 @@ def opened(folder: Path, ray: str | None = None) -> Iterator[Project]:
 
 
 @contextmanager
-def telling_if_new(folder: Path) -> Iterator[Path]:
+def telling_if_new(folder: Path) -> Generator[Path]:
     """For the block that opens the project. Yields its folder as an absolute path."""
     from vilod.project.workspace import absolute
     from vilod.store.database import FILE_NAME
@@ -67,7 +68,7 @@ def telling_if_new(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def progress_display() -> Iterator[Progress]:
+def progress_display() -> Generator[Progress]:
     """A bar on a terminal; elsewhere, a line for each step."""
     from rich import progress as bars
     from rich.console import Console

@@ -35,35 +35,42 @@ HEADINGS = {
 def add(
     sources: Annotated[
         list[str],
-        typer.Argument(help="Images, videos, folders, zips or label files, here or at s3://…"),
+        typer.Argument(
+            description="Images, videos, folders, zips or label files, here or at s3://…"
+        ),
     ],
     split: Annotated[
-        Split | None, typer.Option(help="Put every image here, whatever the data set says.")
+        Split | None, typer.Option(description="Put every image here, whatever the data set says.")
     ] = None,
-    no_labels: Annotated[bool, typer.Option("--no-labels", help="Add the images alone.")] = False,
+    no_labels: Annotated[
+        bool, typer.Option("--no-labels", description="Add the images alone.")
+    ] = False,
     empty_is_done: Annotated[
         bool,
         typer.Option(
-            "--empty-is-done", help="Take a listed image without boxes as “nothing here”."
+            "--empty-is-done", description="Take a listed image without boxes as “nothing here”."
         ),
     ] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Report what would happen, and change nothing.")
+        bool, typer.Option("--dry-run", description="Report what would happen, and change nothing.")
     ] = False,
     every: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help="Between a video's frames. Default: 1."),
+        typer.Option(metavar="SECONDS", description="Between a video's frames. Default: 1."),
     ] = None,
     change: Annotated[
         float | None,
-        typer.Option(metavar="SHARE", help="Take a frame once this share of it has changed."),
+        typer.Option(
+            metavar="SHARE", description="Take a frame once this share of it has changed."
+        ),
     ] = None,
     tile: Annotated[
         int | None,
-        typer.Option(metavar="PIXELS", help="Cut larger images into tiles of this side."),
+        typer.Option(metavar="PIXELS", description="Cut larger images into tiles of this side."),
     ] = None,
     overlap: Annotated[
-        int | None, typer.Option(metavar="PIXELS", help="Of tiles. Default: a fifth of their side.")
+        int | None,
+        typer.Option(metavar="PIXELS", description="Of tiles. Default: a fifth of their side."),
     ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
@@ -118,18 +125,22 @@ def describe_added(reports: Sequence[AddReport], most: int = MAX_NOTES) -> str:
 
 def export(
     format: Annotated[
-        str, typer.Option(help="coco, yolo, voc, cvat, labelstudio, labelme or csv.")
+        str, typer.Option(description="coco, yolo, voc, cvat, labelstudio, labelme or csv.")
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder, or a .zip.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", description="A new or empty folder, or a .zip.")
+    ],
     link: Annotated[
-        bool, typer.Option("--link", help="Link to the images instead of copying them.")
+        bool, typer.Option("--link", description="Link to the images instead of copying them.")
     ] = False,
     model_labels: Annotated[
         bool,
-        typer.Option("--model-labels", help="Also what a model has labelled, marked by a score."),
+        typer.Option(
+            "--model-labels", description="Also what a model has labelled, marked by a score."
+        ),
     ] = False,
     tiles: Annotated[
-        bool, typer.Option("--tiles", help="Write tiles as they are, not as whole images.")
+        bool, typer.Option("--tiles", description="Write tiles as they are, not as whole images.")
     ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,

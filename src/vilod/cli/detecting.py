@@ -11,12 +11,16 @@ from vilod.core.errors import VilodError
 def detector(
     source: Annotated[
         str | None,
-        typer.Argument(help="A transformers hub id or folder, a vilod export, or a YOLO .pt file."),
+        typer.Argument(
+            description="A transformers hub id or folder, a vilod export, or a YOLO .pt file."
+        ),
     ] = None,
     add_classes: Annotated[
-        bool, typer.Option("--add-classes", help="Add its classes that the project lacks.")
+        bool, typer.Option("--add-classes", description="Add its classes that the project lacks.")
     ] = False,
-    drop: Annotated[bool, typer.Option("--drop", help="Go back to the built-in one.")] = False,
+    drop: Annotated[
+        bool, typer.Option("--drop", description="Go back to the built-in one.")
+    ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

@@ -9,8 +9,12 @@ from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, progress_display, sh
 if TYPE_CHECKING:
     from vilod.project.upkeep.records import Checkup
 
-Thorough = Annotated[bool, typer.Option("--thorough", help="Read every file, in place of samples.")]
-Fix = Annotated[bool, typer.Option("--fix", help="Remove damaged cache files and leftovers.")]
+Thorough = Annotated[
+    bool, typer.Option("--thorough", description="Read every file, in place of samples.")
+]
+Fix = Annotated[
+    bool, typer.Option("--fix", description="Remove damaged cache files and leftovers.")
+]
 
 
 def doctor(

@@ -13,28 +13,32 @@ if TYPE_CHECKING:
     from vilod.project.project import Project
 
 Words = Annotated[
-    list[str] | None, typer.Option(metavar="WORD,...", help="What to find, such as car,bus.")
+    list[str] | None, typer.Option(metavar="WORD,...", description="What to find, such as car,bus.")
 ]
 Examples = Annotated[
     list[Path] | None,
     typer.Option(
         metavar="PATH",
-        help="Example images, which then decide the classes: a folder with a folder for each "
-        "class, or a file named after its class.",
+        description="Example images, which then decide the classes: a folder with a folder for "
+        "each class, or a file named after its class.",
     ),
 ]
 ByExamples = Annotated[
     bool,
-    typer.Option("--by-examples", help="Let the project's boxes and examples decide the classes."),
+    typer.Option(
+        "--by-examples", description="Let the project's boxes and examples decide the classes."
+    ),
 ]
-Confidence = Annotated[float | None, typer.Option(help="Default: the back end's own.")]
+Confidence = Annotated[float | None, typer.Option(description="Default: the back end's own.")]
 Overlap = Annotated[
-    float | None, typer.Option(help="Drop the weaker of two boxes above this IoU. Default: 0.6.")
+    float | None,
+    typer.Option(description="Drop the weaker of two boxes above this IoU. Default: 0.6."),
 ]
 DropParts = Annotated[
-    bool, typer.Option("--drop-parts", help="Drop a box inside a larger one of the same word.")
+    bool,
+    typer.Option("--drop-parts", description="Drop a box inside a larger one of the same word."),
 ]
-MinArea = Annotated[float | None, typer.Option(help="Drop smaller boxes, in square pixels.")]
+MinArea = Annotated[float | None, typer.Option(description="Drop smaller boxes, in square pixels.")]
 
 
 def find(

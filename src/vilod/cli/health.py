@@ -15,7 +15,9 @@ MAX_LISTED = 20
 def duplicates(
     fix_leaks: Annotated[
         bool,
-        typer.Option("--fix-leaks", help="Move a held-out image to the split that has its copy."),
+        typer.Option(
+            "--fix-leaks", description="Move a held-out image to the split that has its copy."
+        ),
     ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
@@ -39,13 +41,15 @@ def duplicates(
 
 
 def split(
-    val: Annotated[float, typer.Option(metavar="SHARE", help="Of the done images.")] = 0.1,
-    test: Annotated[float, typer.Option(metavar="SHARE", help="Of the done images.")] = 0.1,
+    val: Annotated[float, typer.Option(metavar="SHARE", description="Of the done images.")] = 0.1,
+    test: Annotated[float, typer.Option(metavar="SHARE", description="Of the done images.")] = 0.1,
     seed: Seed = None,
     anew: Annotated[
-        bool, typer.Option("--anew", help="Also deal the images that are held out already.")
+        bool, typer.Option("--anew", description="Also deal the images that are held out already.")
     ] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the result.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", description="Only show the result.")
+    ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -72,7 +76,9 @@ def check(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
 
 
 def relink(
-    folder: Annotated[str, typer.Argument(help="Where the images are now: a folder, or s3://…")],
+    folder: Annotated[
+        str, typer.Argument(description="Where the images are now: a folder, or s3://…")
+    ],
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

@@ -65,10 +65,12 @@ def _describe_undone(report: UndoReport) -> str:
 
 def backup(
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Default: PROJECT-backup-TIME.zip here.")
+        Path | None,
+        typer.Option(metavar="FILE", description="Default: PROJECT-backup-TIME.zip here."),
     ] = None,
     images: Annotated[
-        bool, typer.Option("--images", help="Include the images outside the project's folder.")
+        bool,
+        typer.Option("--images", description="Include the images outside the project's folder."),
     ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
@@ -88,7 +90,7 @@ def backup(
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(help="A zip that `vilod backup` wrote.")],
+    file: Annotated[Path, typer.Argument(description="A zip that `vilod backup` wrote.")],
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

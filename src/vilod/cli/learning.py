@@ -39,16 +39,17 @@ def index(ray: Ray = None, project: Folder = DEFAULT_PROJECT, as_json: Json = Fa
 
 def suggest(
     count: Annotated[
-        int | None, typer.Option("-n", min=1, help="How many. Default: the batch size.")
+        int | None, typer.Option("-n", ge=1, description="How many. Default: the batch size.")
     ] = None,
     strategy: Annotated[
-        str | None, typer.Option(metavar="NAME", help="One of those in `vilod strategies`.")
+        str | None, typer.Option(metavar="NAME", description="One of those in `vilod strategies`.")
     ] = None,
     name: Annotated[
-        str, typer.Option(metavar="TEXT", help="Only images with this in their name.")
+        str, typer.Option(metavar="TEXT", description="Only images with this in their name.")
     ] = "",
     holding: Annotated[
-        str | None, typer.Option("--class", metavar="NAME", help="Only images that show a class.")
+        str | None,
+        typer.Option("--class", metavar="NAME", description="Only images that show a class."),
     ] = None,
     seed: Seed = None,
     project: Folder = DEFAULT_PROJECT,
@@ -78,37 +79,50 @@ def strategies(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None
 def train(
     context: typer.Context,
     learner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: the project's setting.")
+        str | None, typer.Option(metavar="NAME", description="Default: the project's setting.")
     ] = None,
-    epochs: Annotated[int | None, typer.Option(help="Default: the learner's choice.")] = None,
+    epochs: Annotated[
+        int | None, typer.Option(description="Default: the learner's choice.")
+    ] = None,
     weights: Annotated[
-        str | None, typer.Option(metavar="SOURCE", help="A full detector's hub id, folder or file.")
+        str | None,
+        typer.Option(metavar="SOURCE", description="A full detector's hub id, folder or file."),
     ] = None,
     side: Annotated[
-        int | None, typer.Option(metavar="PX", help="The longer side of a full detector's input.")
+        int | None,
+        typer.Option(metavar="PX", description="The longer side of a full detector's input."),
     ] = None,
     freeze: Annotated[
-        bool | None, typer.Option(help="Leave its trunk as it is. Default: on a CPU, but for YOLO.")
+        bool | None,
+        typer.Option(description="Leave its trunk as it is. Default: on a CPU, but for YOLO."),
     ] = None,
     distill: Annotated[
-        bool, typer.Option("--distill", help="It learns from the fast learner's labels too.")
+        bool, typer.Option("--distill", description="It learns from the fast learner's labels too.")
     ] = False,
-    pool_images: Annotated[int, typer.Option(help="The most images to distill from.")] = 5_000,
+    pool_images: Annotated[
+        int, typer.Option(description="The most images to distill from.")
+    ] = 5_000,
     estimate: Annotated[
-        bool, typer.Option("--estimate", help="Only tell how long a full detector would train.")
+        bool,
+        typer.Option("--estimate", description="Only tell how long a full detector would train."),
     ] = False,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with an interrupted training, as it was asked.")
+        bool,
+        typer.Option(
+            "--resume", description="Go on with an interrupted training, as it was asked."
+        ),
     ] = False,
     bounded: Annotated[
         bool | None,
-        typer.Option(help="Only the new images and a draw of earlier ones. Default: the setting."),
+        typer.Option(
+            description="Only the new images and a draw of earlier ones. Default: the setting."
+        ),
     ] = None,
     semi_supervised: Annotated[
-        bool, typer.Option(help="Then learn from unlabeled images too.")
+        bool, typer.Option(description="Then learn from unlabeled images too.")
     ] = False,
     from_scratch: Annotated[
-        bool, typer.Option("--from-scratch", help="Ignore earlier versions.")
+        bool, typer.Option("--from-scratch", description="Ignore earlier versions.")
     ] = False,
     seed: Seed = None,
     project: Folder = DEFAULT_PROJECT,
@@ -179,7 +193,7 @@ def _tell_epoch(curve: list[Checkpoint]) -> None:
 
 def learners(
     discard: Annotated[
-        bool, typer.Option("--discard", help="Forget a training that was interrupted.")
+        bool, typer.Option("--discard", description="Forget a training that was interrupted.")
     ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
@@ -214,16 +228,20 @@ def models(
 
 
 def predict(
-    source: Annotated[str, typer.Argument(help="A folder, an image or a video, here or at s3://…")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The COCO file to write.")],
+    source: Annotated[
+        str, typer.Argument(description="A folder, an image or a video, here or at s3://…")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", description="The COCO file to write.")],
     min_score: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Default: each class's own threshold.")
+        float | None, typer.Option(ge=0, le=1, description="Default: each class's own threshold.")
     ] = None,
     every: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="Between a video's frames. 0 takes all.")
+        float,
+        typer.Option(ge=0, metavar="SECONDS", description="Between a video's frames. 0 takes all."),
     ] = 0,
     draw: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder for pictures with the boxes.")
+        Path | None,
+        typer.Option(metavar="DIR", description="A folder for pictures with the boxes."),
     ] = None,
     ray: Ray = None,
     project: Folder = DEFAULT_PROJECT,
@@ -239,7 +257,7 @@ def predict(
 
 
 def export_model(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", description="A new or empty folder.")],
     version: Annotated[int | None, id_option("Default: the one in use.", "N")] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,

@@ -23,7 +23,8 @@ from vilod.cli.widget import widget
 from vilod.core.errors import VilodError, message_of
 
 app = typer.Typer(
-    help="Turn a folder of images into a labelled detection data set and a trained detector.",
+    description="Turn a folder of images into a labelled detection data set "
+    "and a trained detector.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -27,12 +27,12 @@ def review(
     action: Annotated[Action, typer.Argument()] = "list",
     ids: Annotated[
         list[int] | None,
-        typer.Argument(min=0, max=MAX_ID, help="Of objects; for finish, of images."),
+        typer.Argument(ge=0, le=MAX_ID, description="Of objects; for finish, of images."),
     ] = None,
     name: Annotated[
-        str | None, typer.Option("--class", help="The class to list, or to accept as.")
+        str | None, typer.Option("--class", description="The class to list, or to accept as.")
     ] = None,
-    count: Annotated[int, typer.Option("-n", min=1, max=500, help="How many to list.")] = 50,
+    count: Annotated[int, typer.Option("-n", ge=1, le=500, description="How many to list.")] = 50,
     project: Folder = DEFAULT_PROJECT,
     json: Json = False,
 ) -> None:

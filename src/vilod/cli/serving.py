@@ -15,17 +15,24 @@ def serving(
     version: Annotated[
         int | None, id_option("Serve it, if it is no worse than the served one.", "N")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Serve it without a trial.")] = False,
-    stop: Annotated[bool, typer.Option("--stop", help="Serve no version.")] = False,
-    keep: Annotated[bool | None, typer.Option(help="Keep uncertain or novel images.")] = None,
-    quota: Annotated[int | None, typer.Option(help="The most images to keep.")] = None,
-    uncertain_below: Annotated[float | None, typer.Option(help="A mean confidence.")] = None,
-    per_minute: Annotated[int | None, typer.Option(help="Requests of one key.")] = None,
-    auto_promote: Annotated[bool | None, typer.Option(help="Try each new version.")] = None,
-    new_key: Annotated[str | None, typer.Option(metavar="NAME", help="Print a new key.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", description="Serve it without a trial.")
+    ] = False,
+    stop: Annotated[bool, typer.Option("--stop", description="Serve no version.")] = False,
+    keep: Annotated[
+        bool | None, typer.Option(description="Keep uncertain or novel images.")
+    ] = None,
+    quota: Annotated[int | None, typer.Option(description="The most images to keep.")] = None,
+    uncertain_below: Annotated[float | None, typer.Option(description="A mean confidence.")] = None,
+    per_minute: Annotated[int | None, typer.Option(description="Requests of one key.")] = None,
+    auto_promote: Annotated[bool | None, typer.Option(description="Try each new version.")] = None,
+    new_key: Annotated[
+        str | None, typer.Option(metavar="NAME", description="Print a new key.")
+    ] = None,
     revoke_key: Annotated[int | None, id_option("Revoke the key with this id.")] = None,
     discard: Annotated[
-        bool, typer.Option("--discard", help="Delete the skipped and the untouched kept images.")
+        bool,
+        typer.Option("--discard", description="Delete the skipped and the untouched kept images."),
     ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,

@@ -12,30 +12,38 @@ AMOUNT = "Images, or a share of the pool such as 5%."
 
 
 def simulate(
-    dataset: Annotated[Path, typer.Argument(help="A labelled data set, or a project's folder.")],
+    dataset: Annotated[
+        Path, typer.Argument(description="A labelled data set, or a project's folder.")
+    ],
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Default: simulations/<data set> in the project."),
+        typer.Option(metavar="DIR", description="Default: simulations/<data set> in the project."),
     ] = None,
     strategy: Annotated[
-        list[str] | None, typer.Option(metavar="NAME,…", help="Default: balanced,random.")
+        list[str] | None, typer.Option(metavar="NAME,…", description="Default: balanced,random.")
     ] = None,
-    seeds: Annotated[int, typer.Option(min=1, max=100, help="How many, counted from 0.")] = 3,
-    start: Annotated[str, typer.Option(metavar="N", help=f"The first batch. {AMOUNT}")] = "10",
-    batch: Annotated[str, typer.Option(metavar="N", help=f"Each later one. {AMOUNT}")] = "10",
-    rounds: Annotated[int, typer.Option(min=0, help="After the first batch.")] = 5,
+    seeds: Annotated[int, typer.Option(ge=1, le=100, description="How many, counted from 0.")] = 3,
+    start: Annotated[
+        str, typer.Option(metavar="N", description=f"The first batch. {AMOUNT}")
+    ] = "10",
+    batch: Annotated[
+        str, typer.Option(metavar="N", description=f"Each later one. {AMOUNT}")
+    ] = "10",
+    rounds: Annotated[int, typer.Option(ge=0, description="After the first batch.")] = 5,
     sizes: Annotated[
-        str, typer.Option(metavar="N,N,…", help="The labels after each round, instead.")
+        str, typer.Option(metavar="N,N,…", description="The labels after each round, instead.")
     ] = "",
     start_strategy: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Chooses the first batch of every run.")
+        str | None,
+        typer.Option(metavar="NAME", description="Chooses the first batch of every run."),
     ] = None,
     semi_supervised: Annotated[
-        bool, typer.Option(help="Each round learns from the unlabeled images too.")
+        bool, typer.Option(description="Each round learns from the unlabeled images too.")
     ] = False,
     score_on: Annotated[Literal["test", "val"] | None, typer.Option()] = None,
     setting: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="As in `vilod config`.")
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", description="As in `vilod config`."),
     ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,

@@ -18,15 +18,18 @@ if TYPE_CHECKING:
 
 DEFAULT_HOME = Path("vilod-server")
 Home = Annotated[
-    Path, typer.Option("--home", metavar="DIR", envvar="VILOD_HOME", help="The server's folder.")
+    Path,
+    typer.Option("--home", metavar="DIR", envvar="VILOD_HOME", description="The server's folder."),
 ]
-Name = Annotated[str, typer.Argument(help="An account's name.")]
-ProjectName = Annotated[str, typer.Argument(help="The name that `vilod team projects` lists.")]
-Owner = Annotated[str | None, typer.Option(help="The account that owns it.")]
-Administrator = Annotated[bool, typer.Option("--administrator", help="Of the whole server.")]
+Name = Annotated[str, typer.Argument(description="An account's name.")]
+ProjectName = Annotated[
+    str, typer.Argument(description="The name that `vilod team projects` lists.")
+]
+Owner = Annotated[str | None, typer.Option(description="The account that owns it.")]
+Administrator = Annotated[bool, typer.Option("--administrator", description="Of the whole server.")]
 
 app = typer.Typer(
-    help="Manage the projects, people and folders of a team's server.",
+    description="Manage the projects, people and folders of a team's server.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -64,8 +67,10 @@ def create(
 
 @app.command()
 def attach(
-    folder: Annotated[Path, typer.Argument(help="A project's folder, below an allowed one.")],
-    title: Annotated[str, typer.Option(help="Default: the folder's name.")] = "",
+    folder: Annotated[
+        Path, typer.Argument(description="A project's folder, below an allowed one.")
+    ],
+    title: Annotated[str, typer.Option(description="Default: the folder's name.")] = "",
     owner: Owner = None,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
@@ -80,8 +85,8 @@ def fork(
     project: ProjectName,
     title: str,
     owner: Owner = None,
-    strategy: Annotated[str | None, typer.Option(help="The fork's strategy.")] = None,
-    labels: Annotated[bool, typer.Option(help="Take the pool's labels along.")] = True,
+    strategy: Annotated[str | None, typer.Option(description="The fork's strategy.")] = None,
+    labels: Annotated[bool, typer.Option(description="Take the pool's labels along.")] = True,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:
@@ -109,9 +114,11 @@ def detach(project: ProjectName, home: Home = DEFAULT_HOME, as_json: Json = Fals
 @app.command()
 def members(
     project: ProjectName,
-    add: Annotated[str | None, typer.Option(help="An account to add, or to give --role.")] = None,
+    add: Annotated[
+        str | None, typer.Option(description="An account to add, or to give --role.")
+    ] = None,
     role: Role = "labeler",
-    remove: Annotated[str | None, typer.Option(help="An account to remove.")] = None,
+    remove: Annotated[str | None, typer.Option(description="An account to remove.")] = None,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:
@@ -127,10 +134,12 @@ def members(
 
 @app.command()
 def invite(
-    project: Annotated[str | None, typer.Argument(help="Default: to the server alone.")] = None,
+    project: Annotated[
+        str | None, typer.Argument(description="Default: to the server alone.")
+    ] = None,
     role: Role = "labeler",
     administrator: Administrator = False,
-    note: Annotated[str, typer.Option(help="Whom it is for.")] = "",
+    note: Annotated[str, typer.Option(description="Whom it is for.")] = "",
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:
@@ -219,8 +228,8 @@ def reset(name: Name, home: Home = DEFAULT_HOME, as_json: Json = False) -> None:
 @app.command()
 def token(
     name: Name,
-    purpose: Annotated[str, typer.Argument(help="What will use it.")],
-    days: Annotated[int | None, typer.Option(help="Default: until it is revoked.")] = None,
+    purpose: Annotated[str, typer.Argument(description="What will use it.")],
+    days: Annotated[int | None, typer.Option(description="Default: until it is revoked.")] = None,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:
@@ -249,9 +258,12 @@ def keys(
 @app.command()
 def folders(
     allow: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Allow a folder, or s3://bucket/prefix.")
+        str | None,
+        typer.Option(metavar="DIR", description="Allow a folder, or s3://bucket/prefix."),
     ] = None,
-    remove: Annotated[str | None, typer.Option(metavar="DIR", help="Stop allowing it.")] = None,
+    remove: Annotated[
+        str | None, typer.Option(metavar="DIR", description="Stop allowing it.")
+    ] = None,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,
 ) -> None:

@@ -13,26 +13,29 @@ from vilod.cli.team import DEFAULT_HOME, Home
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8450,
+    host: Annotated[str, typer.Option(description="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(ge=0, le=65535, description="The port to listen on.")] = 8450,
     public_url: Annotated[
         str | None,
-        typer.Option(envvar="VILOD_PUBLIC_URL", help="The https:// address that people use."),
+        typer.Option(
+            envvar="VILOD_PUBLIC_URL", description="The https:// address that people use."
+        ),
     ] = None,
     trust_proxy: Annotated[
         str,
         typer.Option(
             envvar="VILOD_TRUST_PROXY",
             metavar="NETWORKS",
-            help="Whose X-Forwarded-For to believe, separated by commas. Default: this machine's.",
+            description="Whose X-Forwarded-For to believe, separated by commas. "
+            "Default: this machine's.",
         ),
     ] = "",
     certificate: Annotated[
-        Path | None, typer.Option(help="A PEM certificate, to serve TLS without a proxy.")
+        Path | None, typer.Option(description="A PEM certificate, to serve TLS without a proxy.")
     ] = None,
-    key: Annotated[Path | None, typer.Option(help="The certificate's key.")] = None,
+    key: Annotated[Path | None, typer.Option(description="The certificate's key.")] = None,
     no_worker: Annotated[
-        bool, typer.Option("--no-worker", help="Leave the jobs to `vilod worker`.")
+        bool, typer.Option("--no-worker", description="Leave the jobs to `vilod worker`.")
     ] = False,
     home: Home = DEFAULT_HOME,
     as_json: Json = False,

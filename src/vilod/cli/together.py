@@ -9,7 +9,7 @@ from vilod.cli.common import DEFAULT_PROJECT, Folder, Json, counted, id_option, 
 from vilod.core.errors import VilodError
 
 ImageId = Annotated[int | None, id_option("An image.")]
-Author = Annotated[str | None, typer.Option(metavar="NAME", help="Only this person's.")]
+Author = Annotated[str | None, typer.Option(metavar="NAME", description="Only this person's.")]
 
 
 def _one_line(*cells: object) -> str:
@@ -19,7 +19,7 @@ def _one_line(*cells: object) -> str:
 def sign_off(
     approve: ImageId = None,
     send_back: ImageId = None,
-    comment: Annotated[str, typer.Option(help="For the labeler.")] = "",
+    comment: Annotated[str, typer.Option(description="For the labeler.")] = "",
     author: Author = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
@@ -59,7 +59,9 @@ def people(project: Folder = DEFAULT_PROJECT, as_json: Json = False) -> None:
 def history(
     author: Author = None,
     image: ImageId = None,
-    before: Annotated[float | None, typer.Option(help="Where the last listing ended.")] = None,
+    before: Annotated[
+        float | None, typer.Option(description="Where the last listing ended.")
+    ] = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:
@@ -76,9 +78,9 @@ def history(
 
 
 def fork(
-    folder: Annotated[Path, typer.Argument(help="A new or empty folder for the fork.")],
-    strategy: Annotated[str | None, typer.Option(help="The fork's own strategy.")] = None,
-    labels: Annotated[bool, typer.Option(help="Take the pool's labels along.")] = True,
+    folder: Annotated[Path, typer.Argument(description="A new or empty folder for the fork.")],
+    strategy: Annotated[str | None, typer.Option(description="The fork's own strategy.")] = None,
+    labels: Annotated[bool, typer.Option(description="Take the pool's labels along.")] = True,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,
 ) -> None:

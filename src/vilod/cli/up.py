@@ -16,12 +16,15 @@ from vilod.cli.data import describe_added
 
 def up(
     source: Annotated[
-        str | None, typer.Argument(help="Images, a data set or a zip, here or at s3://…")
+        str | None, typer.Argument(description="Images, a data set or a zip, here or at s3://…")
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8450.")
+        int | None,
+        typer.Option(ge=0, le=65535, description="Default: the first free one from 8450."),
     ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", description="Only print the link.")
+    ] = False,
     ray: Ray = None,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,

@@ -9,17 +9,19 @@ from vilod.core.errors import VilodError
 
 
 def widget(
-    campaign: Annotated[int, typer.Argument(min=0, max=MAX_ID, help="The campaign's id.")],
+    campaign: Annotated[int, typer.Argument(ge=0, le=MAX_ID, description="The campaign's id.")],
     site: Annotated[
         list[str] | None,
-        typer.Option(metavar="URL", help="A site that may show it. Replaces the present list."),
+        typer.Option(
+            metavar="URL", description="A site that may show it. Replaces the present list."
+        ),
     ] = None,
-    off: Annotated[bool, typer.Option("--off", help="Allow no site.")] = False,
+    off: Annotated[bool, typer.Option("--off", description="Allow no site.")] = False,
     answers: Annotated[
-        int | None, typer.Option(min=1, max=10, help="How many answers earn a token.")
+        int | None, typer.Option(ge=1, le=10, description="How many answers earn a token.")
     ] = None,
     new_secret: Annotated[
-        bool, typer.Option("--new-secret", help="Make and print the sites' secret.")
+        bool, typer.Option("--new-secret", description="Make and print the sites' secret.")
     ] = False,
     project: Folder = DEFAULT_PROJECT,
     as_json: Json = False,

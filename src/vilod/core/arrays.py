@@ -16,8 +16,7 @@ Arrays = dict[str, Array]
 def unit_rows(vectors: Floats) -> Floats:
     """Scales each row to length one, so that products are cosines."""
     rows = vectors.astype(np.float32)
-    unit: Floats = rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)
-    return unit
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)
 
 
 def nested(**sections: Arrays) -> Arrays:

@@ -11,8 +11,7 @@ def sizes(boxes: Floats) -> Floats:
 
 
 def areas(boxes: Floats) -> Floats:
-    product: Floats = sizes(boxes).prod(axis=1)
-    return product
+    return sizes(boxes).prod(axis=1)
 
 
 def centres(boxes: Floats) -> Floats:
@@ -42,8 +41,7 @@ def intersections(a: Floats, b: Floats) -> Floats:
     """The area shared by each box of `a` (rows) and each of `b` (columns)."""
     across = np.minimum(a[:, None, 2], b[:, 2]) - np.maximum(a[:, None, 0], b[:, 0])
     down = np.minimum(a[:, None, 3], b[:, 3]) - np.maximum(a[:, None, 1], b[:, 1])
-    shared: Floats = np.maximum(across, 0) * np.maximum(down, 0)
-    return shared
+    return np.maximum(across, 0) * np.maximum(down, 0)
 
 
 def iou(a: Floats, b: Floats) -> Floats:
@@ -53,7 +51,7 @@ def iou(a: Floats, b: Floats) -> Floats:
 
 def share_inside(boxes: Floats, regions: Floats) -> Floats:
     """For each box, the largest share of it that one region covers."""
-    covered: Floats = intersections(boxes, regions).max(axis=1, initial=0)
+    covered = intersections(boxes, regions).max(axis=1, initial=0)
     return covered / np.maximum(areas(boxes), 1e-12)
 
 

@@ -57,7 +57,7 @@ class Distortion:
 
     def forward(self, boxes: Floats, size: tuple[int, int]) -> Floats:
         """The image's boxes in the view. They may reach beyond it."""
-        moved: Floats = geometry.mirror(boxes, size[0]) * self.zoom + np.tile(self.shift * size, 2)
+        moved = geometry.mirror(boxes, size[0]) * self.zoom + np.tile(self.shift * size, 2)
         return moved.astype(np.float32)
 
     def back(self, boxes: Floats, size: tuple[int, int]) -> Floats:
@@ -70,5 +70,4 @@ class Distortion:
         framed = geometry.areas(geometry.clip(moved, *size))
         holes = geometry.clip(self.holes * np.tile(size, 2), *size)
         shown = framed - geometry.intersections(moved, holes).sum(axis=1)
-        shares: Floats = (shown / np.maximum(geometry.areas(moved), 1e-6)).clip(0, 1)
-        return shares
+        return (shown / np.maximum(geometry.areas(moved), 1e-6)).clip(0, 1)

@@ -1,7 +1,7 @@
 """Work on several images at once."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from vilod.core.progress import Progress
@@ -12,7 +12,7 @@ THREADS = 2
 
 def each[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], step: str, progress: Progress
-) -> Iterator[Result]:
+) -> Generator[Result]:
     """The results in order. Only a few are held at a time."""
     pool = ThreadPoolExecutor(THREADS)
     try:

@@ -54,7 +54,7 @@ def gather(parts: Floats, owners: Ints, classes: Ints, tiles: Ints) -> tuple[Flo
 
     Returns the boxes in the whole image, and for each the index of its largest part.
     """
-    placed = parts + np.tile(tiles[owners, :2], 2)
+    placed = np.add(parts, np.tile(tiles[owners, :2], 2))
     # Each object's parts by their tile. Two boxes in one tile are two objects, however alike.
     objects = [{owner: part} for part, owner in enumerate(owners.tolist())]
     for *_, a, b in sorted(_pairs(placed, owners, classes, tiles), reverse=True):
@@ -70,7 +70,7 @@ def gather(parts: Floats, owners: Ints, classes: Ints, tiles: Ints) -> tuple[Flo
 
 def _pairs(
     placed: Floats, owners: Ints, classes: Ints, tiles: Ints
-) -> Iterator[tuple[float, bool, int, int]]:
+) -> Iterator[tuple[float, bool, np.intp, np.intp]]:
     """Parts that agree in the area which both of their tiles show, led by how sure that is."""
     held = {tile: np.flatnonzero(owners == tile) for tile in np.unique(owners).tolist()}
     for first, ours in held.items():
@@ -90,5 +90,4 @@ def _pairs(
 
 
 def _within(boxes: Floats | Ints, region: Floats | Ints) -> Floats:
-    clipped: Floats = np.clip(boxes, np.tile(region[:2], 2), np.tile(region[2:], 2)).astype(float)
-    return clipped
+    return np.clip(boxes, np.tile(region[:2], 2), np.tile(region[2:], 2)).astype(float)

@@ -77,5 +77,4 @@ def _objects(markings: Sequence[Marking], weights: Floats) -> list[tuple[Floats,
 def _mean_box(boxes: Floats, weights: Floats) -> Floats:
     """A box counts by its person's weight, and by how well the others' boxes bear it out."""
     borne_out = iou(boxes, boxes) @ weights
-    mean: Floats = np.average(boxes, axis=0, weights=weights * borne_out**3)
-    return mean
+    return np.average(boxes, axis=0, weights=weights * borne_out**3)

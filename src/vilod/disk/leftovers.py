@@ -3,7 +3,7 @@
 import shutil
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -13,7 +13,7 @@ IDLE_SECONDS = 3600
 
 
 @contextmanager
-def held_folder(parent: Path, prefix: str) -> Iterator[Path]:
+def held_folder(parent: Path, prefix: str) -> Generator[Path]:
     """A new folder that lasts as long as the block. Abandoned ones of its prefix make room."""
     for folder in abandoned(parent, prefix):
         remove(folder)
@@ -50,7 +50,7 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def _lock(folder: Path) -> Iterator[None]:
+def _lock(folder: Path) -> Generator[None]:
     file = folder.with_name(f"{folder.name}.lock")
     with ExitStack() as stack, locked(file, BlockingIOError()):
         stack.callback(remove, file)

@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
@@ -12,7 +12,7 @@ PARTIAL = ".partial"
 
 
 @contextmanager
-def replacing(path: Path, *, durable: bool = True, via: Path | None = None) -> Iterator[Path]:
+def replacing(path: Path, *, durable: bool = True, via: Path | None = None) -> Generator[Path]:
     """Yields a name to write to. Readers of `path` see the whole file or none.
 
     A durable file is on disk when the block ends, so a database row may then name it.

@@ -28,7 +28,7 @@ class Yolo:
     keeps_difficult = False
 
     def read(self, source: Source) -> Iterator[Dataset]:
-        stated = source.description and read_config(source, source.description)
+        stated = read_config(source, source.description) if source.description else None
         if source.description and not stated:
             return
         sidecars = Sidecars(source, ".txt", ["labels"], _resembles)
@@ -53,7 +53,7 @@ class Yolo:
             by_folder = {config: _split(config, folder) for config in by_place.values()}
             for image in images:
                 configs[image] = config = by_place[sidecars.files.get(image, image).parts[:-1]]
-                splits[image] = (config and config.splits.get(image)) or by_folder[config]
+                splits[image] = (config.splits.get(image) if config else None) or by_folder[config]
         labels = sidecars.read(lambda image, file: _parse(file, configs[image]))
         groups: dict[Config | None, list[Entry]] = defaultdict(list)
         listing = stated and (stated.splits or any(remark.left_out for remark in stated.remarks))

@@ -26,7 +26,7 @@ def pair(found: Detections, truth: Labels) -> Pairs:
     spare = np.ones(len(found), bool)
     for allowed in (found.classes[:, None] == truth.classes, True):
         free = allowed & spare[:, None] & (predicted == BACKGROUND)
-        matches = geometry.match(overlaps * free, found.scores, 0.5)
+        matches = geometry.match(overlaps * free, found.scores, 0.5)  # ty: ignore[invalid-argument-type]
         predicted[matches[matches >= 0]] = found.classes[matches >= 0]
         spare &= matches < 0
         if not spare.any():

@@ -38,8 +38,7 @@ def connected(count: int, *links: Ints) -> Ints:
     """A group number for each of `count` items, given pairs of items that belong together."""
     pairs = np.vstack(links)
     graph = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(count, count))
-    groups: Ints = connected_components(graph, directed=False)[1]
-    return groups
+    return connected_components(graph, directed=False)[1]
 
 
 def sharing(keys: Sequence[Hashable]) -> Ints:

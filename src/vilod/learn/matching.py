@@ -41,5 +41,4 @@ def like_windows(patches: Floats, box: Floats, taken: Floats, most: int) -> Floa
     alike = looks[1:] @ looks[0]
     best = np.argsort(-alike)[: min(1_000, int((alike >= LEAST_ALIKE).sum()))]
     overlaps = geometry.iou(windows[best], windows[best])
-    found: Floats = windows[best][geometry.suppress(overlaps, alike[best], WINDOW_OVERLAP)[:most]]
-    return found
+    return windows[best][geometry.suppress(overlaps, alike[best], WINDOW_OVERLAP)[:most]]

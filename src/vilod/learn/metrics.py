@@ -93,8 +93,10 @@ class _Evaluation:
             kept = detections[judged]
             true_rows += _rows(image, labels.boxes, labels.classes, np.ones(len(labels.boxes)))
             found_rows += _rows(image, kept.boxes, kept.classes, kept.scores)
-        sets = [_coco(rows, len(truth), count) for rows in (true_rows, found_rows)]
-        self._evaluator = COCOeval_faster(*sets, "bbox", print_function=lambda *_: None)
+        true_set, found_set = (_coco(rows, len(truth), count) for rows in (true_rows, found_rows))
+        self._evaluator = COCOeval_faster(
+            true_set, found_set, "bbox", print_function=lambda *_: None
+        )
         self._evaluator.params.areaRng = [[0, np.inf]]
         self._evaluator.params.areaRngLbl = ["all"]
         # COCO's limit of 100 detections an image would cap the recall in crowded images.

@@ -22,5 +22,4 @@ def copies(labelled: Floats, unlabeled: Floats) -> Ints:
     bands = np.searchsorted(edges, labelled)
     others = np.bincount(np.searchsorted(edges, unlabeled), minlength=len(EDGES) + 1)
     weights = 1 + others[bands] / np.bincount(bands)[bands]
-    counted: Ints = np.rint(weights / weights.min()).clip(1, MOST_COPIES).astype(np.int64)
-    return counted
+    return np.rint(weights / weights.min()).clip(1, MOST_COPIES).astype(np.int64)

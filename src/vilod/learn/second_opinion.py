@@ -37,8 +37,7 @@ def class_chances(
     opinions = np.log(np.maximum([_by_cutout(cutouts, classes, count, groups), detected], FLOOR))
 
     def combined(weights: Sequence[float]) -> Floats:
-        logs: Floats = log_softmax(np.tensordot(weights, opinions, 1), axis=1)
-        return logs
+        return log_softmax(np.tensordot(weights, opinions, 1), axis=1)
 
     def surprise(weights: Sequence[float]) -> float:
         # Bounded, or the wrong labels themselves would argue for a timid model.
@@ -67,5 +66,4 @@ def _detected(found: Detections, labels: Labels) -> Floats:
         geometry.iou(labels.boxes, found.boxes), ((0, 0), (0, 1)), constant_values=0.5
     )
     rows = np.vstack([found.probabilities, np.ones(len(labels.checked))])
-    chances: Floats = rows[overlaps.argmax(axis=1)]
-    return chances
+    return rows[overlaps.argmax(axis=1)]

@@ -57,8 +57,7 @@ def _crowding(labels: Labels) -> Floats:
     """The largest share of each box that another covers. The model errs most in a crowd."""
     shared = geometry.intersections(labels.boxes, labels.boxes)
     np.fill_diagonal(shared, 0)
-    shares: Floats = shared.max(axis=1, initial=0) / np.maximum(geometry.areas(labels.boxes), 1e-9)
-    return shares
+    return shared.max(axis=1, initial=0) / np.maximum(geometry.areas(labels.boxes), 1e-9)
 
 
 def _wrong_class(labels: Labels, chances: Floats) -> Iterator[Suspect]:

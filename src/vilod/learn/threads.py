@@ -1,6 +1,6 @@
 """Small pieces of PyTorch work, each on a core of its own."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -14,7 +14,7 @@ MAX_THREADS = 4
 
 
 @contextmanager
-def single_threaded_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+def single_threaded_pool(threads: int) -> Generator[ThreadPoolExecutor]:
     """Small operations share out badly, and on one thread they sum in the same order anywhere."""
     import torch
 
@@ -43,7 +43,7 @@ def spread_over_cores[Item, Result](
 
 
 @contextmanager
-def one_blas_thread() -> Iterator[None]:
+def one_blas_thread() -> Generator[None]:
     with _libraries().limit(limits=1, user_api="blas"):
         yield
 

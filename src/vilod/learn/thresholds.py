@@ -26,5 +26,4 @@ def best_f1(found: Sequence[Detections], truth: Sequence[Labels]) -> Floats:
     true = np.bincount(np.concatenate([labels.classes for labels in truth]), minlength=count)
     f1 = 2 * right / np.maximum(given + true[:, None], 1)
     best = CHOICES[(f1 - 1e-6 * np.abs(CHOICES - DEFAULT)).argmax(axis=1)]
-    shrunk: Floats = (true * best + PRIOR_BOXES * DEFAULT) / (true + PRIOR_BOXES)
-    return shrunk
+    return (true * best + PRIOR_BOXES * DEFAULT) / (true + PRIOR_BOXES)

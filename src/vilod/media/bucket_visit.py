@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -147,7 +147,7 @@ def current() -> Visit:
 
 
 @contextmanager
-def visiting(progress: Progress = silent, copies: Path | None = None) -> Iterator[Visit]:
+def visiting(progress: Progress = silent, copies: Path | None = None) -> Generator[Visit]:
     """A block in which buckets are taken to stand still. `copies` is a folder for label files."""
     visit = _current.get() or Visit(progress, copies)
     token = _current.set(visit)

@@ -8,7 +8,7 @@ import stat
 import struct
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,7 +85,7 @@ class Opened:
 
 
 @contextmanager
-def opened(path: Path, digest: str | None = None) -> Iterator[Opened]:
+def opened(path: Path, digest: str | None = None) -> Generator[Opened]:
     """Any failure but a bucket's outage becomes an ImageError of the form `path: reason`."""
     too_large = f"The image has more than the limit of {MAX_PIXELS // 10**6} million pixels."
     with ExitStack() as stack:

@@ -1,7 +1,7 @@
 """Pictures and videos with boxes on them, for a person to look at."""
 
 import colorsys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
@@ -32,7 +32,7 @@ def with_boxes(
 
 
 @contextmanager
-def video_writer(path: Path) -> Iterator[Callable[[Image.Image, float], None]]:
+def video_writer(path: Path) -> Generator[Callable[[Image.Image, float], None]]:
     """Yields a function that adds a frame at so many seconds. The first frame sets the size."""
     import av
 

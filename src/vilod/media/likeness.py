@@ -55,9 +55,8 @@ def _same(first: Array, second: Array) -> Bools:
     slope = np.minimum(*(np.hypot(*np.gradient(cells, axis=(1, 2))) for cells in (a, b)))
     difference = np.maximum(np.abs(a - b - brighter[:, None, None]) - SLIP * slope, 0)
     strictness = np.minimum(1, a.std(axis=(1, 2)) / FULL_CONTRAST)
-    same: Bools = (
+    return (
         (np.sqrt((difference**2).mean(axis=(1, 2))) < strictness * MEAN_DIFFERENCE)
         & (difference.max(axis=(1, 2)) < strictness * WORST_DIFFERENCE)
         & (np.abs(brighter) < WORST_DIFFERENCE)
     )
-    return same

@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -67,7 +67,7 @@ def located(text: str) -> Path:
 
 
 @contextmanager
-def scandir(folder: Path) -> Iterator[Iterable[Entry | os.DirEntry[str]]]:
+def scandir(folder: Path) -> Generator[Iterable[Entry | os.DirEntry[str]]]:
     if isinstance(folder, ObjectPath):
         listing = current().listing(folder)
         yield (Entry(name.removesuffix("/"), status) for name, status in listing.items())

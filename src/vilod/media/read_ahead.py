@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -89,7 +89,7 @@ def fetch(path: ObjectPath, digest: str | None, admit: Callable[[int], object]) 
 
 
 @contextmanager
-def expecting(files: Iterable[File]) -> Iterator[None]:
+def expecting(files: Iterable[File]) -> Generator[None]:
     """Reading one of these fetches the next few. Work that the cache answers fetches nothing."""
     keys = [(file.path, file.digest) for file in files if isinstance(file.path, ObjectPath)]
     if not keys:

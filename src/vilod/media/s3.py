@@ -5,7 +5,7 @@ import hashlib
 import os
 import stat
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -121,7 +121,7 @@ def _status(size: int, tag: str | None) -> Status:
 
 
 @contextmanager
-def _asking(path: BucketPath, absent: str = "NoSuchKey") -> Iterator[Any]:
+def _asking(path: BucketPath, absent: str = "NoSuchKey") -> Generator[Any]:
     """An OSError is about the one object. Anything else says nothing of it: a BucketError."""
     if not path.bucket:
         raise missing(path)

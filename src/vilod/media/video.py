@@ -113,7 +113,7 @@ def _unexplained(pixels: Array, other: Array) -> Bools:
     from scipy.ndimage import maximum_filter, minimum_filter
 
     low, high = (bound(other, (3, 3, 1)) for bound in (minimum_filter, maximum_filter))
-    outside: Bools = np.maximum(low - pixels, pixels - high).max(axis=2) > NOTICEABLE
+    outside = np.maximum(low - pixels, pixels - high).max(axis=2) > NOTICEABLE
     return outside[1:-1, 1:-1]
 
 

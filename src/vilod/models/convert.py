@@ -4,6 +4,7 @@ import logging
 import tempfile
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -18,7 +19,7 @@ from vilod.core.arrays import Pixels
 OPSET = 20
 CONVOLUTION_OPS = ["Conv", "Add", "Relu", "MaxPool"]
 # Seven-bit weights can't overflow on processors without VNNI.
-WEIGHTS = {"per_channel": True, "reduce_range": True}
+WEIGHTS: dict[str, Any] = {"per_channel": True, "reduce_range": True}
 
 
 def convert(module: torch.nn.Module, target: Path) -> None:
@@ -64,8 +65,8 @@ def _quantise_resnet(file: Path) -> None:
     inside = [n.name for n in nodes if "/embedder/" in n.name or "stages." in n.name]
     pictures = iter([{"pixels": _dead_leaves(seed)} for seed in range(4)])
 
-    class Pictures(quantization.CalibrationDataReader):  # type: ignore[misc]
-        def get_next(self) -> dict[str, Pixels] | None:
+    class Pictures(quantization.CalibrationDataReader):
+        def get_next(self) -> dict[str, Pixels] | None:  # ty: ignore[incompatible-method-override]
             return next(pictures, None)
 
     quantization.quantize_static(

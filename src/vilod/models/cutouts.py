@@ -12,7 +12,9 @@ from vilod.models.frozen import VERSION, FrozenModels, scaled
 
 
 class CutoutModel:
-    def __init__(self, embedder: str, side: int, turns: int, folder: Path, progress: Progress):
+    def __init__(
+        self, embedder: str, side: int, turns: int, folder: Path, progress: Progress
+    ) -> None:
         self._models = FrozenModels(embedder, "", folder, progress)
         self._side, self._turns = side, turns
 

@@ -28,13 +28,11 @@ class Queries:
 
     @property
     def objectness(self) -> Floats:
-        chance: Floats = 1 - scipy.special.softmax(self.logits, axis=1)[:, -1]
-        return chance
+        return 1 - scipy.special.softmax(self.logits, axis=1)[:, -1]
 
     @property
     def familiarity(self) -> Floats:
-        share: Floats = scipy.special.softmax(self.logits[:, :-1], axis=1).max(axis=1)
-        return share
+        return scipy.special.softmax(self.logits[:, :-1], axis=1).max(axis=1)
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ class Packed:
         return cls(codes, mean, deviation, strength.astype(np.float16))
 
     def unpack(self) -> Floats:
-        features: Floats = self.levels(self.table()) * self.strength[..., None].astype(np.float32)
+        features = self.levels(self.table()) * self.strength[..., None].astype(np.float32)
         features *= self.deviation
         features += self.mean
         return features
@@ -85,8 +83,7 @@ class Packed:
         """The values that each byte stands for, before strength, deviation and mean."""
         bits = 8 * self.codes.shape[2] // len(self.mean)
         levels = (np.arange(256)[:, None] >> np.arange(0, 8, bits)) % 2**bits
-        table: Floats = ((levels + 0.5 - 2 ** (bits - 1)) * STEPS[bits]).astype(np.float32)
-        return table
+        return ((levels + 0.5 - 2 ** (bits - 1)) * STEPS[bits]).astype(np.float32)
 
     def levels(self, table: Array) -> Array:
         """The map with each byte replaced by its row of `table`."""

@@ -76,7 +76,7 @@ def _from_hub(model: str, name: str, progress: Progress) -> Path:
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
+            super().__init__(*args, **options | {"disable": True})
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0

@@ -50,9 +50,9 @@ class Tokens(nn.Module):
         if _config(folder, "dinov2").get("patch_size") != PATCH:
             raise VilodError(f"The DINOv2 in {folder} needs patches of {PATCH} pixels.")
         self.model = transformers.Dinov2Model.from_pretrained(folder, attn_implementation="eager")
-        self.model.embeddings.interpolate_pos_encoding = self._positions  # type: ignore[method-assign, assignment]
+        self.model.embeddings.interpolate_pos_encoding = self._positions
 
-    def _positions(self, tokens: Tensor, height: int, width: int) -> Tensor:
+    def _positions(self, embeddings: Tensor, height: int, width: int) -> Tensor:
         """The model's own bicubic resizing of its position grid, as two matrix products.
 
         ONNX Runtime spends as long on the plain resizing as on all the layers of a small image.
@@ -111,7 +111,7 @@ def load_detr(folder: Path) -> Any:
     weights = {}
     for name, tensor in load_file(folder / "model.safetensors").items():
         for pattern, replacement in _RENAMES:
-            name = re.sub(pattern, replacement, name)  # type: ignore[call-overload]
+            name = re.sub(pattern, replacement, name)
         weights[name] = tensor
     with torch.device("meta"):
         model = transformers.DetrForObjectDetection(transformers.DetrConfig(**config))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -56,7 +56,7 @@ def device() -> str:
 
 
 @contextmanager
-def within_memory(remedy: str = "Close other programs that use it") -> Iterator[None]:
+def within_memory(remedy: str = "Close other programs that use it") -> Generator[None]:
     """Explains a full GPU. It serves as a decorator too."""
     try:
         yield

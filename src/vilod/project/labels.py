@@ -114,8 +114,7 @@ class Labels:
                 lacking |= open_to
                 likelihood = np.maximum(likelihood, best * open_to)
         order = np.argsort(-likelihood[lacking], kind="stable")[:limit]
-        found: list[int] = columns.id[lacking][order].tolist()
-        return found
+        return columns.id[lacking][order].tolist()
 
     def _stored_boxes(
         self, image: ImageRow, edit: Edit, old: Labelling, table: ClassTable

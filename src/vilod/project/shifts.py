@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -51,7 +51,7 @@ class Shifts:
 
     def _take_on(self, folder: Path) -> None:
         project = Project(existing(folder), progress=lambda *report: worker.progress(*report))
-        worker: Worker = Worker(project.background.queue)
+        worker = Worker(project.background.queue)
         worker.handlers = handlers(project)
         self._open[folder] = project, worker
         self._rota.join(worker)
@@ -62,7 +62,7 @@ class Shifts:
             check_files(project.workspace, buckets=False)  # Listing one would hold up all work.
 
     @contextmanager
-    def _tolerating(self, folder: Path | None) -> Iterator[None]:
+    def _tolerating(self, folder: Path | None) -> Generator[None]:
         """One project's trouble must not stop the others. It is told once."""
         try:
             yield

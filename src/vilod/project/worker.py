@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -17,7 +17,7 @@ STOP_SECONDS = 5.0
 
 
 @contextmanager
-def running_worker(folder: Path, module: str = __name__) -> Iterator[None]:
+def running_worker(folder: Path, module: str = __name__) -> Generator[None]:
     """Keeps a worker for the folder running, and replaces it if it dies."""
     stopping = threading.Event()
 

@@ -26,8 +26,7 @@ def coverage_share(counts: Floats) -> float:
 
 def worth(lessons: Floats, known: Floats) -> Floats:
     """By image and class: the growth of the log of what is known. A rare class grows faster."""
-    growth: Floats = np.log1p(_discounted(lessons) / (known + 1))
-    return growth
+    return np.log1p(_discounted(lessons) / (known + 1))
 
 
 def choose(whole: Pool, count: int, rng: np.random.Generator) -> Choice:
@@ -62,13 +61,11 @@ def choose(whole: Pool, count: int, rng: np.random.Generator) -> Choice:
 
 
 def _discounted(boxes: Floats) -> Floats:
-    fewer: Floats = np.minimum(boxes, boxes**CROWDING)
-    return fewer
+    return np.minimum(boxes, boxes**CROWDING)
 
 
 def _scaled(values: Floats) -> Floats:
-    scaled: Floats = values / max(values.max(), 1e-12)
-    return scaled
+    return values / max(values.max(), 1e-12)
 
 
 def _lesson(pool: Pool, ahead: Prospects, index: int, kind: int) -> str:

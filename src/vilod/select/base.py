@@ -65,7 +65,7 @@ class Pool:
     def embedded(self) -> Ints:
         return np.flatnonzero(~np.isnan(self.embeddings[:, 0]))
 
-    def measure(self, of: Callable[[Detections], float]) -> Floats:
+    def measure(self, of: Callable[[Detections], float | np.floating]) -> Floats:
         """A number for each scored image, from its detections that reach `min_score`."""
         least = self.options.min_score
         return np.array([np.nan if d is None else of(d[d.scores >= least]) for d in self.found])

@@ -28,8 +28,7 @@ class Space:
         """From 0 for a lone outlier to 1 for an image with neighbours as near as most have."""
         nearest = min(NEIGHBOURS, len(self.kernel))
         near = np.partition(self.kernel, -nearest, axis=0)[-nearest:].mean(axis=0)
-        share: Floats = (near / max(np.quantile(near, 0.2), 1e-6)).clip(0.1, 1) ** 2
-        return share
+        return (near / max(np.quantile(near, 0.2), 1e-6)).clip(0.1, 1) ** 2
 
 
 class Coverage:
@@ -43,8 +42,7 @@ class Coverage:
 
     def novelty(self) -> Floats:
         """Near 1, but 0 for a copy of a labelled or chosen image."""
-        fresh: Floats = ((COPY - self.closeness) / 0.25).clip(0, 1)
-        return fresh
+        return ((COPY - self.closeness) / 0.25).clip(0, 1)
 
     def take(self, index: int) -> int:
         """Counts an image as labelled, and tells about how many it is now the nearest to."""
@@ -57,8 +55,7 @@ class Coverage:
         return round(len(changed) * len(points) / len(before))
 
     def _covered(self) -> Floats:
-        covered: Floats = self.closeness[self._space.witnesses]
-        return covered
+        return self.closeness[self._space.witnesses]
 
 
 def reason(alike: int) -> str:

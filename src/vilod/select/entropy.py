@@ -7,8 +7,7 @@ from vilod.select.two_steps import in_two_steps
 
 
 def uncertainty(distributions: Floats) -> Floats:
-    nats: Floats = -(distributions * np.log(distributions.clip(1e-12))).sum(axis=1)
-    return nats
+    return -(distributions * np.log(distributions.clip(1e-12))).sum(axis=1)
 
 
 STRATEGY = in_two_steps(

@@ -5,8 +5,7 @@ from vilod.select.two_steps import in_two_steps
 
 
 def uncertainty(distributions: Floats) -> Floats:
-    lack: Floats = 1 - distributions.max(axis=1)
-    return lack
+    return 1 - distributions.max(axis=1)
 
 
 STRATEGY = in_two_steps(

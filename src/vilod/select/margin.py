@@ -8,8 +8,7 @@ from vilod.select.two_steps import in_two_steps
 
 def uncertainty(distributions: Floats) -> Floats:
     ranked = np.sort(distributions, axis=1)
-    closeness: Floats = 1 - (ranked[:, -1] - ranked[:, -2])
-    return closeness
+    return 1 - (ranked[:, -1] - ranked[:, -2])
 
 
 STRATEGY = in_two_steps(

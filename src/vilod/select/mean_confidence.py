@@ -33,8 +33,7 @@ def doubt(found: Detections, aggregate: Aggregate, weights: Floats) -> float:
 def rarity(counts: Floats) -> Floats:
     """A weight for each class, inverse to its labelled boxes plus one. Their mean is 1."""
     inverse = 1 / (np.nansum(counts, axis=0) + 1)
-    weights: Floats = inverse * len(inverse) / max(inverse.sum(), 1e-12)
-    return weights
+    return inverse * len(inverse) / max(inverse.sum(), 1e-12)
 
 
 def choose(pool: Pool, count: int, rng: np.random.Generator) -> Choice:

@@ -17,5 +17,4 @@ def affordable(utility: Floats, count: int) -> int:
 def best(utility: Floats, count: int, rng: np.random.Generator) -> Ints:
     # Shuffled first, so that the order of files does not break ties.
     known = rng.permutation(np.flatnonzero(~np.isnan(utility)))
-    ranked: Ints = known[np.argsort(-utility[known], kind="stable")[:count]]
-    return ranked
+    return known[np.argsort(-utility[known], kind="stable")[:count]]

@@ -29,5 +29,4 @@ def usable(sharp: Floats, sides: Floats) -> Bools:
     """Judged against the pool, as what is soft for a camera is sharp for a microscope."""
     known = sharp[~np.isnan(sharp)]
     blurred = sharp < BLURRED * (np.median(known) if len(known) else 0)
-    fine: Bools = ~blurred & (sides >= min(LARGE_ENOUGH, TINY * float(np.median(sides))))
-    return fine
+    return ~blurred & (sides >= min(LARGE_ENOUGH, TINY * float(np.median(sides))))

@@ -24,8 +24,7 @@ def draw(places: Floats, held: Bools, free: Bools, count: int, rng: np.random.Ge
     turn = (np.arange(len(rows)) + ahead[own]) / np.sqrt(sizes[own])
     turn += rng.random(len(rows)) * 1e-6
     first = np.argpartition(turn, count)[:count] if count < len(rows) else np.arange(len(rows))
-    chosen: Ints = rows[first[np.argsort(turn[first])]]
-    return chosen
+    return rows[first[np.argsort(turn[first])]]
 
 
 def _cells(places: Floats, side: int) -> Ints:

@@ -47,8 +47,7 @@ Who = Annotated[Caller, Depends(_caller)]
 
 
 async def _project(request: Request) -> Project:
-    project: Project = request.state.project
-    return project
+    return request.state.project
 
 
 def _only(needed: Rank) -> Any:
@@ -73,8 +72,7 @@ Open = Annotated[Project, ANYONE]
 
 
 async def _address(request: Request) -> str:
-    address: str = request.state.address
-    return address
+    return request.state.address
 
 
 Address = Annotated[str, Depends(_address)]

@@ -2,7 +2,7 @@
 
 import errno
 import socket
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,7 +18,7 @@ DEFAULT_PORTS = range(8450, 8500)
 
 
 @contextmanager
-def reserve(project: Project, port: int | None) -> Iterator[socket.socket]:
+def reserve(project: Project, port: int | None) -> Generator[socket.socket]:
     """Takes the project and a loopback port, so that either's being busy is told at once."""
     with sole_server(project.folder), listen(port) as listener:
         yield listener

@@ -34,8 +34,7 @@ class Task:
 
 def _tasks(request: Request, caller: Who) -> dict[str, Task]:
     """The caller's own."""
-    tasks: dict[str, Task] = request.app.state.tasks.setdefault(caller.name, {})
-    return tasks
+    return request.app.state.tasks.setdefault(caller.name, {})
 
 
 Tasks = Annotated[dict[str, Task], Depends(_tasks)]

@@ -25,7 +25,8 @@ class Detector:
 
     def __call__(self, image: Image.Image, min_score: float | None = None) -> list[dict[str, Any]]:
         pixels = np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
-        boxes, scores, classes = (a.tolist() for a in self.session.run(None, {"image": pixels}))
+        outputs = self.session.run(None, {"image": pixels})
+        boxes, scores, classes = (np.asarray(output).tolist() for output in outputs)
         return [
             {"class": self.about["classes"][index], "score": score, "box": box}
             for box, score, index in zip(boxes, scores, classes, strict=True)

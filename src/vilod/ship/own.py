@@ -42,12 +42,12 @@ class _Padded(nn.Module):
         height, width = shape(pixels)[:2]
         side, grey = torch.maximum(height, width), torch.tensor(GREY, dtype=torch.uint8)
         pixels = torch.cat([pixels, grey.expand(side - height, width, 3)])
-        return self.detector(torch.cat([pixels, grey.expand(side, side - width, 3)], dim=1))  # type: ignore[call-overload]
+        return self.detector(torch.cat([pixels, grey.expand(side, side - width, 3)], dim=1))  # ty: ignore[invalid-argument-type]
 
 
 def proposals(pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Boxes as shares of the image, their objectness, and the log of their familiarity."""
-    boxes, scores = (part[:MAX_BOXES] for part in _Call.apply(pixels))  # type: ignore[no-untyped-call]
+    boxes, scores = (part[:MAX_BOXES] for part in _Call.apply(pixels))
     boxes = (boxes / shape(pixels)[:2].flip(0).repeat(2)).clamp(0, 1)
     scores = torch.where((scores >= MIN_OBJECTNESS) & (areas(boxes) > 0), scores, -1)
     # The whole image stands in where it finds nothing.

@@ -26,8 +26,7 @@ def constant(array: Array) -> Tensor:
 
 def shape(tensor: Tensor) -> Tensor:
     """Unlike `Tensor.shape`, it is read when the graph runs."""
-    found: Tensor = torch._shape_as_tensor(tensor)
-    return found
+    return torch._shape_as_tensor(tensor)
 
 
 def areas(boxes: Tensor) -> Tensor:
@@ -47,9 +46,8 @@ def iou(a: Tensor, b: Tensor) -> Tensor:
 
 def earlier(rows: Tensor) -> Tensor:
     """By row and column: whether the column comes first."""
-    places = torch.arange(shape(rows)[0])  # type: ignore[call-overload]
-    first: Tensor = places[:, None] > places
-    return first
+    places = torch.arange(shape(rows)[0])  # ty: ignore[no-matching-overload]
+    return places[:, None] > places
 
 
 def suppress(clashes: Tensor, scores: Tensor) -> Tensor:
@@ -73,8 +71,7 @@ def looks_of(patches: Tensor, boxes: Tensor) -> Tensor:
         inset = (high - low) * (1 - MIDDLE) / 2
         low = (low + inset).minimum(cells - 0.02)
         high = (high - inset).maximum(low + 0.01)
-        edges = torch.arange(cells + 1).float().maximum(low).minimum(high)  # type: ignore[call-overload]
-        shares: Tensor = (edges[:, 1:] - edges[:, :-1]) / (high - low)
-        return shares
+        edges = torch.arange(cells + 1).float().maximum(low).minimum(high)  # ty: ignore[no-matching-overload]
+        return (edges[:, 1:] - edges[:, :-1]) / (high - low)
 
     return (weights(1)[:, :, None] * weights(0)[:, None]).flatten(1) @ patches.flatten(0, 1)

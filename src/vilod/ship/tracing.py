@@ -6,7 +6,7 @@ from typing import Any
 
 import onnx
 import torch
-from torch.onnx import register_custom_op_symbolic  # type: ignore[attr-defined]
+from torch.onnx import register_custom_op_symbolic
 
 from vilod.models.convert import OPSET
 
@@ -34,7 +34,7 @@ def traced(detector: torch.nn.Module, usual_size: tuple[int, int]) -> onnx.Model
         torch.onnx.export(
             detector.eval(),
             (torch.zeros(height, width, 3, dtype=torch.uint8),),
-            buffer,  # type: ignore[arg-type]
+            buffer,  # ty: ignore[invalid-argument-type]
             input_names=["image"],
             output_names=OUTPUTS,
             dynamic_axes={"image": {0: "height", 1: "width"}} | {n: {0: "found"} for n in OUTPUTS},

@@ -70,12 +70,12 @@ def resized(pixels: Tensor, side: int, multiple: int) -> Tensor:
 def stretched(pixels: Tensor, size: Tensor) -> Tensor:
     """At this height and width, as a batch of one with its channels first."""
     image = pixels.permute(2, 0, 1)[None].float()
-    view: Tensor = _Resize.apply(image, torch.cat([torch.tensor([1, 3]), size]))  # type: ignore[no-untyped-call]
+    view: Tensor = _Resize.apply(image, torch.cat([torch.tensor([1, 3]), size]))
     return view.round().clamp(0, 255)
 
 
 def whole(networks: Networks, name: str, view: Tensor) -> Any:
-    return _Whole.apply(view, name, networks)  # type: ignore[no-untyped-call]
+    return _Whole.apply(view, name, networks)
 
 
 def stitched(networks: Networks, name: str, view: Tensor, stride: int, tokens: int = 0) -> Tensor:
@@ -86,14 +86,14 @@ def stitched(networks: Networks, name: str, view: Tensor, stride: int, tokens: i
         cells = shape(view)[axis] // stride
         cuts = cells * torch.arange(parts + 1) // parts
         first, last = (cuts[:-1] - margin).clamp(min=0), (cuts[1:] + margin).minimum(cells)
-        places = torch.arange(cells)  # type: ignore[call-overload]
+        places = torch.arange(cells)  # ty: ignore[no-matching-overload]
         owners = (places[:, None] >= cuts[1:]).long().sum(dim=1)
         spans.append((first, last, owners, places - first[owners]))
     (top, bottom, rows, down), (left, right, columns, across) = spans
 
     corners = torch.broadcast_tensors(top[:, None], left[None], bottom[:, None], right[None])
     tiles = torch.stack(corners, dim=2).reshape(-1, 4)
-    listed: Tensor = _Tiled.apply(view, tiles * stride, name, networks)  # type: ignore[no-untyped-call]
+    listed: Tensor = _Tiled.apply(view, tiles * stride, name, networks)
     counts = (tiles[:, 2] - tiles[:, 0]) * (tiles[:, 3] - tiles[:, 1]) + tokens
     starts = (counts.cumsum(0) - counts + tokens)[rows[:, None] * shape(left)[0] + columns]
     return listed[starts + down[:, None] * (right - left)[columns] + across]
@@ -106,5 +106,5 @@ def as_cached(features: Tensor, bits: int) -> Tensor:
     values = (features - mean) / deviation
     step = (values.square().mean(dim=2, keepdim=True).sqrt() + 1e-3) * STEPS[bits]
     half = 2 ** (bits - 1)
-    levels: Tensor = (values / step).floor().clamp(-half, half - 1) + 0.5
+    levels = (values / step).floor().clamp(-half, half - 1) + 0.5
     return levels * step * deviation + mean

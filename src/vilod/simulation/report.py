@@ -83,7 +83,7 @@ def _ticks(low: float, high: float) -> Floats:
     power = 10 ** np.floor(np.log10(rough))
     step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
     first = np.floor(low / step)
-    ticks: Floats = np.arange(first, max(np.ceil(high / step), first + 1) + 1) * step
+    ticks = np.arange(first, max(np.ceil(high / step), first + 1) + 1) * step
     return ticks.round(6)
 
 

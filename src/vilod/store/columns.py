@@ -76,8 +76,7 @@ class Columns:
         ids = image_ids if isinstance(image_ids, np.ndarray) else np.array(list(image_ids))
         rows = np.searchsorted(self.id, ids)
         inside = rows < len(self)
-        found: Ints = rows[inside][self.id[rows[inside]] == ids[inside]]
-        return found
+        return rows[inside][self.id[rows[inside]] == ids[inside]]
 
     def copies_of(self, chosen: Bools) -> Bools:
         """The chosen images, and all that have the same content as one of them."""
@@ -86,7 +85,7 @@ class Columns:
         low = 2**20 - 1
         hinted = np.zeros(low + 1, bool)
         hinted[wanted & low] = True
-        same: Bools = hinted[self.content & low]
+        same = hinted[self.content & low]
         others = same & ~chosen
         same[others] = np.isin(self.content[others], wanted)
         return same
@@ -96,19 +95,16 @@ class Columns:
         rows = np.flatnonzero(chosen)
         if most is not None and len(rows) > most:
             rows = np.sort(rows[np.argpartition(self.content[rows], most)[:most]])
-        ordered: Ints = rows[np.argsort(self.content[rows], kind="stable")]
-        return ordered
+        return rows[np.argsort(self.content[rows], kind="stable")]
 
     def distinct(self, chosen: Bools) -> Ints:
         """The rows of the chosen images in the order of their content, and of copies the first."""
         rows = self._order[chosen[self._order]]
-        firsts: Ints = rows[np.diff(self.content[rows], prepend=-1) != 0]
-        return firsts
+        return rows[np.diff(self.content[rows], prepend=-1) != 0]
 
     def scored(self, version: int | None) -> Bools:
         """The images whose pre-labels are this version's, or will be replaced by its own."""
-        fresh: Bools = (self.version >= 0) & ((self.version == version) | (self.features != 0))
-        return fresh
+        return (self.version >= 0) & ((self.version == version) | (self.features != 0))
 
     @cached_property
     def _order(self) -> Ints:
@@ -145,8 +141,7 @@ def contents(digests: Sequence[str] | Sequence[bytes]) -> Ints:
     """60 bits of each digest, from both of its ends."""
     letters = np.array(digests, "S64").view(np.uint8).reshape(-1, 64)[:, np.r_[:8, 57:64]]
     digits = ((letters & 15) + 9 * (letters >> 6)).astype(np.int64)
-    numbers: Ints = digits @ 16 ** np.arange(14, -1, -1, dtype=np.int64)
-    return numbers
+    return digits @ 16 ** np.arange(14, -1, -1, dtype=np.int64)
 
 
 def features_code(key: str | None) -> int:

@@ -184,7 +184,8 @@ def _boxes(session: Session, chosen: ColumnElement[bool], ids: Ints) -> tuple[In
     groups = BoxRow.image_id, BoxRow.class_id
     query = select(*groups, func.count()).join(ImageRow).where(chosen).group_by(*groups)
     found = session.connection().execute(query.order_by(func.count(), BoxRow.class_id.desc()))
-    owners, classes, counts = np.array(list(map(tuple, found)), np.int64).reshape(-1, 3).T
+    counted = list(map(tuple, found))
+    owners, classes, counts = np.array(counted, np.int64).reshape(-1, 3).T
     rows, drawn = np.searchsorted(ids, owners), np.zeros(len(ids), np.int64)
     drawn[rows] = classes  # An image's last group is its commonest.
     return np.bincount(rows, counts, len(ids)).astype(np.int64), drawn

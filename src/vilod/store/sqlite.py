@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -94,7 +94,7 @@ class SqliteFile(Backend):
             own.cursor().execute("VACUUM")
 
     @contextmanager
-    def _migrating(self) -> Iterator[Connection]:
+    def _migrating(self) -> Generator[Connection]:
         # To alter a table, Alembic builds it anew. Dropping the old one must delete nothing else.
         with self.writer.execution_options(unchecked=True).begin() as connection:
             try:

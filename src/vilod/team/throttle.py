@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Throttle:
         self._lock = threading.Lock()
 
     @contextmanager
-    def attempt(self, name: str, address: str) -> Iterator[None]:
+    def attempt(self, name: str, address: str) -> Generator[None]:
         """Counts as a failure unless the block succeeds, so guesses sent at once count too."""
         with self._lock:
             new = _Attempt(self._clock(), name, network_of(address))

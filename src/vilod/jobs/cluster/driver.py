@@ -38,14 +38,19 @@ def on_node(wanted: str, job: tuple[Any, int, int, bytes] | None = None) -> obje
 
 
 def connect(address: str, folder: str) -> None:
-    import ray
+    import ray.exceptions
 
     if address == LOCAL:
         # With the dashboard and statistics off, this process still asks cloud metadata addresses
         # where it runs, and no setting stops that. Ray Data does not need it.
         with patch("ray._private.node.Node.start_api_server"):
-            small = {"object_store_memory": OBJECT_STORE_BYTES, "_temp_dir": folder}
-            ray.init(LOCAL, include_dashboard=False, log_to_driver=False, **small)
+            ray.init(
+                LOCAL,
+                include_dashboard=False,
+                log_to_driver=False,
+                object_store_memory=OBJECT_STORE_BYTES,
+                _temp_dir=folder,
+            )
         return
     try:
         ray.init(address, log_to_driver=False)
@@ -65,7 +70,7 @@ def working_nodes() -> list[dict[str, Any]]:
     return [node for node in nodes if node["Resources"].get("GPU")] or nodes
 
 
-def share() -> tuple[int, dict[str, int]]:
+def share() -> tuple[int, dict[str, Any]]:
     """How many workers there is room for, and what each takes: a GPU, where there are any."""
     offers = [node["Resources"] for node in working_nodes()]
     each = min(offer["CPU"] / offer.get("GPU", 1) for offer in offers)
@@ -76,7 +81,7 @@ def share() -> tuple[int, dict[str, int]]:
 
 def check_nodes() -> None:
     """So that a wrong installation is told before any work. Each batch checks its node again."""
-    import ray
+    import ray.exceptions
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
     check = ray.remote(num_cpus=0)(on_node)

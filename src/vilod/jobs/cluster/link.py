@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
@@ -65,7 +65,7 @@ class Cluster:
             driver.close()
 
     @contextmanager
-    def _connected(self, tick: Tick) -> Iterator[_Driver]:
+    def _connected(self, tick: Tick) -> Generator[_Driver]:
         try:
             if self._driver is None:
                 self._driver = _Driver(self.address)

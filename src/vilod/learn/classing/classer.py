@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, get_args
+from typing import Any, Self, get_args
 
 import numpy as np
 import scipy
@@ -80,7 +80,7 @@ class Classer:
             return chances
 
         method: Method = "centroid"
-        thresholds: Floats = np.zeros(count)
+        thresholds = np.zeros(count)
         scores = {}
         with one_blas_thread():
             if len(np.unique(groups)) >= FEWEST and len(np.unique(targets)) > 1:
@@ -120,9 +120,10 @@ class Classer:
         return own | nested(weights=self.weights), rest
 
     @classmethod
-    def load(cls, arrays: Arrays, rest: dict[str, object]) -> Self:
-        own = {name: arrays[name] for name in ("centres", "thresholds")}
-        return cls(weights=section(arrays, "weights"), **own, **rest)  # type: ignore[arg-type]
+    def load(cls, arrays: Arrays, rest: dict[str, Any]) -> Self:
+        centres, thresholds = arrays["centres"], arrays["thresholds"]
+        weights = section(arrays, "weights")
+        return cls(centres=centres, thresholds=thresholds, weights=weights, **rest)
 
 
 def _thresholds(chances: Floats, targets: Ints) -> Floats:

@@ -11,8 +11,7 @@ def deal(classes: Ints, groups: Ints, folds: int, seed: int) -> Ints:
     rarest = np.argsort(np.bincount(classes)[classes], kind="stable")
     _, first = np.unique(group_of[rarest], return_index=True)
     order = np.lexsort((np.random.default_rng(seed).random(len(first)), classes[rarest][first]))
-    dealt: Ints = order.argsort()[group_of] % folds
-    return dealt
+    return order.argsort()[group_of] % folds
 
 
 def macro_f1(truth: Ints, given: Ints) -> float:

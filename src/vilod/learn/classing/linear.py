@@ -38,8 +38,7 @@ def fit_classifier(
 
 
 def logits(weights: Floats, looks: Floats) -> Floats:
-    scores: Floats = unit_rows(looks) @ weights[:-1] + weights[-1]
-    return scores
+    return unit_rows(looks) @ weights[:-1] + weights[-1]
 
 
 def _whitening(features: Floats, classes: Ints) -> Floats:
@@ -52,7 +51,7 @@ def _whitening(features: Floats, classes: Ints) -> Floats:
         within[classes == index] -= features[classes == index].mean(axis=0)
     spread, directions = np.linalg.eigh(within.T @ within / len(within))
     floor = SHRINKAGE * features.var(axis=0).mean() + 1e-7
-    matrix: Floats = directions / np.sqrt(spread.clip(0) + floor)
+    matrix = directions / np.sqrt(spread.clip(0) + floor)
     matrix /= np.sqrt((features @ matrix).var(axis=0).sum() + 1e-3)
     return matrix
 

@@ -34,5 +34,4 @@ def chances(method: Method, weights: Arrays, embeddings: Floats, metric: Metric)
         scores = similarities(embeddings, weights["centres"], metric)
     else:
         scores = similarities(project(weights, embeddings), weights["centres"], "cosine")
-    shares: Floats = scipy.special.softmax(scores * SHARPNESS[method], axis=1)
-    return shares
+    return scipy.special.softmax(scores * SHARPNESS[method], axis=1)

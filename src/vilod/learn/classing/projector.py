@@ -63,7 +63,7 @@ def _train(embeddings: Floats, classes: Ints, groups: Ints, seed: int) -> Arrays
         optimiser = torch.optim.AdamW(network.parameters(), 2e-3, weight_decay=0.05)
         for _ in range(MAX_STEPS // LOOK_EVERY):
             for _ in range(LOOK_EVERY):
-                rows = rng.choice(taught, min(BATCH, len(taught)), replace=False)
+                rows = torch.from_numpy(rng.choice(taught, min(BATCH, len(taught)), replace=False))
                 moved = functional.normalize(network(functional.dropout(inputs[rows], DROPOUT)))
                 squares = (2 - 2 * moved @ moved.T).clamp(min=1e-6)
                 same = targets[rows, None] == targets[rows]
@@ -81,5 +81,5 @@ def _train(embeddings: Floats, classes: Ints, groups: Ints, seed: int) -> Arrays
 
 
 def _standardised(weights: Arrays, embeddings: Floats) -> Floats:
-    scaled: Floats = (unit_rows(embeddings) - weights["mean"]) / weights["scale"]
+    scaled = (unit_rows(embeddings) - weights["mean"]) / weights["scale"]
     return scaled.astype(np.float32)

@@ -14,8 +14,7 @@ FAR = -1.0
 def centroids(embeddings: Floats, classes: Ints, count: int) -> Floats:
     """Each class's mean; zeros for one without examples."""
     members = (classes == np.arange(count)[:, None]).astype(np.float32)
-    means: Floats = members @ unit_rows(embeddings) / np.maximum(members.sum(axis=1), 1)[:, None]
-    return means
+    return members @ unit_rows(embeddings) / np.maximum(members.sum(axis=1), 1)[:, None]
 
 
 def similarities(embeddings: Floats, centres: Floats, metric: Metric) -> Floats:

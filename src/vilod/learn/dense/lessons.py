@@ -55,7 +55,9 @@ class Truth:
 class Tutor:
     """Draws one member's batches. `attention` weighs each view, and is zero for its own fold."""
 
-    def __init__(self, bank: Bank, truth: Truth, attention: Tensor, cells: Floats, seed: int):
+    def __init__(
+        self, bank: Bank, truth: Truth, attention: Tensor, cells: Floats, seed: int
+    ) -> None:
         self._bank, self._truth = bank, truth
         self._finest, self._coarsest = float(cells[0]), float(cells[-1])
         self._random = torch.Generator().manual_seed(seed)

@@ -36,7 +36,7 @@ class Material:
 
     def learnable(self, folds: Ints, fold: int) -> Bools:
         """The labelled views that this fold's member may learn from."""
-        others: Bools = folds[self.owners] != fold
+        others = folds[self.owners] != fold
         has_boxes = any(len(self.labels[i].boxes) for i in np.flatnonzero(others))
         return others if has_boxes else np.ones_like(others)
 
@@ -103,7 +103,7 @@ def _views_that_fit(
 ) -> list[tuple[int, bool]]:
     """Examples by index, plain and then mirrored, as far as memory allows; new labels first."""
     order = rng.permutation(len(examples))
-    empty = np.array([len(examples[index].labels.boxes) == 0 for index in order])
+    empty = np.array([len(examples[index].labels.boxes) == 0 for index in order.tolist()])
     # Images with nothing in them may fill a quarter of the room before the others have theirs.
     surplus = empty & (np.cumsum(empty) > room / 4)
     order = order[np.lexsort((~fresh[order], surplus))].tolist()

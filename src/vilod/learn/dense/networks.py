@@ -26,7 +26,7 @@ class Head(nn.Module):
 
     def __init__(self, body: nn.Module, width: int, outputs: int, classes: int) -> None:
         super().__init__()
-        self.body = body.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.body = body.to(memory_format=torch.channels_last)
         self.geometry, self.classes = nn.Linear(width, outputs), nn.Linear(width, classes)
         self._kind = compute_type()
         self._mixed = self._kind == torch.bfloat16
@@ -47,7 +47,7 @@ class Head(nn.Module):
     def freeze(self, kind: torch.dtype) -> None:
         """Folds the batch norms and casts the weights, so that no prediction has to."""
         for layer in [part for part in self.body.modules() if isinstance(part, _Layer)]:
-            layer[0] = fuse_conv_bn_eval(layer[0], layer.pop(1))  # type: ignore[arg-type, type-var]
+            layer[0] = fuse_conv_bn_eval(layer[0], layer.pop(1))  # ty: ignore[invalid-argument-type]
         self.body.to(kind)
         self._kind, self._mixed = kind, False
 
@@ -113,8 +113,7 @@ class _Residual(nn.Module):
         self.layer = _Layer(FINDER_WIDTH, FINDER_WIDTH, 3)
 
     def forward(self, features: Tensor) -> Tensor:
-        added: Tensor = features + self.layer(features)
-        return added
+        return features + self.layer(features)
 
 
 class _Layer(nn.Sequential):

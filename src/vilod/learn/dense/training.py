@@ -154,8 +154,7 @@ def _cells(labels: Sequence[Labels]) -> Floats:
     small = min(np.quantile(sizes, 0.03) * 1.2, *typical) / (1 + 20 / len(sizes)) ** 0.5
     finest = max(FINEST_CELL, small / OBJECT_CELLS)
     octaves = np.log2(max(np.quantile(sizes, 0.98), *typical) / OBJECT_CELLS / finest)
-    cells: Floats = finest * 2.0 ** np.arange(max(2, np.ceil(octaves + 0.5)))
-    return cells
+    return finest * 2.0 ** np.arange(max(2, np.ceil(octaves + 0.5)))
 
 
 def _inherit(member: Member, earlier: Member, classes: Ints) -> None:

@@ -135,7 +135,7 @@ def _narrowed(packed: Packed, weights: Floats) -> Tensor:
 
 def level_for(steps: Tensor, stride: int) -> Tensor:
     """The level of a pyramid to read, for each row of steps across and down."""
-    octaves: Tensor = (steps[:, 0] * steps[:, 1]).log2() / 2 - np.log2(stride)
+    octaves = (steps[:, 0] * steps[:, 1]).log2() / 2 - np.log2(stride)
     return (octaves + 0.3).floor().clamp(0, LEVELS - 1)
 
 

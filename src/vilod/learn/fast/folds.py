@@ -34,8 +34,7 @@ def deal(examples: Sequence[Example], earlier: dict[int, int], seed: int) -> Int
     for group in waiting[np.argsort(-rarity[waiting].max(axis=1), kind="stable")]:
         fold_of[group] = (held @ rarity[group]).argmin()
         held[fold_of[group]] += holds[group]
-    dealt: Ints = fold_of[groups]
-    return dealt
+    return fold_of[groups]
 
 
 def image_names(examples: Sequence[Example]) -> Array:

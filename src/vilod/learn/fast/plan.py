@@ -57,7 +57,7 @@ def general_is_enough(
     return _reaches(covered, ENOUGH, was) and _reaches(_told_apart(examples, held_out), SURE, was)
 
 
-def _reaches(value: float, limit: float, did: bool) -> bool:
+def _reaches(value: float | np.floating, limit: float, did: bool) -> bool:
     return bool(value >= limit - STICKINESS * did)
 
 
@@ -75,8 +75,7 @@ def _by_class(values: Sequence[Floats], examples: Sequence[Example]) -> Floats:
     every = np.concatenate(classes)
     images, sums = np.bincount(every, weights), np.bincount(every, weights * np.concatenate(values))
     # A class with few images leans on the others.
-    leaning: Floats = ((sums + 2 * sums.sum() / images.sum()) / (images + 2))[images > 0]
-    return leaning
+    return ((sums + 2 * sums.sum() / images.sum()) / (images + 2))[images > 0]
 
 
 def _told_apart(examples: Sequence[Example], held_out: Sequence[Candidates]) -> float:

@@ -118,7 +118,7 @@ class Scorer:
         found = Detections.join(parts)
         origin = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
         overlaps = geometry.iou(found.boxes, found.boxes) * (origin[:, None] != origin)
-        found = found[geometry.suppress(overlaps, found.scores, SAME_OBJECT)]
+        found = found[geometry.suppress(overlaps, found.scores, SAME_OBJECT)]  # ty: ignore[invalid-argument-type]
         found = replace(found, scores=expit(self.calibration @ [np.ones(len(found)), found.scores]))
         return found[found.scores >= MIN_SCORE]
 
@@ -158,8 +158,7 @@ def _context(found: Detections, others: Sequence[Detections]) -> Floats:
 
 
 def _classes(opinions: Floats, trust: Floats) -> Floats:
-    logs: Floats = log_softmax(np.einsum("bok,o->bk", opinions, trust), axis=1)
-    return logs
+    return log_softmax(np.einsum("bok,o->bk", opinions, trust), axis=1)
 
 
 def _best_trust(offered: Sequence[Candidates], truth: Sequence[Labels], prior: Floats) -> Floats:
@@ -184,5 +183,4 @@ def _best_trust(offered: Sequence[Candidates], truth: Sequence[Labels], prior: F
 
 
 def _odds(chances: Floats) -> Floats:
-    odds: Floats = logit(np.clip(chances, 1e-6, 1 - 1e-6))
-    return odds
+    return logit(np.clip(chances, 1e-6, 1 - 1e-6))

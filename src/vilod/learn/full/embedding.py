@@ -25,7 +25,6 @@ def embedder(model: FullModel) -> Callable[[Seen], Floats]:
         batch = as_batch([image.pixels(network.size)], network)
         with lock:  # One call uses all cores.
             (mean,) = yolo.predict(batch, embed=[len(yolo.model) - 2])
-        embedding: Floats = mean.cpu().numpy()
-        return embedding
+        return mean.cpu().numpy()
 
     return embed

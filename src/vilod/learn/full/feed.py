@@ -41,7 +41,7 @@ class Feed:
         views = [view for view in views if not self._file(view).exists()]
         size = self._network.size
         decoded = each(lambda view: view.pixels(size), views, "Running the frozen layers", to)
-        with closing(decoded):  # type: ignore[type-var]
+        with closing(decoded):
             for view, pixels in zip(views, decoded, strict=True):
                 data = save({str(i): x for i, x in enumerate(self._encode(pixels))})
                 if (room := room - len(data)) < 0:

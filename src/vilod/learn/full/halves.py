@@ -1,6 +1,6 @@
 """Running a model in two halves, though its `forward` is all of a piece."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -35,7 +35,7 @@ class Halves:
         return [leaves[index] for index in self._varying]
 
     @contextmanager
-    def second(self, features: Sequence[Tensor]) -> Iterator[None]:
+    def second(self, features: Sequence[Tensor]) -> Generator[None]:
         """Meanwhile the first half's modules do no work, and the last one gives these features."""
         count = int(features[0].shape[0])
         with ExitStack() as undo:

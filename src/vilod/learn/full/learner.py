@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 import timeit
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import compress
@@ -193,7 +193,7 @@ class FullLearner:
 
 
 @contextmanager
-def _training(seed: int) -> Iterator[Path]:
+def _training(seed: int) -> Generator[Path]:
     """Yields a scratch folder. The caller's random numbers go on afterwards as they would have."""
     cards = [device()] if device().startswith("cuda") else []
     with tempfile.TemporaryDirectory() as scratch, torch.random.fork_rng(cards):

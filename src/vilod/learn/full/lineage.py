@@ -48,7 +48,7 @@ class Lineage:
         measures = np.array([example.measures for example in examples])
         holds = np.zeros((groups.max() + 1, len(examples[0].labels.checked) + 1))
         for group, example in compress(zip(groups, examples, strict=True), measures):
-            holds[group, [*np.unique(example.labels.classes), -1]] += 1
+            holds[group, [*np.unique(example.labels.classes).tolist(), -1]] += 1
         boxed = holds[:, :-1].sum(axis=1) > 0
         if boxed.sum() < FEWEST_GROUPS:
             return np.zeros(len(examples), bool)
@@ -59,8 +59,7 @@ class Lineage:
         share = min(ASIDE_SHARE, MAX_JUDGED / measures.sum())
         held = np.array([holds[sides == side].sum(axis=0) for side in (0, 1)])
         sides[sides < 0] = deal_splits(holds[sides < 0], np.array([1 - share, share]), held, seed)
-        aside: Bools = (sides[groups] == 1) & (boxed[sides == 0].any() and boxed[sides == 1].any())
-        return aside
+        return (sides[groups] == 1) & (boxed[sides == 0].any() and boxed[sides == 1].any())
 
 
 def _names(keys: Iterable[str]) -> Array:

@@ -89,7 +89,7 @@ class Loop:
                 order = np.random.default_rng([seed, at.epoch]).permutation(len(self._taught))
                 for batch in np.array_split(order, self._batches)[at.batch :]:
                     self._progress("Training", at.steps, self._total)
-                    self._step([self._taught[index] for index in batch], seed)
+                    self._step([self._taught[index] for index in batch.tolist()], seed)
                     if at.batch * points % self._batches < points:
                         self._plot(watch)
                     if time.monotonic() - self._saved > SAVE_SECONDS:

@@ -2,7 +2,7 @@
 
 import gc
 import traceback
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 
 import torch
@@ -11,7 +11,7 @@ from vilod.models.runtime import within_memory
 
 
 @contextmanager
-def borrowing_memory() -> Iterator[None]:
+def borrowing_memory() -> Generator[None]:
     """Decorates a training. PyTorch would keep its gigabytes from other programs for good."""
     with within_memory("Choose a smaller side, freeze the trunk"):
         try:

@@ -63,8 +63,7 @@ def detections(network: Network, features: list[Tensor], size: tuple[int, int]) 
 
 
 def odds(scores: Floats) -> Floats:
-    line: Floats = logit(scores.astype(np.float64).clip(max=SUREST))
-    return line
+    return logit(scores.astype(np.float64).clip(max=SUREST))
 
 
 def calibrated(found: Detections, calibration: Floats) -> Detections:

@@ -1,7 +1,7 @@
 """What the training loop needs of a detector's network."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -76,8 +76,7 @@ class Blueprint:
     """The side that was asked for, if any."""
 
     def build(self) -> Network:
-        network: Network = adapter(self.kind).NETWORK(self)
-        return network
+        return adapter(self.kind).NETWORK(self)
 
 
 def adapter(kind: str) -> Any:
@@ -148,7 +147,7 @@ class Network(nn.Module):
         self.load_state_dict(taken, strict=False)
 
     @contextmanager
-    def blind_to(self, classes: Bools) -> Iterator[None]:
+    def blind_to(self, classes: Bools) -> Generator[None]:
         """Keeps these classes out of the loss, for images that were not checked for them."""
         rows = torch.zeros(len(classes) + (self.background is not None), dtype=torch.bool)
         rows[self._class_rows] = torch.tensor(classes)

@@ -25,8 +25,8 @@ class Owlv2(Prompted):
         pixels = self._prepare(image, return_tensors="pt").to(self.network.device)
         text = self.encode(list(phrases), padding="max_length", max_length=self.max_tokens)
         output = self.network(text["input_ids"], pixels["pixel_values"], text["attention_mask"])
-        square = (max(scene.size),) * 2  # The image was padded at the right or the bottom.
-        boxes = in_pixels(corners(output.pred_boxes[0]), square)
+        padded = max(scene.size)  # To a square, at the right or the bottom.
+        boxes = in_pixels(corners(output.pred_boxes[0]), (padded, padded))
         return boxes, output.logits[0].sigmoid()
 
 

@@ -34,7 +34,7 @@ class Prompted(ABC):
         self.name = f"{self.title} ({model})"
         self.source = weights.folder if Path(model).expanduser().is_dir() else model
         """Where the small files come from."""
-        self.tokenizer = transformers.AutoTokenizer.from_pretrained(self.source)
+        self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(self.source)
         loaded, report = network.from_pretrained(
             weights.folder, dtype=torch.float32, output_loading_info=True, **options
         )

@@ -1,7 +1,7 @@
 """Campaigns, for their owners and reviewers."""
 
 import secrets
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator
 from contextlib import contextmanager
 
 from sqlalchemy import select
@@ -156,12 +156,12 @@ class Campaigns:
         return sum(self._course.step(campaign_id, train) for campaign_id in running) > 0
 
     @contextmanager
-    def _reading(self, campaign_id: int) -> Iterator[Desk]:
+    def _reading(self, campaign_id: int) -> Generator[Desk]:
         with self._workspace.db.read() as session:
             yield Desk.of(self._workspace, session, campaign_id)
 
     @contextmanager
-    def _changing(self, campaign_id: int) -> Iterator[Desk]:
+    def _changing(self, campaign_id: int) -> Generator[Desk]:
         with self._workspace.db.write() as session:
             yield Desk.of(self._workspace, session, campaign_id)
         Background(self._workspace).campaigns_changed()

@@ -1,6 +1,6 @@
 """The course of a campaign's rounds: train, detect, ask, learn a batch, and again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from math import ceil
 
@@ -49,7 +49,7 @@ class Course:
         return True
 
     @contextmanager
-    def desk(self, campaign_id: int) -> Iterator[Desk]:
+    def desk(self, campaign_id: int) -> Generator[Desk]:
         """For changes that go under the crowd's name."""
         workspace = self._library.workspace.acting_as(batches.AUTHOR)
         with workspace.db.write() as session:
@@ -108,7 +108,8 @@ def _begin_round(desk: Desk) -> None:
     retired = session.scalars(desk.at("retired").order_by(CampaignImageRow.place)).all()
     record.rechecked = min(ceil(desk.settings.recheck * len(retired)), desk.settings.checks)
     record.spared = len(retired) - record.rechecked
-    for index in desk.rng("recheck", campaign.round).permutation(len(retired))[: record.rechecked]:
+    order = desk.rng("recheck", campaign.round).permutation(len(retired))
+    for index in order[: record.rechecked].tolist():
         retired[index].due = True
     _make_due(desk)
 

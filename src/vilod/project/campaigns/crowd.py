@@ -3,7 +3,7 @@
 import re
 import secrets
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -141,7 +141,7 @@ class Crowd:
             return Outcome(receipt, handout.right if handout.hidden else None)
 
     @contextmanager
-    def _desk(self, link: str, writing: bool = True) -> Iterator[Desk]:
+    def _desk(self, link: str, writing: bool = True) -> Generator[Desk]:
         db = self._workspace.db
         with db.write() if writing else db.read() as session:
             query = select(CampaignRow).filter_by(link=link)

@@ -53,7 +53,7 @@ def read_ballot(desk: Desk, task: TaskRow) -> Ballot:
         return Ballot(votes, given, voters, leading, count.settled)
     clear = values != UNCLEAR
     markings = [answers.as_marking(desk, answer) for answer in given]
-    fusion = fuse(markings, voters.weights * clear, voters.trusted & clear, bar)
+    fusion = fuse(markings, voters.weights * clear, voters.trusted & clear, bar)  # ty: ignore[invalid-argument-type]
     settled = count.settled and fusion.settled
     return Ballot(votes, given, voters, answers.of_marking(fusion.marking), settled)
 

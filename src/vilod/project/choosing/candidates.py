@@ -88,8 +88,7 @@ def _draw(
     behind = np.add.reduce(lacks, dtype=np.int8)[free] + np.random.default_rng(seed).random(
         len(free)
     )
-    drawn: Ints = free[np.sort(np.argpartition(behind, most)[:most])]
-    return drawn
+    return free[np.sort(np.argpartition(behind, most)[:most])]
 
 
 def _details(session: Session, ids: Sequence[int], *more: Any) -> list[AnyRow]:

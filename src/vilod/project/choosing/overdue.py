@@ -1,7 +1,7 @@
 """Noticing that a person has finished a round, and waits too long for its training."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager, suppress
 
 from vilod.store.database import StorageError
@@ -11,7 +11,7 @@ LOOKS = 18
 
 
 @contextmanager
-def watched(waits: Callable[[], bool], act: Callable[[], None]) -> Iterator[None]:
+def watched(waits: Callable[[], bool], act: Callable[[], None]) -> Generator[None]:
     """During the block, calls `act` from another thread each time that `waits` has held long."""
     over = threading.Event()
 

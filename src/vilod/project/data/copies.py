@@ -69,7 +69,7 @@ def find_copies(workspace: Workspace, session: Session) -> Copies:
     query = select(ImageRow.id, ImageRow.digest, ImageRow.width, ImageRow.height, SketchRow.cells)
     query = query.outerjoin(SketchRow, SketchRow.digest == ImageRow.digest).where(single)
     wholes = [
-        (first, row.digest, row.cut["width"], row.cut["height"], sketch and sketch.cells)
+        (first, row.digest, row.cut["width"], row.cut["height"], sketch.cells if sketch else None)
         for row, first in first_pieces(workspace, session)
         if "side" in row.cut
         for sketch in [session.get(SketchRow, row.digest)]

@@ -2,11 +2,11 @@
 
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from PIL import Image
 from pydantic import Field, model_validator
@@ -21,7 +21,7 @@ from vilod.project.workspace import Workspace
 from vilod.store.schema import ImageRow, OriginalRow
 
 PIECES = "pieces"
-ENCODING = {
+ENCODING: dict[str, dict[str, Any]] = {
     ".jpg": {"format": "JPEG", "quality": 95, "subsampling": 0},
     ".png": {"format": "PNG", "compress_level": 1},
 }
@@ -74,7 +74,7 @@ class Shelf:
     def put(self, path: Path, image: Image.Image) -> tuple[ImageFile, Stamp]:
         buffer = io.BytesIO()
         image.info.clear()  # The source's colour profile and orientation no longer apply.
-        image.save(buffer, **ENCODING[path.suffix])  # type: ignore[arg-type]
+        image.save(buffer, **ENCODING[path.suffix])
         data = buffer.getvalue()
         if not self.dry_run:
             with replacing(path) as partial:
@@ -102,7 +102,7 @@ class Shelf:
 
 
 @contextmanager
-def shelf(workspace: Workspace, known: dict[str, ImageRow], dry_run: bool) -> Iterator[Shelf]:
+def shelf(workspace: Workspace, known: dict[str, ImageRow], dry_run: bool) -> Generator[Shelf]:
     """If the import fails or is stopped, the pieces that it did not store are removed."""
     with workspace.db.read() as session:
         originals = originals_by_key(workspace, session)

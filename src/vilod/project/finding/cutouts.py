@@ -88,7 +88,7 @@ def _embed_all(
 def _by_box(seen: SeenImage, boxes: Floats, model: CutoutModel) -> dict[bytes, Floats]:
     stored = seen.cache.read(model.kind, seen.file.digest) or {}
     pairs = zip(stored.get("boxes", ()), stored.get("embeddings", ()), strict=True)
-    known = {box.tobytes(): embedding for box, embedding in pairs}
+    known: dict[bytes, Floats] = {box.tobytes(): embedding for box, embedding in pairs}
     missing = {b.tobytes(): b for b in _whole(boxes, seen.file) if b.tobytes() not in known}
     if missing:
         image = seen.decoded(seen.size)

@@ -120,7 +120,8 @@ class Detectors:
         if current is None or current.learner != OWN:
             return False
         columns = self._workspace.columns()
-        waiting, done = (columns.learnable[columns.in_state(*s)].sum() for s in (OPEN, ["done"]))
+        waiting = columns.learnable[columns.in_state(*OPEN)].sum()
+        done = columns.learnable[columns.in_state("done")].sum()
         return bool(waiting and done < self._workspace.settings().batch_size)
 
     def _about(self, session: Session) -> About | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -130,7 +130,7 @@ def _frames(library: Library, loaded: Loaded, source: Path, every: float) -> Ite
     """On this machine, as only one can decode the video in order."""
     cache, models = library.workspace.cache, library.models
     frames = video.read_frames(source, every, library.progress)
-    while batch := list(islice(frames, BATCH)):
+    for batch in batched(frames, BATCH, strict=False):
         images = [
             Glimpse(ImageFile(source, "", *f.image.size), cache, models, f.image) for f in batch
         ]

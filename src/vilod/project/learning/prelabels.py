@@ -141,16 +141,14 @@ class Prelabels:
 
 
 def _indexed(columns: Columns, needs: Needs) -> Bools:
-    indexed: Bools = columns.features == features_code(needs.key)
-    return indexed
+    return columns.features == features_code(needs.key)
 
 
 def _stale(columns: Columns, loaded: Loaded | None) -> Bools:
     """Images that should have this model's pre-labels and don't. Test images get none."""
     if loaded is None:
         return np.zeros(len(columns), bool)
-    stale: Bools = ~columns.in_split("test") & (columns.version != loaded.row.version)
-    return stale
+    return ~columns.in_split("test") & (columns.version != loaded.row.version)
 
 
 def _row(

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -35,7 +35,7 @@ class _Asked(Record):
 
 
 @contextmanager
-def workplace(workspace: Workspace, options: TrainOptions, class_ids: list[int]) -> Iterator[Path]:
+def workplace(workspace: Workspace, options: TrainOptions, class_ids: list[int]) -> Generator[Path]:
     """The folder for these options. Other trainings keep their states until one has succeeded."""
     asked = _Asked(options=options, class_ids=class_ids).model_dump_json().encode()
     folder = workspace.folder / FOLDER / hashlib.sha256(asked).hexdigest()[:16]

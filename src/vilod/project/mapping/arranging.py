@@ -129,7 +129,7 @@ class Arranger:
 
     def _complete(self, sheet: Sheet, features: Features) -> Bools:
         """Fills the gaps from the nearest of a fair sample, and tells which rows had one."""
-        gaps: Bools = features.having & ~sheet.known & sheet.known.any()
+        gaps = features.having & ~sheet.known & sheet.known.any()
         rows, nearest = np.flatnonzero(gaps), []
         if len(rows):
             guides = features.columns.first(sheet.known, layout.MAX_FITTED)

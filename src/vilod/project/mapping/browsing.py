@@ -60,8 +60,7 @@ class Browsing:
             scouts = np.append(examples, columns.first(others, max(SCOUTS, count)))
             others &= _around(columns, self._ranked(columns, scouts, centre))
         ranked = self._ranked(columns, np.flatnonzero(others), centre)
-        found: list[int] = columns.id[ranked[:count]].tolist()
-        return found
+        return columns.id[ranked[:count]].tolist()
 
     def _ranked(self, columns: Columns, rows: Ints, centre: Floats) -> Ints:
         if not len(rows):

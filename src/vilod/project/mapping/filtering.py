@@ -18,8 +18,7 @@ LAYERS: tuple[Layer, ...] = get_args(Layer)
 
 
 def on_map(columns: Columns) -> Bools:
-    placed: Bools = columns.in_split("pool") & ~np.isnan(columns.x)
-    return placed
+    return columns.in_split("pool") & ~np.isnan(columns.x)
 
 
 def layers_of(workspace: Workspace, columns: Columns) -> Ints:
@@ -43,8 +42,7 @@ def layers_of(workspace: Workspace, columns: Columns) -> Ints:
 
 
 def outside(layers: Ints, hidden: list[Layer]) -> Bools:
-    shown: Bools = np.array([layer not in hidden for layer in LAYERS]).take(layers)
-    return shown
+    return np.array([layer not in hidden for layer in LAYERS]).take(layers)
 
 
 def meeting(workspace: Workspace, columns: Columns, wanted: ImageFilter) -> Bools:

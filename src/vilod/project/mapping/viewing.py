@@ -32,7 +32,7 @@ def read_summary(workspace: Workspace) -> MapSummary:
     images, layers = int(np.count_nonzero(shown)), _tally(layers_of(workspace, columns)[shown])
     return MapSummary(
         images=images,
-        bounds=Window(x1=x.min(), y1=y.min(), x2=x.max(), y2=y.max()),
+        bounds=Window(x1=x.min().item(), y1=y.min().item(), x2=x.max().item(), y2=y.max().item()),
         layers={LAYERS[code]: count for code, count in layers.items()},
         predicted=_tally(columns.predicted[shown & (columns.predicted > 0)]),
         clusters=_tally(columns.cluster[shown & (columns.cluster >= 0)]),
@@ -48,7 +48,7 @@ def read_points(workspace: Workspace, view: MapView | None) -> MapPoints:
     layers, shown = layers_of(workspace, columns), on_map(columns)
     matches, selected = np.ones(len(columns), bool), np.zeros(len(columns), bool)
     if view is None:
-        rows: Ints = np.flatnonzero(shown)
+        rows = np.flatnonzero(shown)
     else:
         if window := view.window:
             shown &= (columns.x >= window.x1) & (columns.x <= window.x2)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import batched
 
 import numpy as np
 from sqlalchemy import select
@@ -45,10 +46,8 @@ def yolo_embeddings(library: Library, image_ids: Sequence[int]) -> dict[int, Flo
     with library.workspace.db.read() as session:
         images = [
             image
-            for start in range(0, len(image_ids), CHUNK)
-            for image in session.scalars(
-                select(ImageRow).where(ImageRow.id.in_(image_ids[start : start + CHUNK]))
-            )
+            for part in batched(image_ids, CHUNK, strict=False)
+            for image in session.scalars(select(ImageRow).where(ImageRow.id.in_(part)))
         ]
     return {
         image.id: found for image, found in library.visit(cached, images, "Embedding with YOLO")

@@ -137,8 +137,7 @@ class Keeping:
 
     def _ids(self) -> list[int]:
         columns = self._workspace.columns()
-        ids: list[int] = columns.id[columns.kept].tolist()
-        return ids
+        return columns.id[columns.kept].tolist()
 
     def _has_room(self, session: Session, image: Passing, quota: int) -> bool:
         known = session.scalar(select(ImageRow.id).filter_by(digest=image.file.digest).limit(1))

@@ -3,7 +3,7 @@
 import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from vilod.project.workspace import Workspace
 
 
 @contextmanager
-def offered(workspace: Workspace, what: str, key: str = "") -> Iterator[tuple[str, Path]]:
+def offered(workspace: Workspace, what: str, key: str = "") -> Generator[tuple[str, Path]]:
     """Yields a key, and the zip to write. The key finds that zip if the block succeeds."""
     key = key or uuid.uuid4().hex
     folder = scratch_root(workspace) / f"download-{key}"

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -20,7 +20,7 @@ Sources = Callable[[], Iterable[Path]]
 
 
 @contextmanager
-def export_folder(out: Path, sources: Sources) -> Iterator[Path]:
+def export_folder(out: Path, sources: Sources) -> Generator[Path]:
     """Yields an empty folder. If the block succeeds, what it holds replaces the export in `out`.
 
     The work is done inside `out`, because `out` may be a mounted disk or the working folder.

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
@@ -95,7 +95,7 @@ def export_dataset(
 
 
 @contextmanager
-def _zipped(workspace: Workspace, out: Path, progress: Progress) -> Iterator[Path]:
+def _zipped(workspace: Workspace, out: Path, progress: Progress) -> Generator[Path]:
     zips.check_free(out, zips.EXPORT)
     with scratch(workspace) as folder:
         yield folder

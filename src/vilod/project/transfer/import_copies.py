@@ -5,7 +5,7 @@ import shutil
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -51,7 +51,7 @@ class Place:
 @contextmanager
 def placed(
     workspace: Workspace, source: Path, dry_run: bool, progress: Progress
-) -> Iterator[Place]:
+) -> Generator[Place]:
     """Unpacks zips, and keeps what an import needs of a zip or an upload in the project."""
     source = tidy(source)
     with ExitStack() as stack:
@@ -80,7 +80,7 @@ def is_zip(path: Path) -> bool:
 
 
 @contextmanager
-def _at_hand(workspace: Workspace, archive: Path, progress: Progress) -> Iterator[Path]:
+def _at_hand(workspace: Workspace, archive: Path, progress: Progress) -> Generator[Path]:
     if not isinstance(archive, ObjectPath):
         yield archive
         return
@@ -120,7 +120,7 @@ def _open_upload(folder: Path, progress: Progress) -> tuple[str, str, list[str]]
 
 
 @contextmanager
-def _kept(workspace: Workspace, staged: Path, progress: Progress) -> Iterator[str]:
+def _kept(workspace: Workspace, staged: Path, progress: Progress) -> Generator[str]:
     """Moves a folder to the project's uploads, and back if no image came to depend on it."""
     home = f"{time.strftime('%Y-%m-%d')}-{uuid.uuid4().hex[:8]}"
     target = workspace.folder / UPLOADS / home / FILES

@@ -7,6 +7,7 @@ from sqlalchemy import delete, func, select, union
 from sqlalchemy.orm import Session
 
 from vilod.core.progress import Progress
+from vilod.core.vocabulary import Split
 from vilod.project.classes import ClassTable
 from vilod.project.data.leaving_pool import left_pool
 from vilod.project.data.removing import references, remove_images, worked_on
@@ -60,7 +61,7 @@ def _undo_batch(
     session: Session,
     import_id: int,
     ids: Sequence[int],
-    moves: dict[int, list[str]],
+    moves: dict[int, list[Split]],
 ) -> UndoReport:
     standing = select(ChangeRow).where(ChangeRow.image_id.in_(ids), ~ChangeRow.undone)
     standing = standing.where(ChangeRow.kind.not_in([*BOOKKEEPING, MODEL_KIND]))
@@ -74,7 +75,7 @@ def _undo_batch(
         change, is_new = own.get(image.id), image.import_id == import_id
         if image.id in moves and image.split == moves[image.id][1]:
             held_out += [image] * (image.split == "pool")
-            image.split = moves[image.id][0]  # type: ignore[assignment]
+            image.split = moves[image.id][0]
             restored.add(image.id)
         if not (change or is_new):
             continue

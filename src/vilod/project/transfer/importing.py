@@ -1,7 +1,7 @@
 """Adding a folder, a zip, an image or a data set to a project."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -98,7 +98,7 @@ def add_source(
 
 
 @contextmanager
-def _throwaway(workspace: Workspace) -> Iterator[Workspace]:
+def _throwaway(workspace: Workspace) -> Generator[Workspace]:
     """The project with a copy of its database, so that a dry run takes a real import's steps."""
     with scratch(workspace) as folder:
         workspace.db.snapshot(folder / FILE_NAME)

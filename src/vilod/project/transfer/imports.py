@@ -1,7 +1,7 @@
 """The list of past imports, and taking one back."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from filelock import FileLock, Timeout
@@ -90,7 +90,7 @@ def one_at_a_time(workspace: Workspace, progress: Progress) -> AbstractContextMa
 
 
 @contextmanager
-def marked(workspace: Workspace) -> Iterator[None]:
+def marked(workspace: Workspace) -> Generator[None]:
     """Lets the files of an import that is killed be found. The caller holds the import lock."""
     _clear_up(workspace)
     (workspace.folder / MARK).touch()
@@ -119,7 +119,7 @@ def _clear_up(workspace: Workspace) -> None:
 
 
 @contextmanager
-def recorded(workspace: Workspace, place: import_copies.Place, format: str) -> Iterator[int]:
+def recorded(workspace: Workspace, place: import_copies.Place, format: str) -> Generator[int]:
     """Yields the id of a new import, which stays on the list only if it changes something."""
     row = ImportRow(source=printable(place.shown), format=format, home=place.home)
     row.project_id, row.author_id = workspace.id, workspace.author_id

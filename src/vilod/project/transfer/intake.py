@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -104,7 +104,7 @@ def receive(
 
 
 @contextmanager
-def uploaded_file(workspace: Workspace, upload: str) -> Iterator[Path]:
+def uploaded_file(workspace: Workspace, upload: str) -> Generator[Path]:
     """An upload of one file, which is dropped afterwards. Messages call it by its own name."""
     folder = upload_folder(workspace, upload)
     try:

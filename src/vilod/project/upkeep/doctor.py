@@ -27,7 +27,7 @@ def doctor(
 def checkup(checks: Iterator[Check]) -> Checkup:
     """The installation's checks, and these, which run meanwhile."""
     with ThreadPoolExecutor(1) as pool:
-        runtimes = pool.submit(list, checked("Device", installation.runtimes))
+        runtimes = pool.submit(list[Check], checked("Device", installation.runtimes))
         packages, others = list(checked("Installation", installation.packages)), list(checks)
         return Checkup.of([*packages, *runtimes.result(), *others])
 

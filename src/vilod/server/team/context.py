@@ -10,8 +10,7 @@ from vilod.team.team import Team
 
 
 def site_of(request: Request) -> Site:
-    site: Site = request.app.state.site
-    return site
+    return request.app.state.site
 
 
 def login_cookie(request: Request) -> str:
@@ -23,8 +22,7 @@ def link(request: Request, path: str) -> str:
 
 
 async def _team(request: Request) -> Team:
-    team: Team = request.app.state.team
-    return team
+    return request.app.state.team
 
 
 async def _identity(request: Request) -> Identity:

@@ -5,8 +5,7 @@ server's locale. JSON is text, as PostgreSQL's own types refuse NaN. A NaN in a 
 """
 
 import re
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from sqlalchemy import JSON, Column, Float, ForeignKeyConstraint, String
 from sqlalchemy.dialects import postgresql
@@ -15,10 +14,12 @@ from sqlalchemy.dialects.postgresql.psycopg import PGDialect_psycopg
 
 from vilod.store.postgres.ordering import OrderingCompiler
 
-Processor = Callable[[Any], Any]
-
 # NUL is stored as 1 1, and 1 as 1 2, which keeps both equality and order.
 _ESCAPED = re.compile("\x01([\x01\x02])")
+
+
+class Processor(Protocol):
+    def __call__(self, value: Any) -> Any: ...
 
 
 def _escape(value: Any) -> Any:
@@ -60,8 +61,7 @@ class _Types(PGTypeCompiler):
 
 class _Definitions(PGDDLCompiler):
     def get_column_specification(self, column: Column[Any], **options: Any) -> str:
-        usual = super().get_column_specification(column, **options)  # type: ignore[no-untyped-call]
-        return str(usual).replace(" SERIAL", " BIGSERIAL")
+        return super().get_column_specification(column, **options).replace(" SERIAL", " BIGSERIAL")
 
     def define_constraint_deferrability(self, constraint: Any) -> str:
         return " DEFERRABLE" if isinstance(constraint, ForeignKeyConstraint) else ""

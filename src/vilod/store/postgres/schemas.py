@@ -3,7 +3,7 @@
 import re
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 
 from sqlalchemy import Connection, event
@@ -54,12 +54,12 @@ class Schema(Backend):
         self._writing = threading.Lock()
 
     @contextmanager
-    def read(self) -> Iterator[Session]:
+    def read(self) -> Generator[Session]:
         with self._server.turn(), super().read() as session:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
+    def write(self) -> Generator[Session]:
         # Writers wait here, where they hold no connection that a reader could use.
         if not self._writing.acquire(timeout=WAIT_SECONDS):
             raise self._server.error("it is locked", BUSY)
@@ -70,7 +70,7 @@ class Schema(Backend):
             self._writing.release()
 
     @contextmanager
-    def created(self) -> Iterator[Connection]:
+    def created(self) -> Generator[Connection]:
         """One transaction makes the schema and fills it, so a failure leaves nothing behind."""
         with self.writer.execution_options(creating=True).begin() as connection:
             connection.exec_driver_sql(f"CREATE SCHEMA {self.signpost.schema}")

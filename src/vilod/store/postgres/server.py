@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import contextmanager
 from typing import Any
 
@@ -63,7 +63,7 @@ class Server:
         event.listen(self.engine, "handle_error", self._explain)
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self) -> Generator[None]:
         """A thread that has a turn may nest sessions: a limit on those could block all threads."""
         thread = threading.get_ident()
         if not self._depth[thread] and not self._turns.acquire(timeout=WAIT_SECONDS):
