@@ -104,7 +104,7 @@ def test_files_are_read_by_content_and_refused_when_cut_short(tmp_path, format):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b"<html>", "not an image"), (b"\0\0\0\x18ftypheic", "install pillow-heif")],
+    [(b"", "empty"), (b"<html>", "not an image"), (b"\0\0\0\x18ftypheic", r"\[heic]")],
 )
 def test_other_files_are_refused_with_the_cause(tmp_path, monkeypatch, content, cause):
     monkeypatch.setattr(decoding, "FORMATS", [f for f in decoding.FORMATS if f != "HEIF"])
