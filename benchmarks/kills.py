@@ -229,6 +229,8 @@ def run(
         verify(project, traffic, tally)
     if "Traceback" in (log := (work / "log").read_text()):
         tally.failures.append(log[log.index("Traceback") :])
+    if tally.failures:
+        tally.failures += [line for line in log.splitlines() if line.startswith("Error:")]
     return tally
 
 
