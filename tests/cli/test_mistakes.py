@@ -66,10 +66,11 @@ def test_a_failed_download_says_what_to_do(vilod, tmp_path):
     with HTTPServer(("127.0.0.1", 0), Refusing) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{hub.server_port}"
-        result = vilod("index", HF_ENDPOINT=address, HF_HUB_CACHE=str(tmp_path / "no-weights"))
+        settings = {"HF_HUB_CACHE": str(tmp_path / "none"), "HF_HUB_ETAG_TIMEOUT": str(10**9)}
+        result = vilod("index", HF_ENDPOINT=address, **settings)
         hub.shutdown()
     assert "Could not download the model facebook/dinov2-small" in refusal(result)
-    assert "To work offline" in refusal(result)
+    assert "To work offline" in refusal(result) and "403" in refusal(result)
 
 
 def test_a_name_that_the_output_can_t_spell_is_escaped(vilod):

@@ -11,6 +11,7 @@ from vilod.core.errors import VilodError, cause_of
 from vilod.core.progress import Progress
 
 FILES = ("config.json", "model.safetensors")
+LONGEST_TIMEOUT = 86_400
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ def _from_hub(model: str, name: str, progress: Progress) -> Path:
     import huggingface_hub
     from huggingface_hub.errors import GatedRepoError
     from huggingface_hub.utils.tqdm import tqdm
+
+    # A timeout that is set to years, to mean “never”, overflows in the hub's HTTP client.
+    limits = huggingface_hub.constants
+    limits.HF_HUB_ETAG_TIMEOUT = min(limits.HF_HUB_ETAG_TIMEOUT, LONGEST_TIMEOUT)
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
