@@ -14,6 +14,7 @@ from sqlalchemy import (
     select,
     table,
     text,
+    true,
     update,
 )
 from sqlalchemy.orm import MappedColumn, mapped_column
@@ -49,7 +50,9 @@ def same_stamps(epoch: int, other: int) -> bool:
 @event.listens_for(Engine, "before_execute")
 def _note_removal(connection: Connection, statement: object, *_: Any) -> None:
     """A deleted row leaves no stamp, so the epoch tells of it."""
-    if isinstance(statement, Delete) and "stamp" in statement.table.c:
+    if not isinstance(statement, Delete) or "stamp" not in statement.table.c:
+        return
+    if _any_key(connection, statement, doomed=True) is not None:
         projects = table("projects", column("epoch"))
         epoch = projects.c.epoch + 1 if _stamp_a_survivor(connection, statement) else new_epoch()
         connection.execute(update(projects).values(epoch=epoch))
@@ -57,11 +60,14 @@ def _note_removal(connection: Connection, statement: object, *_: Any) -> None:
 
 def _stamp_a_survivor(connection: Connection, removal: Delete) -> bool:
     """Or the highest stamp could go with its row, and be given out again."""
-    if removal.whereclause is None:
-        return False
     (key,) = removal.table.primary_key
-    survivor = connection.scalar(select(key).where(~removal.whereclause).limit(1))
-    if survivor is not None:
+    if (survivor := _any_key(connection, removal, doomed=False)) is not None:
         renewal = update(removal.table).where(key == survivor)
         connection.execute(renewal.values(stamp=_higher(removal.table.description)))
     return survivor is not None
+
+
+def _any_key(connection: Connection, removal: Delete, doomed: bool) -> int | None:
+    chosen = true() if removal.whereclause is None else removal.whereclause
+    keys = select(*removal.table.primary_key).where(chosen if doomed else ~chosen)
+    return connection.scalar(keys.limit(1))
