@@ -11,7 +11,7 @@ from sqlalchemy import event
 
 from tests.support import box, draw_pictures
 from vilod.core.errors import NotFoundError
-from vilod.project import classes, turns
+from vilod.project import class_merging, turns
 from vilod.project.campaigns import members
 from vilod.project.campaigns.campaign_records import CampaignSettings, NewCampaign
 from vilod.project.data import copies, duplicates, sketching
@@ -54,7 +54,7 @@ def test_an_edit_during_a_merge_is_merged_and_unmerged_too(project, monkeypatch)
     for image_id in (1, 2):
         project.labels.save(image_id, Edit(boxes=[box(dog)]))
     with monkeypatch.context() as patch:
-        patch.setattr(classes, "in_turns", interrupted)
+        patch.setattr(class_merging, "in_turns", interrupted)
         project.classes.merge(dog, 1)
     assert classes_shown() == [1] * 3
     project.classes.unmerge(dog)

@@ -13,7 +13,7 @@ SHRINKAGE = 1.0
 def fit_classifier(
     looks: Floats, classes: Ints, count: int, freedom: float, even: bool = False
 ) -> Floats:
-    """Weights for `logits`, with the biases as the last row. `freedom` is scikit-learn's C.
+    """Weights for `logits`, with the biases as the last row. `freedom` is one over the penalty.
 
     With `even`, each class counts the same, however few examples it has.
     """
@@ -27,7 +27,7 @@ def fit_classifier(
         features, targets = unit_rows(looks[rows]), classes[rows]
         mean, whitening = features.mean(axis=0), _whitening(features, targets)
         model = LogisticRegression(
-            C=freedom, max_iter=300, tol=1e-3, class_weight="balanced" if even else None
+            alpha=1 / freedom, max_iter=300, tol=1e-3, class_weight="balanced" if even else None
         )
         model.fit((features - mean) @ whitening, targets)
         slopes = whitening @ model.coef_.T
