@@ -1,5 +1,7 @@
 """The converted networks against their sources, with real weights."""
 
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -91,3 +93,13 @@ def test_projects_in_one_process_share_a_network(empty_project, tmp_path):
         assert other.library.models is not empty_project.library.models
         one, two = (p.library.models.network("Tokens") for p in (empty_project, other))
     assert one is two
+
+
+def test_without_a_gpu_s_driver_the_device_is_found_without_pytorch(monkeypatch, tmp_path):
+    monkeypatch.delenv("VILOD_DEVICE", raising=False)
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(runtime, "GPU_DRIVERS", [tmp_path / "driver"])
+    assert runtime.device() == "cpu"
+    (tmp_path / "driver").touch()
+    assert runtime.device() == "cuda"

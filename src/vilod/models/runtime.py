@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 Network = Callable[[Pixels], list[Floats]]
 """Takes one RGB image (height, width, 3). Safe to call from several threads."""
 
+GPU_DRIVERS = ("/proc/driver/nvidia", "/dev/nvidiactl", "/dev/nvmap", "/dev/dxg", "/dev/kfd")
+"""Linux has one of these with NVIDIA's driver, on a Jetson, under WSL, or with AMD's."""
 
 _loaded: WeakValueDictionary[tuple[Path, str], Network] = WeakValueDictionary()
 """So that a worker holds each network once, however many projects use it."""
@@ -38,8 +41,8 @@ def cores() -> int:
 def device() -> str:
     """`VILOD_DEVICE`, or else the best device here."""
     chosen = os.environ.get("VILOD_DEVICE")
-    if chosen == "cpu":
-        return chosen
+    if chosen == "cpu" or not (chosen or _may_have_gpu()):
+        return "cpu"
     import torch
 
     here = ["mps"] * torch.backends.mps.is_available() + ["cpu"]
@@ -53,6 +56,11 @@ def device() -> str:
             f"{', '.join(here)}."
         )
     return chosen
+
+
+def _may_have_gpu() -> bool:
+    """Asking PyTorch means importing it, which takes seconds and which a CPU can do without."""
+    return sys.platform != "linux" or any(Path(path).exists() for path in GPU_DRIVERS)
 
 
 @contextmanager
