@@ -20,6 +20,7 @@ from vilod.project.records import Box
 INSTALLED = os.environ.get("VILOD_TEST_COMMAND")
 VILOD = [INSTALLED] if INSTALLED else [sys.executable, "-m", "vilod"]
 PATIENCE_SECONDS = 300
+slow = pytest.mark.skipif(not os.environ.get("VILOD_TEST_SLOW"), reason="set VILOD_TEST_SLOW=1")
 
 
 def draw_pictures(folder, count, seed=0):

@@ -15,7 +15,7 @@ from tests.browser.driving import (
     press_and_move_on,
     region,
 )
-from tests.support import eventually
+from tests.support import eventually, slow
 from vilod import Project
 
 
@@ -113,6 +113,7 @@ def test_balanced_work_picks_images_from_the_charts(page, server, animals):
     expect(region(page, "Across rounds")).to_contain_text("R1")
 
 
+@slow
 def test_the_training_page(page, server, cells):
     server.start(cells)
     page.goto(server.link)

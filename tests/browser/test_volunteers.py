@@ -83,10 +83,12 @@ def mark_a_zebra(page):
     touch(page, picture, [(0.6, 0.3), (0.65, 0.4), (0.7, 0.5)])
     expect(boxes).to_have_count(2)
     button(page, "Undo").tap()
+    expect(boxes).to_have_count(1)  # A tap becomes a click later, and the next touch may be first.
     touch(page, picture, [(0.4, 0.45)])
     button(page, "zebra").tap()
     touch(page, picture, [(0.5, 0.6), (0.55, 0.6), (0.6, 0.6)])
     expect_accessible(page)
+    expect(button(page, "Send 1 box")).to_be_visible()
     page.reload()
     button(page, "Send 1 box").tap()
 

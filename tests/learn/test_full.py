@@ -1,6 +1,5 @@
 """The full detectors' loop on tiny networks, and each detector overfitting real images."""
 
-import os
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +8,7 @@ import torch
 from PIL import Image
 
 from tests.learn.tiny_detectors import CONFIGS, learner_of, tiny
+from tests.support import slow
 from vilod import Project, VilodError
 from vilod.core.detections import Detections, Labels
 from vilod.core.distortion import GREY, Distortion
@@ -28,7 +28,6 @@ from vilod.project.learning.recipes import ungrouped_examples
 
 LEARNER = learner_named("transformers")
 NONE = np.empty((0, 4), np.float32)
-slow = pytest.mark.skipif(not os.environ.get("VILOD_TEST_SLOW"), reason="set VILOD_TEST_SLOW=1")
 
 
 @dataclass(frozen=True)

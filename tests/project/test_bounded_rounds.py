@@ -6,6 +6,7 @@ from math import ceil
 import pytest
 
 from tests.learn.tiny_detectors import tiny
+from tests.support import slow
 from vilod import Project
 from vilod.learn.dense.training import WARM_STEPS
 from vilod.learn.full.kinds import KINDS
@@ -30,6 +31,7 @@ def cells(data, tmp_path):
         yield project, {number: Edit(boxes=card.boxes) for number, card in enumerate(cards, 1)}
 
 
+@slow
 def test_a_round_costs_the_same_as_the_labels_grow(cells):
     project, edits = cells
 

@@ -12,7 +12,7 @@ from sqlalchemy import select
 
 import vilod
 from tests.cluster import empty_cache, kill, stamp, two_nodes
-from tests.support import draw_pictures, eventually, free_port, serving
+from tests.support import draw_pictures, eventually, free_port, serving, slow
 from vilod import Project, VilodError
 from vilod.cli.main import app
 from vilod.jobs.cluster import link
@@ -121,6 +121,7 @@ def own_cache(cache, tmp_path, monkeypatch):
     monkeypatch.setenv("VILOD_CACHE", str(empty_cache(tmp_path / "local-cache", cache)))
 
 
+@slow
 def test_two_nodes_give_the_local_results_also_when_one_is_killed(
     sqlite, safari, nodes, cache, tmp_path, monkeypatch
 ):

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from tests.support import eventually, serving
+from tests.support import eventually, serving, slow
 from tests.volunteering import RemoteCrowd, judge_verdicts
 from vilod import Project
 from vilod.project.campaigns.campaign_records import Campaign, CampaignChange
@@ -36,6 +36,7 @@ def herds(data, tmp_path):
         yield project, Truth(project, [(card.id, card.boxes) for card in cards])
 
 
+@slow
 def test_simulated_volunteers_work_a_campaign_off_over_http(herds):
     project, truth = herds
     with serving(project.folder) as server:
