@@ -15,9 +15,10 @@ from tests.browser.driving import (
 )
 from tests.learn.tiny_detectors import tiny
 from tests.own import write_export
-from tests.support import draw_pictures
+from tests.support import draw_pictures, slow
 
 
+@slow
 def test_own_detector_to_download(page, server, tmp_path):
     server.start(draw_pictures(tmp_path / "pictures", 8))
     page.goto(server.link)

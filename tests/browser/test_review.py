@@ -14,7 +14,7 @@ from tests.browser.driving import (
     open_id,
     press,
 )
-from tests.support import draw_pictures
+from tests.support import draw_pictures, slow
 from vilod import Project
 from vilod.project.reviewing.objects import Found
 
@@ -108,6 +108,7 @@ def test_selecting_judging_and_finishing(page, server, tmp_path, expected_errors
     expect(page.get_by_text("No image is held back")).to_be_visible()
 
 
+@slow
 def test_pre_labels_the_map_and_more_like_this(page, server, animals):
     with Project(server.project) as project:
         project.configure(auto_train=False)

@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import button, expect_accessible, open_id, region
 from tests.safari import photos
-from tests.support import eventually
+from tests.support import eventually, slow
 
 
+@slow
 def test_serve_keep_and_label(safari, server, page, data):
     safari.index()
     safari.train()

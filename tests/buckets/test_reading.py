@@ -10,7 +10,7 @@ import pytest
 
 from tests.formats.files import picture, write
 from tests.media.clips import scene, write_video
-from tests.support import VILOD, box, draw_pictures, serving
+from tests.support import VILOD, box, draw_pictures, serving, slow
 from vilod import Project, VilodError
 from vilod.core.errors import BucketError, ForbiddenError, ImageError
 from vilod.core.progress import silent
@@ -377,6 +377,7 @@ def test_a_server_reads_only_its_allowed_prefixes(bucket, pictures, tmp_path):
         assert team.roots.all() == []
 
 
+@slow
 def test_the_commands_and_the_server_work_from_a_bucket(bucket, animals, tmp_path):
     url, folder = bucket.upload(animals), tmp_path / "project"
     with serving(folder, url) as server:

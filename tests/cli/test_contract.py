@@ -5,7 +5,7 @@ from pathlib import Path
 from pycocotools.coco import COCO
 
 from tests.learn.tiny_detectors import tiny
-from tests.support import draw_pictures
+from tests.support import draw_pictures, slow
 
 
 def test_the_loop_with_json_alone_on_standard_output(vilod, animals, tmp_path):
@@ -59,6 +59,7 @@ def test_help_imports_nothing_heavy(vilod):
     assert "suggest" in result.stdout
 
 
+@slow
 def test_a_full_detector_tells_its_time_first(vilod, animals, tmp_path):
     assert vilod("add", animals).returncode == 0
     options = "--weights", tiny("detr", tmp_path), "--side", 64, "--epochs", 2, "--json"

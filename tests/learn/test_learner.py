@@ -7,6 +7,7 @@ import pytest
 import safetensors.numpy
 
 from tests.learn.tiny_detectors import tiny
+from tests.support import slow
 from vilod import Project
 from vilod.core.detections import Labels
 from vilod.core.progress import silent
@@ -118,6 +119,7 @@ def test_an_image_that_left_leaves_no_trace(cells, trained, brief):
     assert not FAST.fit(cells[1:13], Start(trained.model, np.arange(3)), 0, silent).warm_started
 
 
+@slow
 def test_older_images_are_no_negatives_for_a_new_class(cells):
     common = np.bincount(np.concatenate([e.labels.classes for e in cells])).argmax()
 

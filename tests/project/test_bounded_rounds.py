@@ -61,6 +61,7 @@ def test_a_round_costs_the_same_as_the_labels_grow(cells):
     assert project.status().model.rested == 0
 
 
+@slow
 def test_retraining_unasked_stays_short(cells):
     project, edits = cells
     project.configure(bounded_epochs=1_000)

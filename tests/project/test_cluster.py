@@ -54,12 +54,14 @@ def test_the_missing_extra_is_named(tmp_path, monkeypatch):
         Project(tmp_path, ray="local")
 
 
+@slow
 def test_a_wrong_token_is_named(nodes, tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_AUTH_TOKEN", "another")
     with pytest.raises(VilodError, match="RAY_AUTH_TOKEN"):
         Project(tmp_path, ray=nodes.address)
 
 
+@slow
 def test_a_node_without_vilod_is_refused(nodes, tmp_path):
     (nodes.imports / "vilod").mkdir()
     (nodes.imports / "vilod/__init__.py").write_text("raise ImportError('No module named vilod')")
@@ -67,6 +69,7 @@ def test_a_node_without_vilod_is_refused(nodes, tmp_path):
         Project(tmp_path, ray=nodes.address)
 
 
+@slow
 def test_a_node_with_other_code_is_refused(nodes, tmp_path):
     skipped = shutil.ignore_patterns("static", "__pycache__")
     copy = shutil.copytree(Path(vilod.__file__).parent, nodes.imports / "vilod", ignore=skipped)

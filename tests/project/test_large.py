@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import event
 
-from tests.support import box, draw_pictures
+from tests.support import box, draw_pictures, slow
 from vilod.core.errors import NotFoundError
 from vilod.project import class_merging, turns
 from vilod.project.campaigns import members
@@ -132,6 +132,7 @@ def test_a_campaign_takes_a_large_pool_a_part_at_a_time(each_database, project, 
     assert second != first
 
 
+@slow
 def test_prelabels_are_collected_up_to_a_limit(safari, monkeypatch):
     monkeypatch.setattr(review, "MAX_COLLECTED", 4)
     safari.train()

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.learn.tiny_detectors import tiny
+from tests.support import slow
 from vilod import Project, VilodError
 from vilod.jobs.worker import Worker
 from vilod.learn.dense import training
@@ -44,6 +45,7 @@ def work(project):
         pass
 
 
+@slow
 def test_the_step_follows_the_quick_round_and_leaves_the_labels_alone(cells):
     before = cells.labels.cards()
     model = cells.train(semi_supervised=True)
