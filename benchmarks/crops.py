@@ -45,7 +45,7 @@ def _crop(image: Image.Image, corners: np.ndarray, ids: list[int], seed: int, fi
     rng = np.random.default_rng(seed)
     size = (image.size * rng.uniform(0.55, 0.95, 2)).astype(int)
     start = rng.integers(image.size - size + 1)
-    image.crop((*start, *(start + size))).save(file, quality=88)
+    image.crop(np.append(start, start + size).tolist()).save(file, quality=88)
     inside = clip(corners - np.tile(start, 2), *size)
     shown = areas(inside) > VISIBLE * areas(corners)
     return [
