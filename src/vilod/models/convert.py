@@ -4,12 +4,12 @@ import logging
 import tempfile
 import warnings
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
 import onnxruntime
 import torch
+from onnx import numpy_helper
 from onnxruntime import quantization
 from PIL import Image, ImageDraw
 
@@ -18,8 +18,8 @@ from vilod.core.arrays import Pixels
 
 OPSET = 20
 CONVOLUTION_OPS = ["Conv", "Add", "Relu", "MaxPool"]
-# Seven-bit weights can't overflow on processors without VNNI.
-WEIGHTS: dict[str, Any] = {"per_channel": True, "reduce_range": True}
+SEVEN_BITS = 64
+"""The largest weight with `reduce_range`, which can't overflow on processors without VNNI."""
 
 
 def convert(module: torch.nn.Module, target: Path) -> None:
@@ -46,13 +46,36 @@ def convert(module: torch.nn.Module, target: Path) -> None:
             if any(type(part).__name__ == "ResNetEmbeddings" for part in module.modules()):
                 _quantise_resnet(file)
             else:
-                quantization.quantize_dynamic(file, file, ["MatMul"], **WEIGHTS)
+                _quantise_products(file)
         finally:
             logging.disable(logging.NOTSET)
         # Protocol buffers that follow one another are read as one.
         blank = onnx.ModelProto(doc_string=seal.BLANK).SerializeToString()
         file.write_bytes(seal.sealed(file.read_bytes() + blank))
         file.replace(target)
+
+
+def _quantise_products(file: Path) -> None:
+    """The quantiser lays out the graph. It would take seconds to scale each column by itself."""
+    model = onnx.load(file)
+    floats = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
+    quantization.quantize_dynamic(model, file, ["MatMul"], reduce_range=True)
+    model = onnx.load(file)
+    stored = {each.name: each for each in model.graph.initializer}
+    for name, weights in floats.items():
+        if f"{name}_quantized" in stored:
+            peaks = np.abs(weights).max(axis=0)
+            scales = np.where(peaks > 0, peaks / SEVEN_BITS, 1)
+            parts = {
+                "quantized": (weights / scales).round().astype(np.int8),
+                "scale": scales,
+                "zero_point": np.zeros(len(scales), np.int8),
+            }
+            for part, values in parts.items():
+                key = f"{name}_{part}"
+                stored[key].CopyFrom(numpy_helper.from_array(values, key))
+    del model.graph.value_info[:]  # It gives each scale the shape of one number.
+    onnx.save(model, file)
 
 
 def _quantise_resnet(file: Path) -> None:
@@ -77,7 +100,8 @@ def _quantise_resnet(file: Path) -> None:
         op_types_to_quantize=CONVOLUTION_OPS,
         nodes_to_quantize=inside,
         activation_type=quantization.QuantType.QUInt8,
-        **WEIGHTS,
+        per_channel=True,
+        reduce_range=True,
     )
 
 
