@@ -183,3 +183,25 @@ def test_exported_copies_are_files_that_trainers_read(tmp_path, name, format, su
     noise().save(tmp_path / name, format)
     copy = for_export(probe(tmp_path / name))
     assert (copy.suffix, copy.data == (tmp_path / name).read_bytes()) == (suffix, copied)
+
+
+@pytest.mark.parametrize("harm", ["none", "cut", "marker", "table"])
+def test_a_jpeg_is_refused_just_when_it_does_not_decode(tmp_path, harm):
+    noise = np.random.default_rng(0).integers(256, size=(80, 100, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(file := tmp_path / "a.jpg")
+    data = file.read_bytes()
+    table = data.index(b"\xff\xc4") + 5
+    harmed = {
+        "none": data,
+        "cut": data[:-900],
+        "marker": data[:-900] + b"\xff\x10" + data[-900:],
+        "table": data[:table] + b"\xff" + data[table + 1 :],
+    }
+    file.write_bytes(harmed[harm])
+    if harm == "none":
+        assert probe(file).width == 100
+    else:
+        with pytest.raises(OSError):
+            Image.open(file).load()
+        with pytest.raises(ImageError, match="truncated or damaged"):
+            probe(file)

@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import importlib.util
 import io
+import re
 import stat
 import struct
 import threading
@@ -13,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from vilod.core.errors import BucketError, ImageError, needs_extra
 from vilod.media import read_ahead
@@ -31,6 +32,9 @@ if importlib.util.find_spec("pillow_heif"):
     importlib.import_module("pillow_heif").register_heif_opener()
     FORMATS.append("HEIF")
 HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
+JPEG_SCAN, JPEG_END = b"\xff\xda", b"\xff\xd9"
+JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7]")
+"""Within a scan, that byte is followed by a zero or by a restart's number."""
 
 TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -53,7 +57,7 @@ class Opened:
 
     data: bytes
     digest: str
-    image: Image.Image
+    image: ImageFile.ImageFile
     orientation: int
 
     def size(self) -> tuple[int, int]:
@@ -64,9 +68,11 @@ class Opened:
         """Reads to the end as cheaply as the format allows."""
         if self.image.format == "PNG" and getattr(self.image, "tile", None):
             self.image.verify()
-        else:
-            self.image.draft("L", (1, 1))
-            self.image.load()
+            return
+        if self.image.format == "JPEG" and "progressive" not in self.image.info:
+            self.image.fp = io.BytesIO(_without_sound_scan(self.data))
+        self.image.draft("L", (1, 1))
+        self.image.load()
 
     def upright(self, size: tuple[int, int]) -> Image.Image:
         size = self._stored(size)
@@ -135,7 +141,7 @@ def _read(path: Path, digest: str | None, stack: ExitStack) -> bytes:
         raise ImageError(f"The file can't be read: {error.strerror}.") from error
 
 
-def _identify(data: bytes) -> Image.Image:
+def _identify(data: bytes) -> ImageFile.ImageFile:
     if not data:
         raise ImageError("The file is empty.")
     try:
@@ -144,6 +150,15 @@ def _identify(data: bytes) -> Image.Image:
         if data[4:12] in HEIC_BRANDS and "HEIF" not in FORMATS:
             raise ImageError(needs_extra("HEIC", "heic")) from error
         raise ImageError("The file is not an image that vilod reads, or is damaged.") from error
+
+
+def _without_sound_scan(data: bytes) -> bytes:
+    """Decoders refuse a scan only for a cut or a stray marker. Else the tables alone need a try."""
+    scan = data.rfind(JPEG_SCAN) + len(JPEG_SCAN)
+    end = JPEG_MARKER.search(data, scan)
+    if end is None or data[end.start() :] != JPEG_END:
+        return data
+    return data[: scan + int.from_bytes(data[scan : scan + 2])] + JPEG_END
 
 
 def _orientation(image: Image.Image, data: bytes) -> int:
