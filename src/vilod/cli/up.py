@@ -40,6 +40,7 @@ def up(
 
     def prepare() -> None:
         if source is not None:
+            current.background.images_expected()
             with opened(project) as adding:
                 report = adding.add(source)
             tell(describe_added([report]))

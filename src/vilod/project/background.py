@@ -63,6 +63,11 @@ class Background:
             campaigns=True,
         )  # fmt: skip
 
+    def images_expected(self) -> None:
+        """While a project's first images are read, the worker gets ready to map them."""
+        if not len(self._workspace.columns()):
+            self.submit("embed", expected=True)
+
     def labels_changed(self) -> None:
         self._submit_all("train", "suggest", "classify", campaigns=True)
 

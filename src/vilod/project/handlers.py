@@ -42,7 +42,9 @@ def handlers(project: Project) -> dict[str, Handler]:
         if project.versions.current():
             project.prelabels.refresh(project.suggestions.waiting()[:EAGER_PRELABELS])
 
-    def embed() -> bool:
+    def embed(expected: bool = False) -> bool:
+        if expected:
+            project.atlas.get_ready()
         more = project.atlas.embed_some()
         project.atlas.arrange()
         if not project.suggestions.waiting():

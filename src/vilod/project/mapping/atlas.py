@@ -1,6 +1,7 @@
 """Stage one of indexing, and the map that it feeds."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 import numpy as np
 from sqlalchemy import insert
@@ -30,6 +31,12 @@ class Atlas:
         columns = self._workspace.columns()
         embedded = np.count_nonzero(columns.pool & columns.embedded)
         return int(embedded), int(np.count_nonzero(columns.pool))
+
+    def get_ready(self) -> None:
+        """Loads what the first map needs. In a new cache, that converts the embedder."""
+        import_module("openTSNE")
+        if self._workspace.cluster is None:
+            self._library.models.network("Tokens")
 
     def embed_some(self) -> bool:
         """Embeds a slice of the pool. True while more is left."""
