@@ -103,8 +103,14 @@ class Stage:
             self.server.terminate()
         self.await_end(*self._seen)
         _kill(*self._seen)
-        for started in self._started:
-            if (status := started.wait()) not in (0, -9, 137):
+        statuses = [started.wait() for started in self._started]
+        # An undone import may take images from under a command, which then says so.
+        excused = (self._folder.parent / "log").read_text().count("Error: Images were removed")
+        for started, status in zip(self._started, statuses, strict=True):
+            if status == 1 and excused:
+                excused -= 1
+                self._tally.counts["commands that asked to be run again"] += 1
+            elif status not in (0, -9, 137):
                 self._tally.failures.append(f"{started.args[3:]} ended with {status}.")
 
     def _note(self, find: Callable[[], object]) -> psutil.Process | None:
